@@ -1,0 +1,119 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "hypersafe/model/formula.hpp"
+
+namespace hypersafe {
+
+struct Variable {
+  enum class Kind { State, Frozen, Input };
+
+  std::string name;
+  Kind kind = Kind::State;
+  Type type;
+  Domain domain;
+  Span span;
+  ExprId now = kNoExpr;
+  ExprId next = kNoExpr;  ///< none for an input
+
+  bool is_input() const { return kind == Kind::Input; }
+};
+
+/// Offers the values `low..high` while `guard` holds.
+struct Choice {
+  ExprId guard = kTrue;
+  ExprId low = kNoExpr;
+  ExprId high = kNoExpr;
+
+  static Choice of(ExprId value) { return {kTrue, value, value}; }
+  auto operator<=>(const Choice&) const = default;
+};
+
+/// The target takes any offered value. Some choice is always open, unless one faults.
+/// Offering a value outside the target's domain is a fault.
+struct Assignment {
+  VarId target = 0;
+  std::vector<Choice> choices;
+  Span span;
+
+  std::vector<ExprId> exprs() const;
+};
+
+/// What an initial state or a step must satisfy. A variable that it does not restrict takes any value.
+struct Relation {
+  /// At most one per variable. Each reads the new values only of earlier targets and of unassigned variables.
+  std::vector<Assignment> assignments;
+  std::vector<ExprId> constraints;
+
+  std::vector<ExprId> exprs() const;
+};
+
+/// If `request` holds infinitely often on a trace, so does `grant`. Justice has the request TRUE.
+struct Fairness {
+  ExprId request = kTrue;
+  ExprId grant = kTrue;
+};
+
+/// A typed value or set of values.
+struct Term {
+  Type type;
+  ExprId value = kNoExpr;   ///< none for a set
+  std::vector<Choice> set;  ///< empty for a value
+
+  bool is_set() const { return value == kNoExpr; }
+  std::vector<Choice> choices() const { return is_set() ? set : std::vector{Choice::of(value)}; }
+};
+
+/// What a name stands for. Parts have names of their own: `buffer[0]`, `cell.value`.
+struct Named {
+  enum class Kind { Term, Array, Module };
+
+  Kind kind = Kind::Term;
+  Term term;
+  Interval indices;
+};
+
+/// An arm of a `case` or of `?:` in one module instance. Arms only explain a model; they are no part of its meaning.
+struct CaseArm {
+  enum class Place {
+    Initial,     ///< in init(x) or INIT
+    Step,        ///< in next(x) or TRANS
+    Always,      ///< in `x := e`, INVAR or fairness
+    Definition,  ///< in a DEFINE or a parameter
+  };
+
+  Place place = Place::Step;
+  std::string owner;  ///< the full name of what is assigned or defined; empty in a constraint
+  Span span;
+  /// Its guard is the first true one, and so is that of each arm around it. It may fault.
+  ExprId taken = kTrue;
+};
+
+/// The one form that every reader yields. evaluator.hpp gives its meaning.
+struct Model {
+  std::string name;
+  std::vector<Variable> variables;
+  Relation initial;  ///< over `State` leaves
+  Relation next;
+  std::vector<Fairness> fairness;
+  std::unordered_map<std::string, Named> names;
+  std::unordered_map<std::string, Value> symbols;
+  std::vector<Property> properties;
+  std::vector<CaseArm> arms;
+
+  /// Adds a variable, its leaves and its name.
+  VarId declare(Exprs& exprs, Variable variable);
+
+  /// Marks the inputs, and the state variables that are inputs in disguise: nothing restricts them or looks ahead
+  /// at them, so each may take any value at any position.
+  std::vector<bool> free_variables(const Exprs& exprs) const;
+
+  /// Marks the variables that can influence the `seeds`, whatever their trace, or a constraint.
+  std::vector<bool> cone_of_influence(const Exprs& exprs, std::vector<ExprId> seeds) const;
+  std::vector<ExprId> fairness_exprs() const;
+};
+
+}  // namespace hypersafe

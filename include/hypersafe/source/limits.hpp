@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+/// Input past these limits is refused. docs/cli.md lists them for users.
+namespace hypersafe::limits {
+
+inline constexpr std::size_t kFileBytes = std::size_t{256} << 20;
+inline constexpr std::size_t kBracketNesting = 20'000;
+inline constexpr std::size_t kTemporalNesting = 1'000;
+inline constexpr std::size_t kModuleNesting = 1'000;
+inline constexpr std::size_t kVariablesAndInstances = 1'000'000;
+inline constexpr std::size_t kExpressionNodes = 20'000'000;
+inline constexpr std::size_t kQuantifiers = 64;
+inline constexpr std::size_t kExplicitStateNumber = 10'000'000;
+
+}  // namespace hypersafe::limits

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace hypersafe {
+
+class SourceFile {
+ public:
+  /// Drops a byte order mark. Throws Error if `bytes` is not text.
+  SourceFile(std::string name, std::string bytes);
+  /// Throws Error if the file cannot be read.
+  static SourceFile read(const std::string& path);
+
+  const std::string& name() const { return name_; }
+  std::string_view text() const { return text_; }
+
+ private:
+  std::string name_;
+  std::string text_;
+};
+
+/// A range of bytes in a file that outlives it. The default span is nowhere.
+struct Span {
+  const SourceFile* file = nullptr;
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  std::string_view text() const { return file == nullptr ? "" : file->text().substr(begin, end - begin); }
+  Span through(const Span& last) const { return {file, begin, last.end}; }
+  /// The text on one line, without `--` comments, cut to about `width` characters.
+  std::string summary(std::size_t width) const;
+};
+
+/// A span as people count it, from 1. It holds no reference to its file.
+struct Location {
+  std::string file;
+  std::size_t line = 0;
+  std::size_t column = 0;
+  std::string excerpt;    ///< the line, or the part of a long line around the span
+  std::string underline;  ///< aligned with `excerpt`
+
+  static Location of(const Span& span);
+};
+
+/// The terminal cells that UTF-8 text takes.
+std::size_t display_width(std::string_view text);
+
+}  // namespace hypersafe

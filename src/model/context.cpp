@@ -1,0 +1,23 @@
+#include "hypersafe/model/context.hpp"
+
+namespace hypersafe {
+
+Value Context::symbol(std::string_view name) {
+  if (const auto known = symbols_.find(name); known != symbols_.end()) return known->second;
+  const Value value = kSymbolValues.low + static_cast<Value>(symbol_names_.size());
+  if (!kSymbolValues.contains(value)) throw Error("the models declare too many symbolic constants");
+  symbols_.emplace(symbol_names_.emplace_back(name), value);
+  return value;
+}
+
+ExprId Context::fault(const Span& span, std::string message) {
+  sites_.push_back({span, std::move(message)});
+  return exprs.fault(static_cast<std::uint32_t>(sites_.size() - 1));
+}
+
+Error Context::error_at(ExprId fault) const {
+  const FaultSite& site = sites_[exprs[fault].args[0]];
+  return {site.span, site.message};
+}
+
+}  // namespace hypersafe

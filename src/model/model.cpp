@@ -1,0 +1,84 @@
+#include "hypersafe/model/model.hpp"
+
+#include "base/collections.hpp"
+
+namespace hypersafe {
+
+std::vector<ExprId> Assignment::exprs() const {
+  std::vector<ExprId> all;
+  for (const Choice& choice : choices) all.insert(all.end(), {choice.guard, choice.low, choice.high});
+  return all;
+}
+
+std::vector<ExprId> Relation::exprs() const {
+  std::vector<ExprId> all = constraints;
+  for (const Assignment& assignment : assignments) append(all, assignment.exprs());
+  return all;
+}
+
+std::vector<bool> Model::free_variables(const Exprs& exprs) const {
+  std::vector<bool> is_free(variables.size(), true);
+  for (const Relation* relation : {&initial, &next}) {
+    for (const Assignment& assignment : relation->assignments) is_free[assignment.target] = false;
+  }
+  std::vector<ExprId> restricting = next.constraints;
+  // What decides a new value that a constraint reads also decides which states are dead ends.
+  std::vector<const Assignment*> assignment_of(variables.size());
+  for (const Assignment& assignment : next.assignments) assignment_of[assignment.target] = &assignment;
+  std::vector<bool> seen(exprs.size());
+  for (std::size_t i = 0; i < restricting.size(); ++i) {
+    const Expr node = exprs[restricting[i]];
+    if (seen[restricting[i]]) continue;
+    seen[restricting[i]] = true;
+    append(restricting, node.operands());
+    if (node.op == Op::Next && assignment_of[node.variable()] != nullptr)
+      append(restricting, assignment_of[node.variable()]->exprs());
+  }
+  append(restricting, initial.exprs());
+  for (const ExprId leaf : exprs.leaves(restricting)) is_free[exprs[leaf].variable()] = false;
+  for (const ExprId leaf : exprs.leaves(next.exprs())) {
+    if (exprs[leaf].op == Op::Next) is_free[exprs[leaf].variable()] = false;
+  }
+  for (VarId id = 0; id < variables.size(); ++id) is_free[id] = is_free[id] || variables[id].is_input();
+  return is_free;
+}
+
+std::vector<bool> Model::cone_of_influence(const Exprs& exprs, std::vector<ExprId> seeds) const {
+  std::vector<std::vector<const Assignment*>> assignments_of(variables.size());
+  for (const Relation* relation : {&initial, &next}) {
+    append(seeds, relation->constraints);
+    for (const Assignment& assignment : relation->assignments) assignments_of[assignment.target].push_back(&assignment);
+  }
+  std::vector<bool> in_cone(variables.size());
+  std::vector<bool> seen(exprs.size());
+  while (!seeds.empty()) {
+    const ExprId id = seeds.back();
+    seeds.pop_back();
+    if (seen[id]) continue;
+    seen[id] = true;
+    const Expr node = exprs[id];
+    append(seeds, node.operands());
+    if (!is_variable(node.op) || in_cone[node.variable()]) continue;
+    in_cone[node.variable()] = true;
+    for (const Assignment* assignment : assignments_of[node.variable()]) append(seeds, assignment->exprs());
+  }
+  return in_cone;
+}
+
+std::vector<ExprId> Model::fairness_exprs() const {
+  std::vector<ExprId> all;
+  for (const Fairness& condition : fairness) all.insert(all.end(), {condition.request, condition.grant});
+  return all;
+}
+
+VarId Model::declare(Exprs& exprs, Variable variable) {
+  const auto id = static_cast<VarId>(variables.size());
+  const Interval range = variable.domain.range();
+  variable.now = exprs.variable(variable.is_input() ? Op::Input : Op::State, id, range);
+  if (!variable.is_input()) variable.next = exprs.variable(Op::Next, id, range);
+  names[variable.name].term = {variable.type, variable.now, {}};
+  variables.push_back(std::move(variable));
+  return id;
+}
+
+}  // namespace hypersafe

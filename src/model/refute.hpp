@@ -1,0 +1,11 @@
+#pragma once
+
+#include "hypersafe/model/expr.hpp"
+
+namespace hypersafe {
+
+/// True only if `condition`, which must be free of faults, is false for all values of its variables.
+/// It bisects the variables' intervals and gives up after a bounded effort.
+bool refute(const Exprs& exprs, ExprId condition);
+
+}  // namespace hypersafe
