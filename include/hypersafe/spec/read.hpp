@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "hypersafe/model/model.hpp"
+
+namespace hypersafe {
+
+/// A property together with the model that each of its traces ranges over. The models must outlive it.
+struct Problem {
+  Property property;
+  std::vector<const Model*> models;  ///< one per quantifier
+};
+
+/// Reads a spec in any supported dialect. `models` holds one model for all traces, or one per quantifier.
+/// Throws Error.
+std::vector<Problem> read_spec(Context& context, SourceFile source, std::span<const Model* const> models);
+
+/// The specs that a model states itself.
+std::vector<Problem> own_problems(const Model& model);
+
+}  // namespace hypersafe

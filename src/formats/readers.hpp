@@ -1,0 +1,13 @@
+#pragma once
+
+#include "hypersafe/model/model.hpp"
+
+namespace hypersafe {
+
+Model read_smv(Context& context, const SourceFile& file);
+/// AutoHyper's explicit-state systems.
+Model read_explicit_system(Context& context, const SourceFile& file);
+/// AutoHyper's Boolean programs.
+Model read_boolean_program(Context& context, const SourceFile& file);
+
+}  // namespace hypersafe

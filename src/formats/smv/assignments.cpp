@@ -1,0 +1,180 @@
+#include "formats/smv/assignments.hpp"
+
+#include <fmt/core.h>
+
+#include "base/deep_stack.hpp"
+
+namespace hypersafe::smv {
+
+void restrict_reads(const Exprs& exprs, ExprId expr, unsigned allowed, const Span& span, std::string_view place) {
+  const unsigned forbidden = exprs[expr].reads & ~allowed;
+  if ((forbidden & Expr::kNext) != 0) throw Error(span, fmt::format("'next' is not allowed in {}", place));
+  if ((forbidden & Expr::kInput) != 0) throw Error(span, fmt::format("an input variable is not allowed in {}", place));
+}
+
+Assignments::Assignments(Context& context, Hierarchy& hierarchy, Model& model)
+    : context_(context), hierarchy_(hierarchy), lowering_(hierarchy.lowering()), model_(model) {}
+
+void Assignments::add(const Hierarchy::Placed& placed) {
+  const Tree& tree = lowering_.tree();
+  const Scope scope{placed.instance->name};
+  NodeId left = placed.statement->left;
+  When when = When::Always;
+  if (const Node& call = tree[left]; call.kind == Kind::Call) {
+    const std::string_view function = tree[call.children[0]].text;
+    if ((function != "init" && function != "next") || call.children.size() != 2) {
+      throw Error(call.span, "an assignment starts with init(x), next(x) or x");
+    }
+    when = function == "init" ? When::Initially : When::Next;
+    left = call.children[1];
+  }
+  const std::string name = lowering_.target_name(left, scope);
+  const Named* named = hierarchy_.find(name, kNoTrace, tree[left].span);
+  if (named == nullptr) throw hierarchy_.undefined(tree[left].span, name, scope);
+  const NodeId right = placed.statement->right;
+  const bool needs_turn = when == When::Next && hierarchy_.has_processes();
+  using Place = CaseArm::Place;
+  lowering_.enter({when == When::Initially ? Place::Initial
+                   : when == When::Next    ? Place::Step
+                                           : Place::Always,
+                   name, needs_turn ? hierarchy_.is_running(placed.instance->process) : kTrue});
+  if (named->kind == Named::Kind::Array && lowering_.is_name(right)) {
+    assign_whole(when, name, lowering_.target_name(right, scope), placed);
+  } else {
+    assign(when, name, {lowering_.term(right, scope), tree[right].span}, placed);
+  }
+}
+
+void Assignments::assign_whole(When when, const std::string& name, const std::string& source,
+                               const Hierarchy::Placed& placed) {
+  const Span span = lowering_.tree()[placed.statement->right].span;
+  const Named& to = *hierarchy_.find(name, kNoTrace, span);
+  const Named* from = hierarchy_.find(source, kNoTrace, span);
+  if (from == nullptr) throw hierarchy_.undefined(span, source, {placed.instance->name});
+  if (from->kind != to.kind || from->indices != to.indices) {
+    throw Error(span, fmt::format("'{}' and '{}' do not have the same shape", name, source));
+  }
+  if (to.kind != Named::Kind::Array) return assign(when, name, {from->term, span}, placed);
+  for (Value i = to.indices.low; i <= to.indices.high; ++i) {
+    assign_whole(when, element_name(name, i), element_name(source, i), placed);
+  }
+}
+
+void Assignments::assign(When when, const std::string& name, Source source, const Hierarchy::Placed& placed) {
+  const Span span = lowering_.tree()[placed.statement->left].span;
+  const Named& named = *hierarchy_.find(name, kNoTrace, span);
+  const Expr leaf = context_.exprs[named.kind != Named::Kind::Term || named.term.is_set() ? kFalse : named.term.value];
+  if (!is_variable(leaf.op) || model_.variables[leaf.variable()].name != name) {
+    throw Error(span, fmt::format("'{}' is not a variable, so it cannot be assigned", name));
+  }
+  const Variable& variable = model_.variables[leaf.variable()];
+  if (variable.is_input()) throw Error(span, fmt::format("the input variable '{}' cannot be assigned", name));
+  if (variable.kind == Variable::Kind::Frozen && when != When::Initially) {
+    throw Error(span, fmt::format("the frozen variable '{}' can only be assigned with init()", name));
+  }
+  const std::optional<Type> common = lowering_.operators().common_type(source.span, named.term, source.value);
+  // A symbol given to a symbolic enum, or a mixed value to any enum, is checked when it is assigned.
+  const bool never_fits =
+      variable.type != source.value.type && variable.type.kind != Type::Mixed && source.value.type.kind != Type::Mixed;
+  if (!common || never_fits) {
+    throw Error(source.span, fmt::format("'{}' is {}, so it cannot be assigned {}", name, variable.type.name(),
+                                         Operators::describe(source.value)));
+  }
+  for (const Choice& choice : when == When::Next ? std::vector<Choice>{} : source.value.choices()) {
+    for (const ExprId part : {choice.guard, choice.low, choice.high}) {
+      restrict_reads(context_.exprs, part, 0, source.span, when == When::Always ? "'x := ...'" : "'init(x) := ...'");
+    }
+  }
+
+  Target& target = targets_[leaf.variable()];
+  const auto conflict = [&](const Source& other) {
+    return Error(span, fmt::format("'{}' is assigned twice", name)).with_note(other.span, "it is also assigned here");
+  };
+  if (target.always) throw conflict(*target.always);
+  if (target.initial && when != When::Next) throw conflict(*target.initial);
+  if (!target.next.empty() && when == When::Always) throw conflict(target.next.begin()->second);
+  if (when != When::Next) {
+    (when == When::Always ? target.always : target.initial) = std::move(source);
+  } else if (const auto [other, is_new] = target.next.try_emplace(placed.instance->process, source); !is_new) {
+    throw conflict(other->second);
+  }
+}
+
+std::optional<Assignment> Assignments::next_assignment(VarId id, const Target& target) {
+  if (target.always) {
+    return Assignment{id, lowering_.in_next_state(target.always->span, target.always->value).choices(),
+                      target.always->span};
+  }
+  if (target.next.empty()) return {};
+  const Source& first = target.next.begin()->second;
+  if (!hierarchy_.has_processes()) return Assignment{id, first.value.choices(), first.span};
+  // While no process that assigns it runs, a variable keeps its value.
+  std::vector<Operators::Arm> arms;
+  for (const auto& [process, source] : target.next) arms.push_back({hierarchy_.is_running(process), source.value});
+  arms.push_back({kTrue, {model_.variables[id].type, model_.variables[id].now, {}}});
+  return Assignment{id, lowering_.operators().select(first.span, arms, "").choices(), first.span};
+}
+
+void Assignments::finish() {
+  for (const auto& [id, target] : targets_) {
+    if (const std::optional<Source>& initial = target.always ? target.always : target.initial) {
+      model_.initial.assignments.push_back({id, initial->value.choices(), initial->span});
+    }
+    if (std::optional<Assignment> next = next_assignment(id, target))
+      model_.next.assignments.push_back(std::move(*next));
+  }
+  for (VarId id = 0; id < model_.variables.size(); ++id) {
+    const Variable& variable = model_.variables[id];
+    if (variable.kind == Variable::Kind::Frozen) {
+      model_.next.assignments.push_back({id, {Choice::of(variable.now)}, variable.span});
+    }
+  }
+  order(model_.initial.assignments, Op::State);
+  order(model_.next.assignments, Op::Next);
+}
+
+// One depth-first walk over the DAG, in which a new value leads on to its assignment.
+void Assignments::order(std::vector<Assignment>& assignments, Op leaf) {
+  const Exprs& exprs = context_.exprs;
+  const unsigned new_values = leaf == Op::State ? Expr::kState : Expr::kNext;
+  std::unordered_map<VarId, const Assignment*> unplaced;
+  for (const Assignment& assignment : assignments) unplaced[assignment.target] = &assignment;
+  std::vector<Assignment> ordered;
+  std::vector<bool> walked(exprs.size());
+  std::vector<bool> is_open(model_.variables.size());
+  std::vector<VarId> open;
+
+  const auto cycle_error = [&](VarId id) {
+    const auto show = [&](VarId member) {
+      return fmt::format("{}({})", leaf == Op::State ? "init" : "next", model_.variables[member].name);
+    };
+    std::string cycle;
+    for (auto member = std::find(open.begin(), open.end(), id); member != open.end(); ++member)
+      cycle += show(*member) + " -> ";
+    return Error(unplaced[id]->span,
+                 fmt::format("'{}' is assigned in terms of itself: {}{}", model_.variables[id].name, cycle, show(id)));
+  };
+  const std::function<bool(ExprId)> walk = [&](ExprId id) {
+    const Expr node = exprs[id];
+    if ((node.reads & new_values) == 0 || walked[id]) return true;
+    const auto descend = [&](ExprId operand) { with_enough_stack([&] { return walk(operand); }); };
+    for (const ExprId operand : node.operands()) descend(operand);
+    if (node.op == leaf && unplaced.contains(node.variable())) {
+      if (is_open[node.variable()]) throw cycle_error(node.variable());
+      is_open[node.variable()] = true;
+      open.push_back(node.variable());
+      for (const ExprId part : unplaced[node.variable()]->exprs()) descend(part);
+      ordered.push_back(*unplaced[node.variable()]);
+      open.pop_back();
+    }
+    walked[id] = true;
+    return true;
+  };
+  for (const Assignment& assignment : assignments) {
+    const Variable& target = model_.variables[assignment.target];
+    walk(leaf == Op::State ? target.now : target.next);
+  }
+  assignments = std::move(ordered);
+}
+
+}  // namespace hypersafe::smv

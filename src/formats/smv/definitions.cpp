@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include "base/deep_stack.hpp"
+#include "formats/smv/hierarchy.hpp"
+
+// The part of Hierarchy that gives DEFINEs and parameters their values.
+namespace hypersafe::smv {
+
+void Hierarchy::define(const std::string& name, const Span& span, const Definition& definition) {
+  claim(name, span);
+  const Node& body = tree_[definition.body];
+  if (body.kind != Kind::Array) {
+    definitions_.emplace(name, definition);
+    definition_order_.push_back(name);
+    return;
+  }
+  model_.names[name] = {Named::Kind::Array, {}, {0, static_cast<Value>(body.children.size()) - 1}};
+  for (std::size_t i = 0; i < body.children.size(); ++i) {
+    with_enough_stack([&] {
+      define(element_name(name, static_cast<Value>(i)), span, {body.children[i], definition.instance});
+      return true;
+    });
+  }
+}
+
+// A DEFINE is checked even if nothing uses it; a parameter, as in NuSMV, only where it is used.
+void Hierarchy::lower_definitions() {
+  for (const std::string& name : definition_order_) {
+    if (!definitions_.at(name).is_parameter) find(name, kNoTrace, {});
+  }
+}
+
+Error Hierarchy::cycle_through(const std::string& name, const Span& use) const {
+  std::string cycle;
+  const auto first = std::find(open_definitions_.begin(), open_definitions_.end(), name);
+  for (auto open = first; open != open_definitions_.end(); ++open) cycle += *open + " -> ";
+  return Error(use, fmt::format("'{0}' is defined in terms of itself: {1}{0}", name, cycle))
+      .with_note(declared_at_.at(name), fmt::format("'{}' is defined here", name));
+}
+
+const Named* Hierarchy::find(const std::string& name, int /*trace*/, const Span& use) {
+  if (const auto known = model_.names.find(name); known != model_.names.end()) return &known->second;
+  const auto found = definitions_.find(name);
+  if (found == definitions_.end()) return nullptr;
+  Definition& definition = found->second;
+  if (definition.in_progress) throw cycle_through(name, use);
+  definition.in_progress = true;
+  open_definitions_.push_back(name);
+  Lowering::Site outer = lowering_.enter({CaseArm::Place::Definition, name});
+  Named named = lowering_.meaning(definition.body, {definition.instance->name});
+  lowering_.enter(std::move(outer));
+  open_definitions_.pop_back();
+  return &(model_.names[name] = std::move(named));
+}
+
+std::optional<Value> Hierarchy::symbol(const std::string& name, int /*trace*/) const {
+  const auto found = model_.symbols.find(name);
+  return found == model_.symbols.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Names::Alias> Hierarchy::alias(const std::string& name) const {
+  const auto found = definitions_.find(name);
+  if (found == definitions_.end() || !lowering_.is_name(found->second.body)) return {};
+  return Alias{found->second.body, found->second.instance->name};
+}
+
+Error Hierarchy::undefined(const Span& use, const std::string& name, const Scope& scope) const {
+  const std::string prefix = member_name(scope.instance, "");
+  const std::string_view local = std::string_view(name).substr(name.starts_with(prefix) ? prefix.size() : 0);
+  NearestName nearest(local);
+  for (const auto& [known, span] : declared_at_) {
+    nearest.consider(std::string_view(known).substr(known.starts_with(prefix) ? prefix.size() : 0));
+  }
+  for (const auto& [known, value] : model_.symbols) nearest.consider(known);
+  for (const std::string_view truth : {"TRUE", "FALSE"}) nearest.consider(truth);
+  Error error(use, fmt::format("'{}' is not defined{}", local, nearest.hint()));
+  if (local.find('-') == std::string_view::npos) return error;
+  return std::move(error).with_note("a name may contain '-': put a blank before '-' and '->'");
+}
+
+}  // namespace hypersafe::smv

@@ -1,0 +1,185 @@
+#include "formats/smv/tokens.hpp"
+#include "formats/x3.hpp"
+
+namespace hypersafe::smv {
+namespace {
+
+namespace x3 = grammar::x3;
+using grammar::act;
+using grammar::Nested;
+using grammar::Terminal;
+using grammar::token;
+using Form = Statement::Form;
+
+struct Parse : Tokens {
+  Parse(const SourceFile& file, File kind, std::vector<Remark>& remarks) : Tokens(file, kind), warnings(remarks) {}
+
+  void add_statement() {
+    statement.span = statement.span.through(scanner.last());
+    modules.back().statements.push_back(statement);
+    statement.left = statement.right = kNoNode;
+  }
+
+  bool forgives_missing_semicolon() {
+    if (!scanner.sees("esac")) return false;
+    warnings.push_back({Location::of(scanner.upcoming()), "a ';' is missing before 'esac'"});
+    return true;
+  }
+
+  std::vector<Remark>& warnings;
+  std::vector<Module> modules;
+  Statement statement;
+  std::vector<PropertySyntax> properties;
+};
+
+constexpr auto close(Kind kind) {
+  return act([kind](Parse& p) { p.builder.close(kind); });
+}
+constexpr auto open = act([](Parse& p) { p.builder.open(); });
+constexpr auto open_postfix = act([](Parse& p) { p.builder.open_postfix(); });
+constexpr auto comma = token("','");
+constexpr auto semicolon = token("';'");
+constexpr auto name = Terminal("a name", &Tokens::take_name);
+
+const x3::rule<class ExpressionTag> expression = "an expression";
+const x3::rule<class OperandTag> operand = "an expression";
+const x3::rule<class PrimaryTag> primary = "an expression";
+const x3::rule<class PostfixTag> postfix = "a selection";
+const x3::rule<class TypeTag> type = "a type";
+const x3::rule<class SectionTag> section = "a section";
+
+const auto inner = Nested(expression);
+const auto more = *(comma > inner);
+
+const auto arm_end = Terminal("';'", [](Parse& p) { return p.scanner.take(";") || p.forgives_missing_semicolon(); });
+const auto arm_rest = token("':'") > inner > arm_end;
+const auto case_block = token("'case'") > open > inner > arm_rest > *(inner > arm_rest) > token("'esac'") >
+                        close(Kind::Case);
+
+const auto call = token("'('") > open_postfix > -(inner > more) > token("')'") > close(Kind::Call);
+
+const auto primary_def =
+    Terminal("a constant", &Tokens::take_literal) | (name > -call) |
+    (token("'('") > open > inner > token("')'") > act([](Parse& p) { p.builder.close_parentheses(); })) | case_block |
+    (token("'{'") > open > inner > more > token("'}'") > close(Kind::Set)) |
+    (token("'['") > open > inner > more > token("']'") > close(Kind::Array));
+
+const auto dot = Terminal("'.'", [](Parse& p) { return !p.scanner.sees("..") && p.scanner.take("."); });
+const auto slice_end = token("':'") > inner > token("']'") > close(Kind::Slice);
+const auto traces_end = comma > inner > more > token("']'") > close(Kind::Traces);
+const auto postfix_def =
+    (dot > open_postfix > Terminal("a name", &Tokens::take_member)) |
+    (token("'['") > open_postfix > inner >> (slice_end | traces_end | (x3::eps > token("']'") > close(Kind::Index))));
+
+const auto window = Terminal("", &Tokens::take_bounded_prefix) > inner > comma > inner > token("']'");
+const auto prefix = window | Terminal("", &Tokens::take_prefix);
+const auto operand_def = ((prefix >> *prefix > primary) | primary) >> *postfix;
+
+const auto infix =
+    Terminal("", &Tokens::take_infix) | (Terminal("", &Tokens::take_question_mark) > inner > token("':'"));
+const auto end_expression = act([](Parse& p) { p.builder.end_expression(); });
+const auto no_expression = end_expression >> x3::eps(false);
+const auto expression_def = act([](Parse& p) { p.builder.begin_expression(); }) >>
+                            ((operand >> *(infix > operand) >> end_expression) | no_expression);
+
+const auto word_type = (token("'word'") > open > token("'['") > inner > token("']'") > close(Kind::WordType));
+const auto signedness = Terminal("", [](Parse& p) {
+  const std::string_view word = p.scanner.peek_name();
+  return (word == "signed" || word == "unsigned") && p.scanner.after(word.size()).starts_with("word") &&
+         p.scanner.take(word);
+});
+const auto remember_signedness = act([](Parse& p) { p.builder.leaf(Kind::Name); });
+// An enum, a range and a module instance are read as the expressions that they look like.
+const auto type_def = (token("'boolean'") > act([](Parse& p) { p.builder.leaf(Kind::BooleanType); })) | word_type |
+                      (signedness > open > remember_signedness > token("'word'") > token("'['") > inner > token("']'") >
+                       close(Kind::WordType)) |
+                      (token("'array'") > open > inner > token("'of'") > Nested(type) > close(Kind::ArrayType)) |
+                      (token("'process'") > open > Nested(type) > close(Kind::Process)) | expression;
+
+constexpr auto keyword(const char* quoted, Form form) {
+  return token(quoted) >> act([form](Parse& p) {
+           p.statement.form = form;
+           p.statement.span = p.scanner.last();
+         });
+}
+constexpr auto left = act([](Parse& p) { p.statement.left = p.builder.pop(); });
+constexpr auto right = act([](Parse& p) { p.statement.right = p.builder.pop(); });
+constexpr auto start_here = act([](Parse& p) { p.statement.span = p.builder.top().span; });
+constexpr auto add = act(&Parse::add_statement);
+
+const auto target = name > -call > *postfix > start_here > left;
+const auto declarations = *(target > token("':'") > type > right > add > semicolon);
+const auto definitions = *(target > token("':='") > expression > right > add > semicolon);
+const auto constant = name > left > add;
+const auto spec_name = -(token("'NAME'") > Terminal("a name", &Tokens::take_name) > *postfix > left > token("':='"));
+const auto condition = x3::eps > expression > right > add > -semicolon;
+
+const auto section_def =
+    ((keyword("'VAR'", Form::Var) | keyword("'IVAR'", Form::Ivar) | keyword("'FROZENVAR'", Form::Frozenvar)) >
+     declarations) |
+    ((keyword("'DEFINE'", Form::Define) | keyword("'MDEFINE'", Form::Define) | keyword("'ASSIGN'", Form::Assign)) >
+     definitions) |
+    ((keyword("'INIT'", Form::Init) | keyword("'TRANS'", Form::Trans) | keyword("'INVAR'", Form::Invar) |
+      keyword("'FAIRNESS'", Form::Justice) | keyword("'JUSTICE'", Form::Justice)) > condition) |
+    (keyword("'COMPASSION'", Form::Compassion) > token("'('") > expression > left > comma > expression > right >
+     token("')'") > add > -semicolon) |
+    (keyword("'CONSTANTS'", Form::Constant) > -(constant > *(comma > name > left > add)) > semicolon) |
+    (keyword("'ISA'", Form::Isa) > name > left > add > -semicolon) |
+    ((keyword("'LTLSPEC'", Form::Ltlspec) | keyword("'INVARSPEC'", Form::Invarspec)) > spec_name > condition) |
+    ((keyword("'SPEC'", Form::OtherSpec) | keyword("'CTLSPEC'", Form::OtherSpec) |
+      keyword("'PSLSPEC'", Form::OtherSpec) | keyword("'COMPUTE'", Form::OtherSpec)) > spec_name >
+     act(&Tokens::skip_to_next_section) > add);
+
+BOOST_SPIRIT_DEFINE(expression, operand, primary, postfix, type, section)
+
+const auto add_parameter = act([](Parse& p) { p.modules.back().parameters.push_back(p.builder.pop()); });
+const auto module_rest = x3::eps > name > act([](Parse& p) {
+                           p.modules.push_back({p.builder.pop(), {}, {}});
+                         }) > -(token("'('") > -(name > add_parameter > *(comma > name > add_parameter)) >
+                                token("')'")) > *section;
+const auto model_file = x3::eps > token("'MODULE'") > module_rest > *(token("'MODULE'") > module_rest) >
+                        grammar::end_of_file("a declaration or a keyword such as VAR, ASSIGN or DEFINE");
+
+const auto quantifier_keyword = Terminal("'forall' or 'exists'", [](Parse& p) {
+  const bool universal = p.scanner.sees("forall");
+  if (p.scanner.after(p.scanner.peek_name().size()).starts_with('[')) return false;
+  if (!p.scanner.take("forall") && !p.scanner.take("exists")) return false;
+  if (p.properties.back().quantifiers.empty()) p.properties.back().span = p.scanner.last();
+  p.properties.back().quantifiers.emplace_back(universal, kNoNode);
+  return true;
+});
+const auto trace_name = x3::eps > name >
+                        act([](Parse& p) { p.properties.back().quantifiers.back().second = p.builder.pop(); }) >
+                        token("'.'");
+const auto formula = x3::eps > quantifier_keyword > trace_name > *(quantifier_keyword > trace_name) > expression >
+                     act([](Parse& p) {
+                       p.properties.back().body = p.builder.pop();
+                       p.properties.back().span.end = p.scanner.last().end;
+                     });
+const auto new_property = act([](Parse& p) { p.properties.emplace_back(); });
+const auto property_end =
+    Terminal("an operator or ';'", [](Parse& p) { return p.scanner.take(";") || p.scanner.rest().empty(); });
+const auto named_property = token("'property'") > new_property > name >
+                            act([](Parse& p) { p.properties.back().name = p.builder.pop(); }) > token("':'") > formula
+                            > property_end;
+const auto spec_file =
+    (+named_property > grammar::end_of_file("'property'")) |
+    (new_property > formula > -semicolon > grammar::end_of_file("an operator or the end of the file"));
+
+}  // namespace
+
+ModelSyntax parse_model(const SourceFile& file, std::vector<Remark>& warnings) {
+  Parse parse(file, Tokens::File::Model, warnings);
+  if (parse.scanner.rest().empty()) throw Error({&file, 0, 0}, "the file is empty: a model needs a 'MODULE main'");
+  grammar::run(model_file, parse);
+  return {std::move(parse.builder.tree), std::move(parse.modules)};
+}
+
+SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings) {
+  Parse parse(file, Tokens::File::Spec, warnings);
+  if (parse.scanner.rest().empty()) throw Error({&file, 0, 0}, "the file is empty: it holds no formula");
+  grammar::run(spec_file, parse);
+  return {std::move(parse.builder.tree), std::move(parse.properties)};
+}
+
+}  // namespace hypersafe::smv

@@ -1,0 +1,265 @@
+#include "formats/smv/hierarchy.hpp"
+
+#include <fmt/core.h>
+
+#include "base/collections.hpp"
+#include "base/deep_stack.hpp"
+#include "hypersafe/source/limits.hpp"
+
+namespace hypersafe::smv {
+namespace {
+
+using Form = Statement::Form;
+
+bool is_declaration(const Statement& statement) { return statement.form <= Form::Frozenvar; }
+
+void check_size(std::uint64_t size, const Span& span) {
+  if (size <= limits::kVariablesAndInstances) return;
+  throw Error(span, fmt::format("this makes the model larger than the limit of {} variables and module instances",
+                                limits::kVariablesAndInstances));
+}
+
+NodeId element_type(const Tree& tree, NodeId type) {
+  while (tree[type].kind == Kind::ArrayType || tree[type].kind == Kind::Process) type = tree[type].children.back();
+  return type;
+}
+
+NodeId module_name_in(const Tree& tree, NodeId type) {
+  return tree[type].kind == Kind::Name ? type : tree[type].kind == Kind::Call ? tree[type].children[0] : kNoNode;
+}
+
+}  // namespace
+
+Hierarchy::Hierarchy(Context& context, const ModelSyntax& syntax, Model& model)
+    : context_(context), tree_(syntax.tree), model_(model), lowering_(context, syntax.tree, *this, false) {
+  for (const Module& module : syntax.modules) {
+    const Node& name = tree_[module.name];
+    if (const auto [first, is_new] = modules_.emplace(name.text, &module); !is_new) {
+      throw Error(name.span, fmt::format("module '{}' is declared twice", name.text))
+          .with_note(tree_[first->second->name].span, "it is first declared here");
+    }
+  }
+  if (!modules_.contains("main")) throw Error(tree_[syntax.modules[0].name].span, "the file has no 'MODULE main'");
+  const Module& main = *modules_["main"];
+  if (!main.parameters.empty()) throw Error(tree_[main.name].span, "module 'main' cannot have parameters");
+  least_size(main);
+  model_.names[""].kind = Named::Kind::Module;
+  processes_.push_back(&instances_.emplace_back());
+  instantiate(main, instances_.front());
+  // `a.b := e` may reach through parameters, so it waits until every instance exists.
+  for (const auto& [statement, instance] : foreign_defines_) {
+    define(lowering_.fixed_name(statement->left, {instance->name}), tree_[statement->left].span,
+           {statement->right, instance});
+  }
+  declare_running();
+  lower_definitions();
+}
+
+const Module& Hierarchy::module_named(NodeId name) const {
+  const Node& node = tree_[name];
+  if (const auto found = modules_.find(node.text); found != modules_.end()) return *found->second;
+  if (node.text == "integer" || node.text == "real" || node.text == "clock") {
+    throw Error(node.span, fmt::format("the type '{}' is not supported; give a range such as 0..255", node.text));
+  }
+  NearestName nearest(node.text);
+  nearest.consider("boolean");
+  for (const auto& [known, module] : modules_) nearest.consider(known);
+  throw Error(node.span, fmt::format("no module or type is named '{}'{}", node.text, nearest.hint()));
+}
+
+void Hierarchy::enter(const Module& module, const Span& use) {
+  const auto first = std::find(open_modules_.begin(), open_modules_.end(), &module);
+  if (first != open_modules_.end()) {
+    std::string cycle;
+    for (auto open = first; open != open_modules_.end(); ++open)
+      cycle += fmt::format("{} -> ", tree_[(*open)->name].text);
+    throw Error(use, fmt::format("module '{0}' is recursive: {1}{0}", tree_[module.name].text, cycle));
+  }
+  if (open_modules_.size() >= limits::kModuleNesting) {
+    throw Error(use, fmt::format("modules nest deeper than the limit of {} levels", limits::kModuleNesting));
+  }
+  open_modules_.push_back(&module);
+}
+
+// Refuses recursion and exponential instantiation before anything is built.
+std::uint64_t Hierarchy::least_size(const Module& module) {
+  if (const auto known = least_sizes_.find(&module); known != least_sizes_.end()) return known->second;
+  if (open_modules_.empty()) enter(module, {});
+  std::uint64_t size = 1;
+  for (const Statement& statement : module.statements) {
+    if (statement.form != Form::Isa && !is_declaration(statement)) continue;
+    const NodeId name =
+        statement.form == Form::Isa ? statement.left : module_name_in(tree_, element_type(tree_, statement.right));
+    if (name != kNoNode) {
+      enter(module_named(name), tree_[name].span);
+      size += with_enough_stack([&] { return least_size(module_named(name)); });
+      open_modules_.pop_back();
+    } else {
+      ++size;
+    }
+    check_size(size, statement.span);
+  }
+  return least_sizes_[&module] = size;
+}
+
+void Hierarchy::expand(const Module& module, std::vector<const Statement*>& statements) {
+  for (const Statement& statement : module.statements) {
+    if (statement.form != Form::Isa) {
+      statements.push_back(&statement);
+    } else if (module_named(statement.left).parameters.empty()) {
+      expand(module_named(statement.left), statements);
+    } else {
+      throw Error(statement.span, "ISA needs a module without parameters");
+    }
+  }
+}
+
+void Hierarchy::instantiate(const Module& module, const Instance& instance) {
+  std::vector<const Statement*> statements;
+  expand(module, statements);
+  // DEFINEs come first, because a type may use one as a bound.
+  for (const Statement* statement : statements) {
+    if (statement->form == Form::Constant) declare_symbol(tree_[statement->left].text);
+    if (statement->form != Form::Define) continue;
+    const Node& name = tree_[statement->left];
+    if (name.kind == Kind::Name) {
+      define(member_name(instance.name, name.text), name.span, {statement->right, &instance});
+    } else {
+      foreign_defines_.push_back({statement, &instance});
+    }
+  }
+  for (const Statement* statement : statements) {
+    if (is_declaration(*statement)) {
+      declare(lowering_.fixed_name(statement->left, {instance.name}), statement->right, *statement, instance);
+    } else if (statement->form != Form::Define && statement->form != Form::Constant) {
+      statements_.push_back({statement, &instance});
+    }
+  }
+}
+
+void Hierarchy::claim(const std::string& name, const Span& span) {
+  if (name == "self" || name.empty()) throw Error(span, "'self' cannot be declared");
+  if (const auto [first, is_new] = declared_at_.emplace(name, span); !is_new) {
+    throw Error(span, fmt::format("'{}' is declared twice", name)).with_note(first->second, "it is also declared here");
+  }
+}
+
+Interval Hierarchy::range_of(NodeId id, const Instance& instance) {
+  if (tree_[id].kind != Kind::Range)
+    throw Error(tree_[id].span, "a type such as boolean, 0..7 or {a, b} is needed here");
+  const Choice range = lowering_.term(id, {instance.name}).set[0];
+  return context_.exprs[range.low].range.hull(context_.exprs[range.high].range);
+}
+
+void Hierarchy::declare(const std::string& name, NodeId type, const Statement& statement, const Instance& parent) {
+  claim(name, tree_[statement.left].span);
+  check_size(model_.variables.size() + instances_.size(), statement.span);
+  const Node& node = tree_[type];
+  if (node.kind == Kind::Process || module_name_in(tree_, type) != kNoNode) {
+    return declare_instance(name, type, statement, parent);
+  }
+  if (node.kind != Kind::ArrayType) return declare_variable(name, type, statement, parent);
+
+  const NodeId module = module_name_in(tree_, element_type(tree_, type));
+  std::uint64_t cells = module == kNoNode ? 1 : least_size(module_named(module));
+  for (const Node* level = &node; level->kind == Kind::ArrayType; level = &tree_[level->children[1]]) {
+    cells *= std::min<std::uint64_t>(range_of(level->children[0], parent).width(), UINT32_MAX) + 1;
+    check_size(cells, node.span);
+  }
+  const Interval indices = range_of(node.children[0], parent);
+  if (!indices.within({INT32_MIN, INT32_MAX})) throw Error(node.span, "array bounds must fit in 32 bits");
+  model_.names[name] = {Named::Kind::Array, {}, indices};
+  for (Value i = indices.low; i <= indices.high; ++i) {
+    with_enough_stack([&] {
+      declare(element_name(name, i), node.children[1], statement, parent);
+      return true;
+    });
+  }
+}
+
+void Hierarchy::declare_instance(const std::string& name, NodeId type, const Statement& statement,
+                                 const Instance& parent) {
+  const bool is_process = tree_[type].kind == Kind::Process;
+  if (is_process) type = tree_[type].children[0];
+  const Node& node = tree_[type];
+  if (module_name_in(tree_, type) == kNoNode) throw Error(node.span, "'process' needs a module");
+  const Module& module = module_named(module_name_in(tree_, type));
+  if (statement.form != Form::Var) throw Error(node.span, "a module instance can only be declared under VAR");
+  const std::size_t given = node.kind == Kind::Call ? node.children.size() - 1 : 0;
+  if (given != module.parameters.size()) {
+    throw Error(node.span, fmt::format("module '{}' takes {} parameters, not {}", tree_[module.name].text,
+                                       module.parameters.size(), given))
+        .with_note(tree_[module.name].span, "it is declared here");
+  }
+  const Instance& instance = instances_.emplace_back(Instance{name, is_process ? processes_.size() : parent.process});
+  if (is_process) processes_.push_back(&instance);
+  model_.names[name].kind = Named::Kind::Module;
+  for (std::size_t i = 0; i < given; ++i) {
+    const Node& parameter = tree_[module.parameters[i]];
+    define(member_name(name, parameter.text), parameter.span, {node.children[i + 1], &parent, true});
+  }
+  instantiate(module, instance);
+}
+
+Value Hierarchy::declare_symbol(std::string_view name) {
+  return model_.symbols[std::string(name)] = context_.symbol(name);
+}
+
+std::pair<Type, Domain> Hierarchy::enumeration(const Node& set, const Instance& parent) {
+  std::vector<Term> members;
+  std::vector<Value> values;
+  for (const NodeId child : set.children) {
+    const Node& node = tree_[child];
+    Type type{Type::Symbolic};
+    if (node.kind == Kind::Name) {
+      values.push_back(declare_symbol(node.text));
+    } else {
+      type = node.kind == Kind::Literal && node.type.kind == Type::Boolean ? node.type : Type{Type::Integer};
+      values.push_back(type.kind == Type::Boolean ? node.value : lowering_.constant(child, {parent.name}));
+    }
+    members.push_back({type, context_.exprs.constant(values.back()), {}});
+  }
+  return {lowering_.operators().set(set, members).type, Domain(std::move(values))};
+}
+
+void Hierarchy::declare_variable(const std::string& name, NodeId type, const Statement& statement,
+                                 const Instance& parent) {
+  Variable variable;
+  variable.name = name;
+  variable.span = tree_[statement.left].span;
+  variable.kind = statement.form == Form::Ivar        ? Variable::Kind::Input
+                  : statement.form == Form::Frozenvar ? Variable::Kind::Frozen
+                                                      : Variable::Kind::State;
+  const Node& node = tree_[type];
+  if (node.kind == Kind::WordType) {
+    const Value width = lowering_.constant(node.children.back(), {parent.name});
+    const bool is_signed = node.children.size() == 2 && tree_[node.children[0]].text == "signed";
+    variable.type = {is_signed ? Type::Signed : Type::Unsigned, Operators::word_width(node.span, width)};
+    variable.domain = Domain(variable.type.word_range());
+  } else if (node.kind == Kind::Set) {
+    std::tie(variable.type, variable.domain) = enumeration(node, parent);
+  } else if (node.kind != Kind::BooleanType) {
+    variable.type = {Type::Integer};
+    variable.domain = Domain(range_of(type, parent));
+  }
+  model_.declare(context_.exprs, std::move(variable));
+}
+
+void Hierarchy::declare_running() {
+  if (!has_processes()) return;
+  std::vector<Value> symbols;
+  for (const Instance* process : processes_) {
+    symbols.push_back(context_.symbol(process->name.empty() ? "main" : process->name));
+  }
+  Variable selector{"_process_selector_", Variable::Kind::Input, {Type::Symbolic}, Domain(symbols), {}};
+  claim(selector.name, {});
+  const ExprId selected = model_.variables[model_.declare(context_.exprs, std::move(selector))].now;
+  for (const Value symbol : symbols)
+    running_.push_back(context_.exprs.equal(selected, context_.exprs.constant(symbol)));
+  for (const Instance& instance : instances_) {
+    const std::string name = member_name(instance.name, "running");
+    if (!declared_at_.contains(name)) model_.names[name].term = {{Type::Boolean}, running_[instance.process], {}};
+  }
+}
+
+}  // namespace hypersafe::smv

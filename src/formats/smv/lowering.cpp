@@ -1,0 +1,196 @@
+#include "formats/smv/lowering.hpp"
+
+#include <fmt/core.h>
+
+#include "base/deep_stack.hpp"
+
+namespace hypersafe::smv {
+
+Term Lowering::term(NodeId id, const Scope& scope) {
+  return with_enough_stack([&] { return lower(id, scope); });
+}
+
+ExprId Lowering::condition(NodeId id, const Scope& scope) {
+  const Term value = term(id, scope);
+  if (value.is_set() || value.type.kind != Type::Boolean) {
+    throw Error(tree_[id].span, fmt::format("a boolean is needed here, not {}", Operators::describe(value)));
+  }
+  return value.value;
+}
+
+std::vector<Term> Lowering::lower_all(std::span<const NodeId> ids, const Scope& scope) {
+  std::vector<Term> terms;
+  for (const NodeId id : ids) terms.push_back(term(id, scope));
+  return terms;
+}
+
+Term Lowering::lower(NodeId id, const Scope& scope) {
+  const Node& node = tree_[id];
+  if (is_name(id)) return lower_name(id, scope);
+  switch (node.kind) {
+    case Kind::Literal: return {node.type, exprs_.constant(node.value), {}};
+    case Kind::Index:
+      if (selected_trace(node) != kNoTrace) return term(node.children[0], {scope.instance, selected_trace(node)});
+      throw Error(node.span, is_spec_ ? "the brackets hold no quantified trace" : "only an array can be indexed");
+    case Kind::Traces: return lower_same(node);
+    case Kind::Call: return lower_call(node, scope);
+    case Kind::Case:
+    case Kind::Ternary: return lower_case(node, scope);
+    case Kind::Set: return operators_.set(node, lower_all(node.children, scope));
+    case Kind::Slice: {
+      const std::vector<Term> parts = lower_all(node.children, scope);
+      return operators_.slice(node, parts[0], parts[1], parts[2]);
+    }
+    case Kind::Not:
+    case Kind::Minus: return operators_.unary(node, term(node.children[0], scope));
+    case Kind::Member: throw Error(node.span, "only a module instance has members");
+    case Kind::Array: throw Error(node.span, "a list in brackets can only be the whole of a DEFINE");
+    case Kind::Temporal:
+    case Kind::Bounded:
+      throw Error(node.span, fmt::format("the temporal operator '{}' is not allowed here", node.text));
+    default: return lower_binary(node, scope);
+  }
+}
+
+Term Lowering::lower_binary(const Node& node, const Scope& scope) {
+  if (std::optional<Term> whole = compare_whole(node, scope)) return *whole;
+  Term left = term(node.children[0], scope);
+  Term right = term(node.children[1], scope);
+  // A spec may compare a word with a plain number.
+  const auto adopt_word_type = [&](Term& number, const Term& word) {
+    if (!is_spec_ || !word.type.is_word() || number.type.kind != Type::Integer || number.is_set()) return;
+    const Expr value = exprs_[number.value];
+    const bool has_right_sign = word.type.kind == Type::Signed || value.range.low >= 0;
+    if (value.op == Op::Constant && has_right_sign && value.range.within(word.type.word_range()))
+      number.type = word.type;
+  };
+  adopt_word_type(left, right);
+  if (node.kind != Kind::ShiftLeft && node.kind != Kind::ShiftRight) adopt_word_type(right, left);
+  return operators_.binary(node, left, right);
+}
+
+Term Lowering::lower_case(const Node& node, const Scope& scope) {
+  std::vector<Operators::Arm> arms;
+  const ExprId outer_path = site_.path;
+  for (std::size_t i = 0; i < node.children.size(); i += 2) {
+    const bool is_else = i + 1 == node.children.size();
+    const NodeId value = node.children[is_else ? i : i + 1];
+    const ExprId guard = is_else ? kTrue : condition(node.children[i], scope);
+    const ExprId tested = !site_.place    ? kTrue
+                          : site_.is_next ? in_next_state(node.span, {{}, guard, {}}).value
+                                          : guard;
+    const ExprId later = exprs_.both(site_.path, exprs_.negate(tested));
+    site_.path = exprs_.both(site_.path, tested);
+    if (site_.place)
+      arms_.push_back({*site_.place, site_.owner, tree_[node.children[i]].span.through(tree_[value].span), site_.path});
+    arms.push_back({guard, term(value, scope)});
+    site_.path = later;
+  }
+  site_.path = outer_path;
+  return operators_.select(node.span, arms, "no guard of this 'case' is true");
+}
+
+Term Lowering::lower_call(const Node& node, const Scope& scope) {
+  const std::string_view function = tree_[node.children[0]].text;
+  const std::span<const NodeId> arguments = std::span(node.children).subspan(1);
+  if (function == "init") throw Error(node.span, "'init' can only stand on the left of ':='");
+  if (function == "same" && is_spec_) throw Error(node.span, "'same' needs its traces, as in same(x, y)[A, B]");
+  if (function == "next" && arguments.size() == 1) {
+    if (is_spec_) throw Error(node.span, "a spec has no 'next'; use the operator X");
+    const bool was_next = std::exchange(site_.is_next, true);
+    Term argument = term(arguments[0], scope);
+    site_.is_next = was_next;
+    return in_next_state(node.span, std::move(argument));
+  }
+  return operators_.call(node, function, lower_all(arguments, scope));
+}
+
+Term Lowering::in_next_state(const Span& span, Term term) {
+  const auto advance = [&](ExprId& root) {
+    const std::uint8_t reads = exprs_[root].reads;
+    if ((reads & Expr::kNext) != 0) throw Error(span, "'next' cannot be nested");
+    if ((reads & Expr::kInput) != 0) throw Error(span, "an input variable has no next value");
+    const auto is_known = [&](ExprId id) { return next_of_.contains(id); };
+    for (const ExprId id : exprs_.below({&root, 1}, is_known)) {
+      if (is_known(id)) continue;
+      Expr node = exprs_[id];
+      for (int i = 0; i < arity(node.op); ++i) node.args[i] = next_of_[node.args[i]];
+      next_of_[id] = node.op == Op::State  ? exprs_.variable(Op::Next, node.variable(), node.range)
+                     : arity(node.op) == 0 ? id
+                                           : exprs_.make(node.op, node.args[0], node.args[1], node.args[2]);
+    }
+    root = next_of_[root];
+  };
+  if (!term.is_set()) advance(term.value);
+  for (Choice& choice : term.set) {
+    for (ExprId* part : {&choice.guard, &choice.low, &choice.high}) advance(*part);
+  }
+  return term;
+}
+
+Term Lowering::lower_same(const Node& node) {
+  const Node& call = tree_[node.children[0]];
+  if (!is_spec_ || call.kind != Kind::Call || tree_[call.children[0]].text != "same" || call.children.size() < 2) {
+    throw Error(node.span,
+                is_spec_ ? "only same(...) takes several traces" : "an index is one expression; write a[i][j]");
+  }
+  std::vector<Scope> traces;
+  for (const NodeId child : std::span(node.children).subspan(1)) {
+    traces.push_back({"", tree_[child].kind == Kind::Name ? names_.trace_named(tree_[child].text) : kNoTrace});
+    if (traces.back().trace == kNoTrace) throw Error(tree_[child].span, "this is not a quantified trace");
+  }
+  ExprId all = kTrue;
+  for (const NodeId argument : std::span(call.children).subspan(1)) {
+    Node equality = tree_[argument];
+    equality.kind = Kind::Equal;
+    equality.text = "same";
+    for (std::size_t i = 1; i < traces.size(); ++i) {
+      const Scope& first = traces[i - 1];
+      ExprId agreement = kNoExpr;
+      if (is_name(argument)) {
+        const Reference left = resolve(argument, first);
+        agreement = agree(equality, left, resolve(argument, traces[i]));
+      }
+      if (agreement == kNoExpr) {
+        const Term left = term(argument, first);
+        agreement = operators_.binary(equality, left, term(argument, traces[i])).value;
+      }
+      all = exprs_.both(all, agreement);
+    }
+  }
+  return {{Type::Boolean}, all, {}};
+}
+
+std::optional<Term> Lowering::compare_whole(const Node& node, const Scope& scope) {
+  const bool is_equality = node.kind == Kind::Equal || node.kind == Kind::NotEqual;
+  if (!is_spec_ || !is_equality || !is_name(node.children[0]) || !is_name(node.children[1])) return {};
+  Node equality = node;
+  equality.kind = Kind::Equal;
+  const Reference left = resolve(node.children[0], scope);
+  const ExprId agreement = agree(equality, left, resolve(node.children[1], scope));
+  if (agreement == kNoExpr) return {};
+  return Term{{Type::Boolean}, node.kind == Kind::Equal ? agreement : exprs_.negate(agreement), {}};
+}
+
+// kNoExpr unless `left` is an array or a module.
+ExprId Lowering::agree(const Node& node, const Reference& left, const Reference& right) {
+  if (left.options.empty() || right.options.empty()) return kNoExpr;
+  const Named* whole = names_.find(left.options[0].name, left.trace, node.span);
+  if (whole == nullptr || whole->kind == Named::Kind::Term) return kNoExpr;
+  if (names_.find(right.options[0].name, right.trace, node.span) == nullptr) {
+    throw names_.undefined(node.span, right.options[0].name, {"", right.trace});
+  }
+  const std::vector<std::string> parts = names_.parts(left.options[0].name, left.trace);
+  if (parts.empty()) throw Error(node.span, fmt::format("'{}' holds no variable to compare", left.options[0].name));
+  if (parts != names_.parts(right.options[0].name, right.trace)) {
+    throw Error(node.span, "the two sides do not hold the same variables");
+  }
+  ExprId all = kTrue;
+  for (const std::string& part : parts) {
+    const Term first = read(left, part, node.span, {"", left.trace});
+    all = exprs_.both(all, operators_.binary(node, first, read(right, part, node.span, {"", right.trace})).value);
+  }
+  return all;
+}
+
+}  // namespace hypersafe::smv

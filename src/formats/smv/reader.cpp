@@ -1,0 +1,90 @@
+#include "base/collections.hpp"
+#include "formats/readers.hpp"
+#include "formats/smv/assignments.hpp"
+#include "formats/smv/temporal.hpp"
+
+namespace hypersafe {
+namespace smv {
+namespace {
+
+using Form = Statement::Form;
+
+Property read_property(Lowering& lowering, const Hierarchy::Placed& placed) {
+  const Statement& statement = *placed.statement;
+  Property property;
+  property.kind = statement.form == Form::Ltlspec     ? Property::Kind::Ltl
+                  : statement.form == Form::Invarspec ? Property::Kind::Invariant
+                                                      : Property::Kind::Other;
+  property.span = statement.span;
+  property.instance = placed.instance->name;
+  if (statement.left != kNoNode)
+    property.name = member_name(property.instance, lowering.tree()[statement.left].span.text());
+  property.quantifiers = {{true, "A"}};
+  if (property.kind == Property::Kind::Other) return property;
+
+  const Node& body = lowering.tree()[statement.right];
+  if (property.kind == Property::Kind::Invariant && body.has_temporal) {
+    throw Error(body.span, "an INVARSPEC cannot hold temporal operators; use LTLSPEC");
+  }
+  property.body = lower_formula(lowering, statement.right, {property.instance});
+  if (property.kind == Property::Kind::Invariant) {
+    property.body.add({Connective::Always, {property.body.root()}, kNoExpr, {}, body.span});
+  }
+  return property;
+}
+
+void read_constraint(Context& context, Lowering& lowering, const Hierarchy::Placed& placed, Model& model) {
+  const Statement& statement = *placed.statement;
+  const auto condition = [&](NodeId id, unsigned allowed, std::string_view place) {
+    const ExprId value = lowering.condition(id, {placed.instance->name});
+    restrict_reads(context.exprs, value, allowed, lowering.tree()[id].span, place);
+    return value;
+  };
+  using Place = CaseArm::Place;
+  lowering.enter({statement.form == Form::Init    ? Place::Initial
+                  : statement.form == Form::Trans ? Place::Step
+                                                  : Place::Always});
+  // Each top-level conjunct is a constraint of its own, so a false one excuses a fault in any other.
+  const auto constrain = [&](Relation& relation, ExprId value) {
+    append(relation.constraints, context.exprs.conjuncts(value));
+  };
+  if (statement.form == Form::Init) constrain(model.initial, condition(statement.right, 0, "INIT"));
+  if (statement.form == Form::Trans)
+    constrain(model.next, condition(statement.right, Expr::kInput | Expr::kNext, "TRANS"));
+  if (statement.form == Form::Invar) {
+    const ExprId invariant = condition(statement.right, 0, "INVAR");
+    constrain(model.initial, invariant);
+    constrain(model.next, lowering.in_next_state(statement.span, {{}, invariant, {}}).value);
+  }
+  if (statement.form == Form::Justice || statement.form == Form::Compassion) {
+    const ExprId request =
+        statement.form == Form::Justice ? kTrue : condition(statement.left, Expr::kInput, "fairness");
+    model.fairness.push_back({request, condition(statement.right, Expr::kInput, "fairness")});
+  }
+}
+
+}  // namespace
+}  // namespace smv
+
+Model read_smv(Context& context, const SourceFile& file) {
+  const smv::ModelSyntax syntax = smv::parse_model(file, context.warnings);
+  Model model;
+  smv::Hierarchy hierarchy(context, syntax, model);
+  smv::Assignments assignments(context, hierarchy, model);
+  for (const smv::Hierarchy::Placed& placed : hierarchy.statements()) {
+    if (placed.statement->form == smv::Form::Assign) {
+      assignments.add(placed);
+    } else if (placed.statement->form >= smv::Form::Ltlspec) {
+      model.properties.push_back(smv::read_property(hierarchy.lowering(), placed));
+    } else {
+      smv::read_constraint(context, hierarchy.lowering(), placed, model);
+    }
+    hierarchy.lowering().take_mentions();
+    hierarchy.lowering().enter({});
+  }
+  model.arms = hierarchy.lowering().take_arms();
+  assignments.finish();
+  return model;
+}
+
+}  // namespace hypersafe

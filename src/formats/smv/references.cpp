@@ -1,0 +1,174 @@
+#include <fmt/core.h>
+
+#include "base/collections.hpp"
+#include "base/deep_stack.hpp"
+#include "formats/smv/lowering.hpp"
+
+// The part of Lowering that follows names through instances, parameters, indices and traces.
+namespace hypersafe::smv {
+
+std::string member_name(std::string_view owner, std::string_view member) {
+  return owner.empty() ? std::string(member) : fmt::format("{}.{}", owner, member);
+}
+
+std::string element_name(std::string_view array, Value index) { return fmt::format("{}[{}]", array, index); }
+
+bool Lowering::is_name(NodeId id) const {
+  while (tree_[id].kind == Kind::Member || tree_[id].kind == Kind::Index) id = tree_[id].children[0];
+  return tree_[id].kind == Kind::Name;
+}
+
+int Lowering::selected_trace(const Node& node) const {
+  if (node.kind != Kind::Index || tree_[node.children[1]].kind != Kind::Name) return kNoTrace;
+  return names_.trace_named(tree_[node.children[1]].text);
+}
+
+Lowering::Reference Lowering::resolve(NodeId id, const Scope& scope) {
+  const Node& node = tree_[id];
+  if (node.kind == Kind::Name) {
+    const bool is_self = !is_spec_ && node.text == "self";
+    return {{{kTrue, is_self ? std::string(scope.instance) : member_name(scope.instance, node.text)}}, scope.trace};
+  }
+  return with_enough_stack([&] {
+    if (selected_trace(node) != kNoTrace) return resolve(node.children[0], {scope.instance, selected_trace(node)});
+    if (node.kind == Kind::Index) return resolve_index(node, scope);
+    Reference reference = follow_aliases(resolve(node.children[0], scope), node.span);
+    for (Reference::Option& option : reference.options) option.name = member_name(option.name, node.text);
+    return reference;
+  });
+}
+
+Lowering::Reference Lowering::resolve_index(const Node& node, const Scope& scope) {
+  const Reference array = follow_aliases(resolve(node.children[0], scope), node.span);
+  const Node& index_node = tree_[node.children[1]];
+  if (is_spec_ && array.trace == kNoTrace && index_node.kind == Kind::Name &&
+      names_.find(std::string(index_node.text), kNoTrace, index_node.span) == nullptr) {
+    throw Error(index_node.span, fmt::format("'{}' is not a quantified trace", index_node.text));
+  }
+  const Term index = term(node.children[1], {scope.instance, array.trace});
+  if (index.is_set() || (index.type.kind != Type::Integer && !index.type.is_word())) {
+    throw Error(index_node.span, fmt::format("an index must be an integer, not {}", Operators::describe(index)));
+  }
+  const Expr value = exprs_[index.value];
+  Reference elements{{}, array.trace};
+  for (const Reference::Option& option : array.options) {
+    const Named* named = names_.find(option.name, array.trace, node.span);
+    if (named == nullptr && value.op == Op::Constant) {
+      // `m[0] : boolean` declares an element without its array.
+      elements.options.push_back({option.guard, element_name(option.name, value.range.low)});
+      continue;
+    }
+    if (named == nullptr)
+      throw names_.undefined(tree_[node.children[0]].span, option.name, {scope.instance, array.trace});
+    if (named->kind != Named::Kind::Array) throw Error(node.span, fmt::format("'{}' is not an array", option.name));
+    const Interval indices = named->indices;
+    for (Value i = std::max(indices.low, value.range.low); i <= std::min(indices.high, value.range.high); ++i) {
+      const ExprId selects = exprs_.equal(index.value, exprs_.constant(i));
+      elements.options.push_back({exprs_.both(option.guard, selects), element_name(option.name, i)});
+    }
+    // An index that is never in bounds still has its elements' type: it is a fault only where it is reached.
+    if (!value.range.meets(indices)) elements.options.push_back({kFalse, element_name(option.name, indices.low)});
+    // The last index needs no test where all others have failed.
+    if (value.range.within(indices) && !value.may_fault()) elements.options.back().guard = option.guard;
+  }
+  return elements;
+}
+
+Lowering::Reference Lowering::follow_aliases(Reference reference, const Span& span) {
+  std::vector<Reference::Option> followed;
+  for (Reference::Option& option : reference.options) {
+    const std::optional<Names::Alias> alias = names_.alias(option.name);
+    if (!alias) {
+      followed.push_back(std::move(option));
+      continue;
+    }
+    if (contains(followed_aliases_, option.name)) {
+      throw Error(span, fmt::format("'{}' is defined in terms of itself", option.name));
+    }
+    followed_aliases_.push_back(option.name);
+    const Reference target =
+        with_enough_stack([&] { return follow_aliases(resolve(alias->expression, {alias->instance}), span); });
+    followed_aliases_.pop_back();
+    for (const Reference::Option& inner : target.options) {
+      followed.push_back({exprs_.both(option.guard, inner.guard), inner.name});
+    }
+  }
+  return {std::move(followed), reference.trace};
+}
+
+std::string Lowering::fixed_name(NodeId id, const Scope& scope) {
+  if (!is_name(id)) throw Error(tree_[id].span, "a name is needed here");
+  const Node& node = tree_[id];
+  if (node.kind == Kind::Name) return resolve(id, scope).options[0].name;
+  const std::string owner = target_name(node.children[0], scope);
+  return node.kind == Kind::Member ? member_name(owner, node.text)
+                                   : element_name(owner, constant(node.children[1], scope));
+}
+
+std::string Lowering::target_name(NodeId id, const Scope& scope) {
+  const std::string name = with_enough_stack([&] { return fixed_name(id, scope); });
+  const Reference target = follow_aliases({{{kTrue, name}}, kNoTrace}, tree_[id].span);
+  if (target.options.size() != 1 || target.options[0].guard != kTrue) {
+    throw Error(tree_[id].span, "the index of this element must be a constant within the array's bounds");
+  }
+  return target.options[0].name;
+}
+
+Term Lowering::read(const std::string& name, int trace, const Span& span, const Scope& scope) {
+  const Named* named = names_.find(name, trace, span);
+  if (named == nullptr) throw names_.undefined(span, name, {scope.instance, trace});
+  if (named->kind != Named::Kind::Term) {
+    throw Error(span, fmt::format("'{}' is {}, not a value", name.empty() ? "self" : name,
+                                  named->kind == Named::Kind::Array ? "an array" : "a module instance"));
+  }
+  Term term = named->term;
+  const auto copy = static_cast<unsigned>(std::max(trace, 0));
+  if (!term.is_set()) mentions_.push_back({name, copy, term.type, term.value});
+  const auto place = [&](ExprId& id) {
+    if (is_spec_ && trace == kNoTrace && exprs_[id].reads != 0) throw names_.undefined(span, name, scope);
+    if (copy != 0) id = exprs_.on_trace(id, copy);
+  };
+  if (!term.is_set()) place(term.value);
+  for (Choice& choice : term.set) {
+    for (ExprId* part : {&choice.guard, &choice.low, &choice.high}) place(*part);
+  }
+  return term;
+}
+
+Term Lowering::read(const Reference& reference, const std::string& suffix, const Span& span, const Scope& scope) {
+  std::vector<Operators::Arm> arms;
+  for (const Reference::Option& option : reference.options) {
+    arms.push_back({option.guard, read(option.name + suffix, reference.trace, span, scope)});
+  }
+  if (arms.size() == 1 && arms[0].guard == kTrue) return std::move(arms[0].value);
+  return operators_.select(span, arms, "the index is outside the array's bounds");
+}
+
+Named Lowering::meaning(NodeId id, const Scope& scope) {
+  return with_enough_stack([&]() -> Named {
+    if (is_name(id)) {
+      const Named* named = names_.find(resolve(id, scope).options[0].name, scope.trace, tree_[id].span);
+      if (named != nullptr && named->kind != Named::Kind::Term) return *named;
+    }
+    return {Named::Kind::Term, term(id, scope), {}};
+  });
+}
+
+Term Lowering::lower_name(NodeId id, const Scope& scope) {
+  const Node& node = tree_[id];
+  const Reference reference = resolve(id, scope);
+  const Node& bare = selected_trace(node) == kNoTrace ? node : tree_[node.children[0]];
+  if (bare.kind == Kind::Name) {
+    const std::string written(bare.text);
+    if (const std::optional<Value> symbol = names_.symbol(written, reference.trace)) {
+      const bool is_shadowed = names_.find(reference.options[0].name, reference.trace, node.span) != nullptr;
+      if (!is_shadowed || (is_spec_ && reference.trace == kNoTrace))
+        return {{Type::Symbolic}, exprs_.constant(*symbol), {}};
+      if (!is_spec_)
+        throw Error(node.span, fmt::format("'{}' is both a symbolic constant and a declared name", written));
+    }
+  }
+  return read(reference, "", node.span, scope);
+}
+
+}  // namespace hypersafe::smv

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "hypersafe/model/formula.hpp"
+
+namespace hypersafe::smv {
+
+using NodeId = std::uint32_t;
+inline constexpr NodeId kNoNode = UINT32_MAX;
+
+enum class Kind : std::uint8_t {
+  Name,
+  Literal,
+  Member,  ///< child . text
+  Index,   ///< child [ child ], which may also name a trace
+  Traces,  ///< child [ name, name... ]
+  Slice,
+  Call,
+  Set,
+  Array,
+  Case,  ///< guard, value, guard, value...
+  Ternary,
+  Not,
+  Minus,
+  Concatenate,
+  Times,
+  Divide,
+  Modulo,
+  Plus,
+  Subtract,
+  ShiftLeft,
+  ShiftRight,
+  Range,
+  Union,
+  In,
+  Equal,
+  NotEqual,
+  Less,
+  AtMost,
+  Greater,
+  AtLeast,
+  And,
+  Or,
+  Xor,
+  Xnor,
+  Iff,
+  Implies,
+  Temporal,
+  Bounded,  ///< a unary temporal operator with a window: from, to, operand
+  BooleanType,
+  WordType,
+  ArrayType,
+  Process,
+};
+
+struct Node {
+  Kind kind = Kind::Name;
+  Connective connective = Connective::Atom;
+  bool has_temporal = false;
+  Type type;  ///< of a literal
+  Value value = 0;
+  std::string_view text;  ///< the name or the operator
+  Span span;
+  std::vector<NodeId> children;
+};
+
+/// All nodes of a file, flat, so that no destructor recurses.
+using Tree = std::vector<Node>;
+
+struct Statement {
+  enum class Form {
+    Var,
+    Ivar,
+    Frozenvar,
+    Define,
+    Constant,
+    Assign,
+    Init,
+    Trans,
+    Invar,
+    Justice,
+    Compassion,
+    Isa,
+    Ltlspec,
+    Invarspec,
+    OtherSpec,
+  };
+
+  Form form = Form::Var;
+  NodeId left = kNoNode;  ///< what is declared or assigned, or the name of a spec
+  NodeId right = kNoNode;
+  Span span;
+};
+
+struct Module {
+  NodeId name = kNoNode;
+  std::vector<NodeId> parameters;
+  std::vector<Statement> statements;
+};
+
+struct ModelSyntax {
+  Tree tree;
+  std::vector<Module> modules;
+};
+
+struct PropertySyntax {
+  NodeId name = kNoNode;
+  std::vector<std::pair<bool, NodeId>> quantifiers;  ///< universal or not, and the trace
+  NodeId body = kNoNode;
+  Span span;
+};
+
+struct SpecSyntax {
+  Tree tree;
+  std::vector<PropertySyntax> properties;
+};
+
+ModelSyntax parse_model(const SourceFile& file, std::vector<Remark>& warnings);
+/// hypersafe's own dialect, whose atoms are SMV expressions.
+SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings);
+
+}  // namespace hypersafe::smv

@@ -1,0 +1,240 @@
+#include "formats/smv/tokens.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "base/collections.hpp"
+#include "base/layout.hpp"
+
+namespace hypersafe::smv {
+namespace {
+
+using namespace std::string_view_literals;
+using Grouping = Operator::Grouping;
+
+enum Precedence {
+  kImplies,
+  kIff,
+  kTernary,
+  kOr,
+  kAnd,
+  kUntil,
+  kAlways,
+  kComparison,
+  kIn,
+  kUnion,
+  kRange,
+  kShift,
+  kSum,
+  kProduct,
+  kMinus,
+  kConcatenate,
+  kNot,
+};
+
+constexpr Operator temporal(std::string_view text, Precedence precedence, Connective connective) {
+  return {text, Kind::Temporal, precedence, Grouping::Left, connective};
+}
+
+constexpr Operator bounded(std::string_view text, Connective connective) {
+  return {text, Kind::Bounded, kAlways, Grouping::Left, connective};
+}
+
+constexpr std::array kPrefixes{
+    Operator{"!", Kind::Not, kNot},
+    Operator{"-", Kind::Minus, kMinus},
+    temporal("X", kAlways, Connective::Next),
+    temporal("F", kAlways, Connective::Eventually),
+    temporal("G", kAlways, Connective::Always),
+    temporal("Y", kAlways, Connective::Yesterday),
+    temporal("Z", kAlways, Connective::WeakYesterday),
+    temporal("O", kAlways, Connective::Once),
+    temporal("H", kAlways, Connective::Historically),
+};
+
+constexpr std::array kBoundedPrefixes{bounded("F", Connective::Eventually), bounded("G", Connective::Always),
+                                      bounded("O", Connective::Once), bounded("H", Connective::Historically)};
+
+// An operator stands before those that are a prefix of it.
+constexpr std::array kInfixes{
+    Operator{"&", Kind::And, kAnd},
+    Operator{"|", Kind::Or, kOr},
+    Operator{"=", Kind::Equal, kComparison},
+    Operator{"!=", Kind::NotEqual, kComparison},
+    Operator{"->", Kind::Implies, kImplies, Grouping::Right},
+    Operator{"<->", Kind::Iff, kIff},
+    Operator{"<<", Kind::ShiftLeft, kShift},
+    Operator{">>", Kind::ShiftRight, kShift},
+    Operator{"<=", Kind::AtMost, kComparison},
+    Operator{">=", Kind::AtLeast, kComparison},
+    Operator{"<", Kind::Less, kComparison},
+    Operator{">", Kind::Greater, kComparison},
+    Operator{"+", Kind::Plus, kSum},
+    Operator{"-", Kind::Subtract, kSum},
+    Operator{"*", Kind::Times, kProduct},
+    Operator{"/", Kind::Divide, kProduct},
+    Operator{"mod", Kind::Modulo, kProduct},
+    Operator{"::", Kind::Concatenate, kConcatenate},
+    Operator{"..", Kind::Range, kRange, Grouping::None},
+    Operator{"union", Kind::Union, kUnion},
+    Operator{"in", Kind::In, kIn},
+    Operator{"xor", Kind::Xor, kOr},
+    Operator{"xnor", Kind::Xnor, kOr},
+    temporal("U", kUntil, Connective::Until),
+    temporal("V", kUntil, Connective::Release),
+    temporal("S", kUntil, Connective::Since),
+    temporal("T", kUntil, Connective::Triggered),
+};
+
+constexpr std::array kSpecInfixes{temporal("W", kUntil, Connective::WeakUntil),
+                                  temporal("R", kUntil, Connective::Release)};
+
+constexpr Operator kTernaryOperator{"?:", Kind::Ternary, kTernary, Grouping::Right};
+
+constexpr std::array kSections{"MODULE"sv,   "VAR"sv,     "IVAR"sv,       "FROZENVAR"sv, "DEFINE"sv,  "MDEFINE"sv,
+                               "ASSIGN"sv,   "INIT"sv,    "TRANS"sv,      "INVAR"sv,     "ISA"sv,     "CONSTANTS"sv,
+                               "FAIRNESS"sv, "JUSTICE"sv, "COMPASSION"sv, "SPEC"sv,      "CTLSPEC"sv, "LTLSPEC"sv,
+                               "PSLSPEC"sv,  "COMPUTE"sv, "INVARSPEC"sv};
+constexpr std::array kOperatorWords{"case"sv, "esac"sv, "mod"sv,  "union"sv, "in"sv,
+                                    "xor"sv,  "xnor"sv, "TRUE"sv, "FALSE"sv};
+constexpr std::array kTypeWords{"boolean"sv, "array"sv, "of"sv, "process"sv, "word"sv};
+constexpr std::string_view kTemporalLetters = "AEFGHOSTUVXYZ";
+
+bool is_reserved_in_models(std::string_view name) {
+  if (name.size() == 1) return contains(kTemporalLetters, name[0]);
+  return contains(kOperatorWords, name) || contains(kSections, name) || contains(kTypeWords, name);
+}
+
+template <bool kArrowEndsName>
+std::size_t name_length(std::string_view text) {
+  std::size_t length = plain_name_length(text);
+  for (; length != 0 && length < text.size(); ++length) {
+    const char c = text[length];
+    if (!is_word_character(c) && c != '$' && c != '#' && c != '-') break;
+    if (kArrowEndsName && text.substr(length).starts_with("->")) break;
+  }
+  return length;
+}
+
+}  // namespace
+
+Tokens::Tokens(const SourceFile& file, File kind)
+    : scanner(file, kind == File::Spec ? name_length<true> : name_length<false>), builder(scanner), kind_(kind) {}
+
+bool Tokens::take_name() {
+  const std::string_view name = scanner.peek_name();
+  const bool reserved = kind_ == File::Model
+                            ? is_reserved_in_models(name)
+                            : contains(kOperatorWords, name) && !scanner.after(name.size()).starts_with('[');
+  if (reserved || !(scanner.take(name.size()) || scanner.take_quoted())) return false;
+  builder.leaf(Kind::Name);
+  return true;
+}
+
+bool Tokens::take_member() {
+  if (!scanner.take_name() && !scanner.take_quoted()) return false;
+  builder.close(Kind::Member).text = scanner.last().text();
+  return true;
+}
+
+bool Tokens::take_word_constant() {
+  const std::string_view rest = scanner.rest();
+  if (rest.size() < 2 || rest[0] != '0' || !is_letter(rest[1])) return false;
+  scanner.take(1 + plain_name_length(rest.substr(1)));
+  const auto malformed = [&](std::string_view why) {
+    return Error(scanner.last(), fmt::format("bad word constant: {}", why));
+  };
+  std::string_view text = scanner.last().text().substr(1);
+  Type type{text.starts_with('s') ? Type::Signed : Type::Unsigned, 0};
+  if (text.starts_with('s') || text.starts_with('u')) text.remove_prefix(1);
+  const std::size_t base_index = text.empty() ? std::string_view::npos : "bodhBODH"sv.find(text[0]);
+  const std::size_t underscore = text.find('_');
+  if (base_index == std::string_view::npos || underscore == std::string_view::npos) {
+    throw malformed("write it as 0ud8_42, 0ub4_1010 or 0sh16_7f");
+  }
+  const int base = std::array{2, 8, 10, 16}[base_index % 4];
+  std::string digits(text.substr(underscore));
+  std::erase(digits, '_');
+  std::uint64_t bits = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), bits, base);
+  if (error != std::errc{} || end != digits.data() + digits.size())
+    throw malformed("its digits are not a 64-bit number");
+  if (underscore == 1 && base == 10) throw malformed("a decimal word needs a width");
+  if (underscore == 1) {
+    type.width = static_cast<unsigned>(digits.size()) * bits_for(static_cast<unsigned>(base));
+  } else if (std::from_chars(text.data() + 1, text.data() + underscore, type.width).ptr != text.data() + underscore) {
+    throw malformed("its width is not a number");
+  }
+  if (type.width < 1 || type.width > 64) throw malformed("the width must be 1 to 64");
+  // The most negative signed decimal is written as minus its magnitude, so that magnitude is allowed.
+  const bool is_signed_decimal = type.kind == Type::Signed && base == 10;
+  if (bits > (is_signed_decimal ? low_mask(type.width - 1) + 1 : low_mask(type.width))) {
+    throw malformed(fmt::format("the value does not fit in {}", type.name()));
+  }
+  if (type.kind == Type::Signed && (bits >> (type.width - 1)) != 0) bits |= ~low_mask(type.width);
+  builder.literal(type, static_cast<Value>(bits));
+  return true;
+}
+
+bool Tokens::take_literal() {
+  if (scanner.take("TRUE") || scanner.take("FALSE")) {
+    builder.literal({Type::Boolean}, scanner.last().text() == "TRUE" ? 1 : 0);
+    return true;
+  }
+  if (take_word_constant()) return true;
+  const std::optional<Value> number = scanner.take_number();
+  if (!number) return false;
+  const std::string_view after = scanner.last().file->text().substr(scanner.last().end, 2);
+  if (after.size() == 2 && after[0] == '.' && is_digit(after[1])) {
+    throw Error(scanner.last(), "real numbers are not supported");
+  }
+  builder.literal({Type::Integer}, *number);
+  return true;
+}
+
+bool Tokens::sees_temporal_letter_as_name() const {
+  if (kind_ == File::Model || scanner.peek_name().size() != 1) return false;
+  const std::string_view after = scanner.after(1);
+  return after.empty() || contains("[],.)"sv, after[0]);
+}
+
+bool Tokens::take_prefix() { return !sees_temporal_letter_as_name() && builder.take_prefix(kPrefixes); }
+
+bool Tokens::take_infix() {
+  return builder.take_infix(kInfixes) || (kind_ == File::Spec && builder.take_infix(kSpecInfixes));
+}
+
+bool Tokens::take_question_mark() {
+  if (!scanner.take("?")) return false;
+  builder.push_infix(kTernaryOperator, 3);
+  return true;
+}
+
+bool Tokens::take_bounded_prefix() {
+  for (const Operator& op : kBoundedPrefixes) {
+    if (kind_ == File::Model && scanner.sees(op.text) && scanner.after(1).starts_with('[')) {
+      scanner.take(op.text);
+      builder.push_prefix(op, 3);
+      return scanner.take("[");
+    }
+  }
+  return false;
+}
+
+void Tokens::skip_to_next_section() {
+  while (!scanner.rest().empty() && !contains(kSections, scanner.peek_name())) {
+    if (!scanner.take_name() && !scanner.take_quoted()) scanner.take(1);
+  }
+}
+
+Error Tokens::expected(std::string_view what) const {
+  const std::string_view name = scanner.peek_name();
+  Error error = scanner.expected(what);
+  if (kind_ == File::Model && name.size() == 1 && is_reserved_in_models(name)) {
+    return std::move(error).with_note(fmt::format("'{}' is reserved for temporal logic and cannot be a name", name));
+  }
+  return error;
+}
+
+}  // namespace hypersafe::smv

@@ -1,0 +1,59 @@
+#include "spec/dialect.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/scanner.hpp"
+
+namespace hypersafe::spec {
+namespace {
+
+struct Marks {
+  std::optional<Span> underscore_atom;
+  std::optional<Span> bracket_atom;
+  std::optional<Span> capital_quantifier;
+  std::optional<Span> small_quantifier;
+};
+
+Marks find_marks(const SourceFile& file) {
+  Marks marks;
+  Scanner scanner(file, plain_name_length);
+  const auto mark = [&](std::optional<Span>& first) {
+    if (!first) first = scanner.last();
+  };
+  const auto trace_follows = [&] { return file.text().substr(scanner.last().end).starts_with('_'); };
+  while (!scanner.rest().empty()) {
+    if (scanner.take_quoted()) {
+      if (trace_follows()) mark(marks.underscore_atom);
+    } else if (scanner.take_name()) {
+      const std::string_view name = scanner.last().text();
+      if (scanner.peek_name().empty()) continue;
+      if (name == "Forall" || name == "Exists") mark(marks.capital_quantifier);
+      if (name == "forall" || name == "exists") mark(marks.small_quantifier);
+    } else if (scanner.take("[")) {
+      mark(marks.bracket_atom);
+    } else if (scanner.take(1) && scanner.last().text() == "}" && trace_follows()) {
+      throw Error(scanner.last(), "this is AutoHyper's 2023 formula syntax, which is not supported")
+          .with_note(R"(write {line=3}_A as {"line"_A = 3}, {x}_A = {x}_B as {"x"_A = "x"_B}, and {h_0}_A as "h@0"_A)");
+    }
+  }
+  return marks;
+}
+
+void refuse_mix(const std::optional<Span>& one, std::string_view one_is, const std::optional<Span>& other,
+                std::string_view other_is) {
+  if (!one || !other) return;
+  throw Error(*one, fmt::format("the file mixes two dialects, which group operators differently: this is {}", one_is))
+      .with_note(*other, fmt::format("and this is {}", other_is));
+}
+
+}  // namespace
+
+Dialect dialect_of(const SourceFile& file) {
+  const Marks marks = find_marks(file);
+  refuse_mix(marks.underscore_atom, "an AutoHyper atom", marks.capital_quantifier, "a HyperQB quantifier");
+  refuse_mix(marks.underscore_atom, "an AutoHyper atom", marks.bracket_atom, "not");
+  refuse_mix(marks.capital_quantifier, "a HyperQB quantifier", marks.small_quantifier, "not");
+  return marks.underscore_atom ? Dialect::AutoHyper : marks.capital_quantifier ? Dialect::HyperQB : Dialect::Native;
+}
+
+}  // namespace hypersafe::spec

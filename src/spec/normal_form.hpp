@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "hypersafe/model/formula.hpp"
+
+namespace hypersafe::spec {
+
+using NnfId = std::uint32_t;
+
+/// Formulas in negation normal form. Each maximal part without temporal operators is fused into one literal.
+///
+/// Invariant: a rewrite here also keeps the meaning on finite prefixes (so `X TRUE` stays), because the length of a
+/// counterexample is defined on the formula as it was written.
+class NormalForm {
+ public:
+  enum class Kind { Literal, And, Or, Next, Until, Release, Yesterday, WeakYesterday, Since, Triggered };
+
+  struct Node {
+    Kind kind = Kind::Literal;
+    std::vector<NnfId> operands;
+    ExprId literal = kNoExpr;
+    bool has_until = false;
+    bool has_release = false;
+    bool has_past = false;
+    /// Some Until may be demanded anew for ever.
+    bool has_recurrence = false;
+  };
+
+  static constexpr NnfId kFalseFormula = 0;
+  static constexpr NnfId kTrueFormula = 1;
+
+  NormalForm(Exprs& exprs, const Formula& source);
+
+  const Node& operator[](NnfId id) const { return nodes_[id]; }
+  const Formula& source() const { return source_; }
+
+  NnfId of(std::uint32_t source_node, bool positive);
+  NnfId junction(Kind kind, const std::vector<NnfId>& operands);
+  /// The roots and all their subformulas, operands first.
+  std::vector<NnfId> below(std::vector<NnfId> roots) const;
+
+ private:
+  NnfId convert(const Formula::Node& node, bool positive);
+  NnfId literal(ExprId expr) { return make(Kind::Literal, {}, expr); }
+  NnfId make(Kind kind, std::vector<NnfId> operands, ExprId literal = kNoExpr);
+
+  Exprs& exprs_;
+  const Formula& source_;
+  std::vector<Node> nodes_;
+  std::map<std::tuple<Kind, ExprId, std::vector<NnfId>>, NnfId> ids_;
+  std::vector<std::array<std::optional<NnfId>, 2>> converted_;
+};
+
+/// What the search looks for: a tuple of traces that satisfies both parts.
+struct Goal {
+  NnfId premises = NormalForm::kTrueFormula;  ///< safety formulas, which must hold for ever
+  NnfId rest = NormalForm::kTrueFormula;
+  /// `rest` is co-safety: a finite prefix completes it.
+  bool is_finite = false;
+  /// If every premise is `G p` without temporal operators in p, the atoms of all p.
+  std::optional<std::vector<ExprId>> invariant_premise_atoms;
+};
+
+/// A subformula of the source, or its negation.
+struct Signed {
+  std::uint32_t node;
+  bool positive;
+};
+
+Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts);
+std::vector<Signed> conjuncts_of(const Formula& formula, Signed whole);
+
+/// The conjuncts of a negated body that are assumptions: its premises, and what stands left of a top-level `->`.
+std::vector<Signed> assumptions_of(NormalForm& form);
+
+}  // namespace hypersafe::spec
