@@ -1,0 +1,304 @@
+#include "explore/explorer.hpp"
+
+#include <numeric>
+
+#include "base/collections.hpp"
+
+namespace hypersafe::explore {
+namespace {
+
+constexpr std::size_t kChunkStates = 256;
+constexpr std::size_t kWaveChunks = 64;
+constexpr std::size_t kFreeLanes = 16;
+
+Packing packing_of(const Exprs& exprs, std::span<const ExprId> fields) {
+  Packing packing;
+  for (const ExprId field : fields) packing.add(exprs, field);
+  return packing;
+}
+
+}  // namespace
+
+/// The edges of some states. Labels and shapes have numbers of the chunk's own.
+struct Explorer::Chunk {
+  Interner<Word> labels;
+  Interner<std::uint32_t> shapes;
+  std::vector<Graph::Node> nodes;
+  std::vector<StateId> targets;       ///< kAbsent for a state that has no id yet
+  std::vector<std::uint32_t> absent;  ///< the positions of those
+  std::vector<Word> absent_states;
+  std::uint64_t rows = 0;
+};
+
+class Explorer::ChunkBuilder {
+ public:
+  explicit ChunkBuilder(const Explorer& explorer)
+      : explorer_(explorer),
+        steps_(explorer.stepper_, explorer.budget_),
+        state_words_(explorer.stepper_.state().words()),
+        label_words_(explorer.label_.words()),
+        words_(std::max(state_words_, label_words_)) {
+    if (label_words_ == 1 && explorer.label_.layout.bits_in(0) <= kMostDirectLabelBits) {
+      direct_labels_.resize(std::size_t{1} << explorer.label_.layout.bits_in(0));
+    }
+  }
+
+  const Stepper::Worker& steps() const { return steps_; }
+
+  void build(std::span<const StateId> ids, Chunk& chunk) {
+    for (LabelId id = 0; !direct_labels_.empty() && id < labels_in_use_.size(); ++id)
+      direct_labels_[labels_in_use_[id]] = 0;
+    labels_in_use_.clear();
+    chunk.labels.clear();
+    chunk.rows = 0;
+    wide_targets_.clear();
+    distinct_rows_.clear();
+    rows_.clear();
+    states_.clear();
+    for (const StateId id : ids) append(states_, std::span(explorer_.index_[id], state_words_));
+    const std::span<const Status> statuses =
+        steps_.step(states_.data(), state_words_, ids.size(), [&](const Rows& rows) {
+          add(rows, chunk);
+          return true;
+        });
+    write_shapes(statuses, chunk);
+    look_up_targets(chunk);
+  }
+
+ private:
+  static constexpr unsigned kMostDirectLabelBits = 16;
+  static constexpr std::size_t kRowsKeptUnchecked = 1 << 14;
+
+  struct Row {
+    std::uint32_t source;
+    LabelId label;
+    Word target;
+  };
+
+  LabelId label_of(const Rows& rows, std::size_t row, Chunk& chunk) {
+    if (direct_labels_.empty()) {
+      rows.copy(row, state_words_, label_words_, words_.data());
+      return chunk.labels.intern({words_.data(), label_words_});
+    }
+    const Word label = rows.column(state_words_)[row];
+    if (direct_labels_[label] == 0) {
+      direct_labels_[label] = chunk.labels.intern({&label, 1}) + 1;
+      labels_in_use_.push_back(label);
+    }
+    return direct_labels_[label] - 1;
+  }
+
+  void add(const Rows& rows, Chunk& chunk) {
+    chunk.rows += rows.count;
+    for (std::size_t i = 0; i < rows.count; ++i) {
+      Row row{rows.source[i], label_of(rows, i, chunk), rows.column(0)[i]};
+      if (state_words_ > 1) {
+        rows.copy(i, 0, state_words_, words_.data());
+        row.target = wide_targets_.intern({words_.data(), state_words_});
+      }
+      // Wide inputs that are not observed repeat the same edge many times.
+      if (rows_.size() < kRowsKeptUnchecked ||
+          distinct_rows_.insert(std::array{Word{row.source} << 32 | row.label, row.target})) {
+        rows_.push_back(row);
+      }
+    }
+  }
+
+  void write_shapes(std::span<const Status> statuses, Chunk& chunk) {
+    ends_.assign(statuses.size() + 1, 0);
+    for (const Row& row : rows_) ++ends_[row.source + 1];
+    std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+    edges_.resize(rows_.size());
+    for (const Row& row : rows_) edges_[ends_[row.source]++] = {row.label, row.target};
+
+    chunk.shapes.clear();
+    chunk.nodes.clear();
+    targets_.clear();
+    for (std::size_t i = 0, begin = 0; i < statuses.size(); begin = ends_[i++]) {
+      const auto first_target = static_cast<std::uint32_t>(targets_.size());
+      const std::span<RawEdge> edges(edges_.data() + begin, statuses[i] == Status::Faults ? 0 : ends_[i] - begin);
+      chunk.nodes.push_back({first_target, chunk.shapes.intern(writer_.write(statuses[i], edges, targets_))});
+    }
+  }
+
+  void look_up_targets(Chunk& chunk) {
+    constexpr std::size_t kAhead = 16;
+    const auto state = [&](std::size_t i) {
+      return state_words_ == 1 ? &targets_[i] : wide_targets_[static_cast<std::uint32_t>(targets_[i])].data();
+    };
+    chunk.targets.resize(targets_.size());
+    chunk.absent.clear();
+    chunk.absent_states.clear();
+    for (std::size_t i = 0; i < targets_.size(); ++i) {
+      if (i + kAhead < targets_.size()) explorer_.index_.prefetch(state(i + kAhead));
+      chunk.targets[i] = explorer_.index_.find(state(i));
+    }
+    for (std::uint32_t i = 0; i < targets_.size(); ++i) {
+      if (chunk.targets[i] != StateIndex::kAbsent) continue;
+      chunk.absent.push_back(i);
+      for (std::size_t word = 0; word < state_words_; ++word) chunk.absent_states.push_back(state(i)[word]);
+    }
+  }
+
+  const Explorer& explorer_;
+  Stepper::Worker steps_;
+  std::size_t state_words_;
+  std::size_t label_words_;
+  std::vector<Word> words_;
+  std::vector<Word> states_;
+  std::vector<LabelId> direct_labels_;  ///< id + 1, or 0
+  std::vector<Word> labels_in_use_;
+  Interner<Word> wide_targets_;
+  Interner<Word> distinct_rows_;
+  std::vector<Row> rows_;
+  std::vector<std::size_t> ends_;
+  std::vector<RawEdge> edges_;
+  std::vector<Word> targets_;
+  ShapeWriter writer_;
+};
+
+Explorer::Explorer(Exprs& exprs, const Slice& slice, const Observed& observed, bool stutter, Workers& workers,
+                   const Budget& budget)
+    : workers_(workers),
+      budget_(budget),
+      label_(packing_of(exprs, observed.on_edges)),
+      stepper_(exprs, slice, {label_}, stutter),
+      observer_(exprs, {{stepper_.state().exprs, observed.on_states}}),
+      observer_machine_(observer_),
+      observer_inputs_(slots_of(observer_, stepper_.state().exprs)),
+      observer_outputs_(slots_of(observer_, observed.on_states)),
+      index_(stepper_.state().layout),
+      builders_(workers.count()) {
+  graph_.state_columns = observed.on_states.size();
+  graph_.label_columns = observed.on_edges.size();
+}
+
+Explorer::~Explorer() = default;
+
+Explorer::ChunkBuilder& Explorer::builder(unsigned worker) {
+  if (!builders_[worker]) builders_[worker] = std::make_unique<ChunkBuilder>(*this);
+  return *builders_[worker];
+}
+
+bool Explorer::start() {
+  if (is_started_) return true;
+  std::vector<Word> state(stepper_.state().words());
+  const Status status = builder(0).steps().initial([&](const Rows& rows) {
+    for (std::size_t row = 0; row < rows.count; ++row) {
+      rows.copy(row, 0, state.size(), state.data());
+      graph_.initial.push_back(index_.intern(state.data()));
+    }
+    return true;
+  });
+  observe_new_states();
+  is_started_ = status != Status::Faults;
+  return is_started_;
+}
+
+StateId Explorer::intern(const Word* state) {
+  const StateId id = index_.intern(state);
+  observe_new_states();
+  return id;
+}
+
+void Explorer::observe_new_states() {
+  std::array<Value, Machine::kMostRows> column;
+  while (graph_.size() < index_.size()) {
+    const std::size_t rows = std::min(observer_machine_.capacity(), index_.size() - graph_.size());
+    const Word* const states = index_[static_cast<StateId>(graph_.size())];
+    graph_.nodes.grow_to(graph_.size() + rows, {});
+    if (graph_.state_columns == 0) continue;
+    observer_machine_.unpack(stepper_.state(), observer_inputs_, rows, states, stepper_.state().words());
+    observer_machine_.run(0, rows);
+    Value* const values = graph_.state_values.extend(rows * graph_.state_columns);
+    for (std::size_t i = 0; i < graph_.state_columns; ++i) {
+      observer_machine_.read(observer_outputs_[i], rows, column.data());
+      for (std::size_t row = 0; row < rows; ++row) values[row * graph_.state_columns + i] = column[row];
+    }
+  }
+}
+
+void Explorer::merge(std::span<const StateId> ids, Chunk& chunk) {
+  constexpr std::size_t kAhead = 16;
+  constexpr std::size_t kInstructionsPerUnit = 256;
+  std::vector<LabelId> labels;
+  for (LabelId own = 0; own < chunk.labels.size(); ++own) {
+    const LabelId known = labels_.size();
+    labels.push_back(labels_.intern(chunk.labels[own]));
+    for (std::size_t field = 0; labels.back() == known && field < label_.size(); ++field) {
+      graph_.label_values.push_back(label_.value(field, chunk.labels[own].data()));
+    }
+  }
+  std::vector<ShapeId> shapes;
+  for (ShapeId own = 0; own < chunk.shapes.size(); ++own) {
+    std::vector<std::uint32_t> code = to_vector(chunk.shapes[own]);
+    const Shape shape(chunk.shapes[own]);
+    for (std::size_t group = 0; group < shape.groups(); ++group)
+      code[Shape::label_position(group)] = labels[shape.label(group)];
+    seen_[static_cast<std::size_t>(shape.status())] = true;
+    shapes.push_back(graph_.shapes.intern(code));
+  }
+  const std::size_t words = stepper_.state().words();
+  for (std::size_t i = 0; i < chunk.absent.size(); ++i) {
+    if (i + kAhead < chunk.absent.size()) index_.prefetch(&chunk.absent_states[(i + kAhead) * words]);
+    chunk.targets[chunk.absent[i]] = index_.intern(&chunk.absent_states[i * words]);
+  }
+  if (graph_.targets.size() + chunk.targets.size() > UINT32_MAX) throw Stopped(StopCause::Memory);
+  const auto base = static_cast<std::uint32_t>(graph_.targets.size());
+  graph_.targets.append(chunk.targets);
+  for (std::size_t i = 0; i < ids.size(); ++i)
+    graph_.nodes[ids[i]] = {base + chunk.nodes[i].first_target, shapes[chunk.nodes[i].shape]};
+  expanded_ += ids.size();
+  work_ += (chunk.rows + ids.size()) * (1 + stepper_.instructions() / kInstructionsPerUnit);
+}
+
+void Explorer::expand(std::span<const StateId> ids) {
+  constexpr std::uint64_t kChunkWork = 1 << 14;
+  while (!ids.empty()) {
+    // Costly states make small chunks, which keeps all workers busy and the chunks' memory small.
+    const std::size_t size =
+        std::clamp<std::size_t>(kChunkWork * (expanded_ + 1) / (work_ + 1), kFreeLanes, kChunkStates);
+    const std::span<const StateId> wave = ids.first(std::min(ids.size(), size * kWaveChunks));
+    const auto part = [&](std::size_t i) { return wave.subspan(i * size, std::min(size, wave.size() - i * size)); };
+    const std::size_t count = (wave.size() + size - 1) / size;
+    if (chunks_.size() < count) chunks_.resize(count);
+    workers_.run(count, [&](std::size_t i, unsigned worker) {
+      budget_.check();
+      builder(worker).build(part(i), chunks_[i]);
+    });
+    for (std::size_t i = 0; i < count; ++i) merge(part(i), chunks_[i]);
+    observe_new_states();
+    ids = ids.subspan(wave.size());
+  }
+  while (first_unexpanded_ < graph_.size() && graph_.nodes[first_unexpanded_].shape != Graph::kUnexpanded)
+    ++first_unexpanded_;
+  if (is_complete()) chunks_ = std::vector<Chunk>();
+}
+
+std::vector<StateId> Explorer::next_unexpanded(std::size_t most) const {
+  std::vector<StateId> ids;
+  for (StateId id = first_unexpanded_; id < graph_.size() && ids.size() < most; ++id) {
+    if (graph_.nodes[id].shape == Graph::kUnexpanded) ids.push_back(id);
+  }
+  return ids;
+}
+
+void Explorer::ensure_expanded(StateId id) {
+  if (graph_.nodes[id].shape != Graph::kUnexpanded) return;
+  std::vector<StateId> ids = next_unexpanded(kFreeLanes - 1);
+  // Where the inputs fill the lanes already, company is not free.
+  if (graph_.targets.size() > kFreeLanes * expanded_) ids.clear();
+  if (!contains(ids, id)) ids.push_back(id);
+  expand(ids);
+}
+
+void Explorer::run_ahead(std::uint64_t limit) {
+  constexpr std::uint64_t kWorkPerCall = 32;
+  while (work_ < limit && expanded_ < graph_.size()) {
+    const std::uint64_t affordable = (limit - work_) / (work_ / (expanded_ + 1) + 1) + 1;
+    expand(next_unexpanded(std::min<std::uint64_t>({affordable, expanded_ + 1, kChunkStates * kWaveChunks})));
+    work_ += kWorkPerCall;
+  }
+}
+
+}  // namespace hypersafe::explore

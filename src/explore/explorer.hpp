@@ -1,0 +1,76 @@
+#pragma once
+
+#include "base/workers.hpp"
+#include "explore/state_index.hpp"
+#include "explore/stepper.hpp"
+
+namespace hypersafe::explore {
+
+/// What is recorded about a copy. The expressions are free of faults.
+struct Observed {
+  std::vector<ExprId> on_states;  ///< these read stored variables only
+  std::vector<ExprId> on_edges;
+};
+
+/// Builds the Graph of a slice on demand, evaluating the model once per state. States are expanded in parallel, in
+/// chunks of a fixed size that are merged in order, so their ids do not depend on scheduling.
+class Explorer {
+ public:
+  Explorer(Exprs& exprs, const Slice& slice, const Observed& observed, bool stutter, Workers& workers,
+           const Budget& budget);
+  ~Explorer();
+
+  const Graph& graph() const { return graph_; }
+  const Stepper& stepper() const { return stepper_; }
+  const Packing& label() const { return label_; }
+  const Word* packed_state(StateId id) const { return index_[id]; }
+  std::span<const Word> packed_label(LabelId id) const { return labels_[id]; }
+
+  /// Fills `graph().initial`. False if an initial state faults.
+  bool start();
+  StateId intern(const Word* state);
+  /// `ids` are distinct and not yet expanded.
+  void expand(std::span<const StateId> ids);
+  /// Expands one state, together with a few others that cost nothing extra.
+  void ensure_expanded(StateId id);
+  /// Expands states in the order of their ids until `work()` reaches `limit`.
+  void run_ahead(std::uint64_t limit);
+
+  /// All states below this one are expanded.
+  StateId first_unexpanded() const { return first_unexpanded_; }
+  /// Every reachable state is expanded.
+  bool is_complete() const { return is_started_ && expanded_ == graph_.size(); }
+  bool has_seen(Status status) const { return seen_[static_cast<std::size_t>(status)]; }
+  /// Grows with the steps generated, weighted by the size of the model.
+  std::uint64_t work() const { return work_; }
+
+ private:
+  struct Chunk;
+  class ChunkBuilder;
+
+  void merge(std::span<const StateId> ids, Chunk& chunk);
+  void observe_new_states();
+  std::vector<StateId> next_unexpanded(std::size_t most) const;
+  ChunkBuilder& builder(unsigned worker);
+
+  Workers& workers_;
+  const Budget& budget_;
+  Packing label_;
+  Stepper stepper_;
+  Program observer_;
+  Machine observer_machine_;
+  std::vector<Slot> observer_inputs_;
+  std::vector<Slot> observer_outputs_;
+  StateIndex index_;
+  Interner<Word> labels_;
+  Graph graph_;
+  std::vector<std::unique_ptr<ChunkBuilder>> builders_;
+  std::vector<Chunk> chunks_;
+  bool is_started_ = false;
+  std::array<bool, 3> seen_{};
+  std::size_t expanded_ = 0;
+  StateId first_unexpanded_ = 0;
+  std::uint64_t work_ = 0;
+};
+
+}  // namespace hypersafe::explore

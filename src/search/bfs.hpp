@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+
+#include "base/workers.hpp"
+#include "search/system.hpp"
+
+namespace hypersafe::search {
+
+using Key = std::vector<Word>;
+
+/// Level-synchronous breadth-first search. The set of keys in each level does not depend on scheduling, and nothing
+/// else decides a result. No parent is stored: a path is rebuilt backwards through the levels.
+class Bfs {
+ public:
+  /// `tick` is called now and then on some worker during a long level.
+  Bfs(System& system, Workers& workers, const Budget& budget, std::function<void()> tick = {});
+
+  /// Expands the next level, the initial states first. False if it is empty: the search was then exhaustive.
+  bool advance();
+
+  /// The levels expanded so far.
+  std::size_t depth() const { return depth_; }
+  std::size_t states() const { return states_; }
+  /// The size of the level that comes next.
+  std::size_t upcoming() const { return harvest_.next.size(); }
+  std::uint64_t transitions() const;
+  bool uses_bitmap() const { return uses_bitmap_; }
+
+  /// The keys of the last expanded level that got this flag.
+  const Level& flagged(Flag flag) const { return harvest_.flagged[static_cast<std::size_t>(flag)]; }
+  /// The same in the system's order.
+  std::vector<Key> sorted(Flag flag) const;
+  Key least(Flag flag) const;
+
+  /// A shortest path to a key of the last expanded level; at each step back, the least predecessor. It ends the search.
+  std::vector<Key> path_to(const Key& key);
+
+ private:
+  using Task = std::function<void(std::span<const Word> keys, unsigned worker)>;
+
+  void start();
+  void follow_layout();
+  void open_sinks();
+  void flush_sinks();
+  void expand(const Level& level);
+  void expand_densely();
+  void retire_level();
+  void for_each_batch(const Level& level, const Task& task);
+  void keep_least(Key& least, std::span<const Word> keys) const;
+
+  System& system_;
+  Workers& workers_;
+  const Budget& budget_;
+  std::function<void()> tick_;
+  Layout layout_;
+  std::optional<VisitedSet> visited_;
+  Harvest harvest_;
+  std::vector<Sink> sinks_;
+  std::vector<std::vector<Word>> buffers_;
+  Level level_;
+  /// Earlier levels, while they are small. If a path is needed after they were dropped, the search runs again.
+  std::vector<Level> history_;
+  std::size_t history_bytes_ = 0;
+  std::size_t history_limit_;
+  std::size_t depth_ = 0;
+  std::size_t states_ = 0;
+  bool uses_bitmap_ = false;
+  double seconds_per_key_ = 0;
+};
+
+}  // namespace hypersafe::search

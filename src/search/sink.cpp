@@ -1,0 +1,30 @@
+#include "search/system.hpp"
+
+namespace hypersafe::search {
+
+void Sink::open(VisitedSet& visited, Harvest& harvest, std::size_t key_words) {
+  visited_ = &visited;
+  harvest_ = &harvest;
+  key_words_ = key_words;
+  keys_.resize(Store::kLargestBatch * key_words);
+  end_ = keys_.data();
+  half_full_ = end_ + kMostRoom * key_words;
+}
+
+void Sink::flag(Flag flag, const Word* key) {
+  const std::lock_guard lock(harvest_->mutex);
+  harvest_->flagged[static_cast<std::size_t>(flag)].append({key, key_words_});
+}
+
+void Sink::flush() {
+  const std::size_t count = static_cast<std::size_t>(end_ - keys_.data()) / key_words_;
+  end_ = keys_.data();
+  offered_ += count;
+  const std::size_t fresh = visited_->insert(keys_.data(), count);
+  // A dense level is read off the visited bitmap afterwards.
+  if (fresh == 0 || harvest_->next.is_dense()) return;
+  const std::lock_guard lock(harvest_->mutex);
+  harvest_->next.append({keys_.data(), fresh * key_words_});
+}
+
+}  // namespace hypersafe::search

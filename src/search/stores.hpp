@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "base/layout.hpp"
+#include "base/pages.hpp"
+
+namespace hypersafe::search {
+
+using KeyConsumer = std::function<void(std::span<Word>)>;
+
+/// An exact set of keys with a fixed capacity. `insert` takes no lock and may run on many threads at once.
+class Store {
+ public:
+  static constexpr std::size_t kLargestBatch = 2048;
+
+  struct Inserted {
+    std::size_t fresh = 0;    ///< this many keys were new, and are now at the front of the batch
+    std::size_t refused = 0;  ///< this many found no room, and follow them
+  };
+
+  virtual ~Store() = default;
+  virtual Inserted insert(Word* keys, std::size_t count) = 0;
+  virtual std::size_t capacity() const = 0;
+  virtual std::size_t bytes() const = 0;
+
+  virtual std::size_t chunks() const = 0;
+  /// Hands over the keys of one chunk in batches, and gives its memory back. No insert may run any more.
+  virtual void drain(std::size_t chunk, const KeyConsumer& consume) = 0;
+
+  /// A bit per key, if this store is a bitmap.
+  virtual std::span<Word> bitmap() { return {}; }
+};
+
+/// The store that holds `keys` keys of this layout best: a bitmap where they are dense, else a hash table.
+std::unique_ptr<Store> make_store(const Layout& layout, std::size_t keys);
+
+}  // namespace hypersafe::search

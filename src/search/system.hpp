@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+
+#include "search/level.hpp"
+#include "search/visited_set.hpp"
+
+namespace hypersafe::search {
+
+/// What a system can say about a state that it expands.
+enum class Flag {
+  Goal,
+  Fault,
+  GoalFault,  ///< whether it is a goal cannot be evaluated
+  DeadEnd,
+  Deferred,  ///< its successors do not fit the layout; it is expanded again after `prepare`
+};
+inline constexpr std::size_t kFlags = 5;
+
+/// Where a level's successors and flags gather.
+struct Harvest {
+  std::mutex mutex;
+  Level next;
+  std::array<Level, kFlags> flagged;
+};
+
+/// One worker's way out for successors, which it inserts in batches.
+class alignas(64) Sink {
+ public:
+  static constexpr std::size_t kMostRoom = Store::kLargestBatch / 2;
+
+  void open(VisitedSet& visited, Harvest& harvest, std::size_t key_words);
+
+  /// Room for up to kMostRoom keys. `commit` then says where the written keys end.
+  Word* room() { return end_; }
+  void commit(Word* end) {
+    end_ = end;
+    if (end_ >= half_full_) flush();
+  }
+  void flag(Flag flag, const Word* key);
+  void flush();
+
+  /// Successors offered so far, known ones included.
+  std::uint64_t offered() const { return offered_; }
+
+ private:
+  VisitedSet* visited_ = nullptr;
+  Harvest* harvest_ = nullptr;
+  std::size_t key_words_ = 1;
+  std::vector<Word> keys_;
+  Word* end_ = nullptr;
+  Word* half_full_ = nullptr;
+  std::uint64_t offered_ = 0;
+};
+
+/// A finite system over packed keys. Methods with a `worker` run on several threads at once.
+class System {
+ public:
+  virtual ~System() = default;
+
+  /// It changes only in `prepare`, and its fields only get wider.
+  virtual const Layout& layout() const = 0;
+  /// Readies the expansion of `level`. An empty level readies a new search from the initial states.
+  virtual void prepare(const Level& level) = 0;
+
+  virtual std::size_t initial_parts() const = 0;
+  virtual void initial(std::size_t part, Sink& sink, unsigned worker) = 0;
+  /// It may leave out a successor that it has offered before in this search.
+  virtual void expand(std::span<const Word> keys, Sink& sink, unsigned worker) = 0;
+
+  /// Appends those of `keys` that have `target` as a successor.
+  virtual void predecessors(std::span<const Word> keys, const Word* target, std::vector<Word>& found,
+                            unsigned worker) = 0;
+  /// A total order that does not depend on scheduling.
+  virtual bool precedes(const Word* a, const Word* b) const = 0;
+};
+
+}  // namespace hypersafe::search

@@ -1,0 +1,87 @@
+#include "search/visited_set.hpp"
+
+#include <mutex>
+#include <thread>
+
+namespace hypersafe::search {
+
+VisitedSet::VisitedSet(const Layout& layout, const Budget& budget)
+    : budget_(budget), layout_(layout), store_(make_store(layout, 0)) {}
+
+std::size_t VisitedSet::insert(Word* keys, std::size_t count) {
+  std::size_t fresh = 0;
+  while (count != 0) {
+    std::size_t capacity = 0;
+    {
+      const std::shared_lock lock(replacing_);
+      finish_move();
+      capacity = store_->capacity();
+      Store::Inserted inserted{0, count};
+      if (size_.fetch_add(count) + count <= capacity) inserted = store_->insert(keys + fresh * layout_.words(), count);
+      size_ -= count - inserted.fresh;
+      fresh += inserted.fresh;
+      count = inserted.refused;
+    }
+    if (count == 0) break;
+    const std::unique_lock lock(replacing_);
+    if (store_->capacity() == capacity) start_move(layout_, capacity * 2);
+  }
+  return fresh;
+}
+
+void VisitedSet::widen(const Layout& wider) {
+  finish_move();
+  start_move(wider, size_ + size_ / 2);
+  finish_move();
+}
+
+void VisitedSet::start_move(const Layout& layout, std::size_t keys) {
+  std::unique_ptr<Store> larger = make_store(layout, keys);
+  // Tables keep their keys in hash order, so the old one is given back as fast as the new one is touched.
+  const bool is_in_order = layout == layout_ && larger->bitmap().empty();
+  budget_.reserve(larger->bytes() - (is_in_order ? store_->bytes() : 0));
+  move_ = std::make_unique<Move>();
+  move_->layout = layout_;
+  if (layout != layout_) layout_ = layout;
+  move_->from = std::exchange(store_, std::move(larger));
+  move_->chunks_left = move_->from->chunks();
+}
+
+void VisitedSet::move_chunk(std::size_t chunk) {
+  budget_.check();
+  const Layout& old_layout = move_->layout;
+  const bool is_widened = old_layout != layout_;
+  std::vector<Word> converted(is_widened ? Store::kLargestBatch * layout_.words() : 0);
+  move_->from->drain(chunk, [&](std::span<Word> keys) {
+    const std::size_t count = keys.size() / old_layout.words();
+    for (std::size_t i = 0; is_widened && i < count; ++i) {
+      layout_.convert(old_layout, &keys[i * old_layout.words()], &converted[i * layout_.words()]);
+    }
+    if (store_->insert(is_widened ? converted.data() : keys.data(), count).refused != 0) throw std::bad_alloc();
+  });
+}
+
+// No thread gets past this while a key is still on its way, and none at all if a key was lost.
+void VisitedSet::finish_move() {
+  if (!move_) return;
+  while (move_->chunks_left != 0) {
+    if (move_->failure_is_set) std::rethrow_exception(move_->failure);
+    const std::size_t chunk = move_->next_chunk++;
+    if (chunk >= move_->from->chunks()) {
+      std::this_thread::yield();
+      continue;
+    }
+    try {
+      move_chunk(chunk);
+      --move_->chunks_left;
+    } catch (...) {
+      if (!move_->failed.exchange(true)) {
+        move_->failure = std::current_exception();
+        move_->failure_is_set = true;
+      }
+      throw;
+    }
+  }
+}
+
+}  // namespace hypersafe::search

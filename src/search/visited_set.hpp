@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <shared_mutex>
+
+#include "hypersafe/base/budget.hpp"
+#include "search/stores.hpp"
+
+namespace hypersafe::search {
+
+/// The keys seen so far. Inserts run without locks in a Store; when it fills, the threads that are inserting move its
+/// keys together into a larger one, which is a bitmap once that is no larger than a table.
+class VisitedSet {
+ public:
+  VisitedSet(const Layout& layout, const Budget& budget);
+
+  /// Moves the keys that are new to the front and returns their number. At most Store::kLargestBatch keys.
+  std::size_t insert(Word* keys, std::size_t count);
+
+  // No insert may run during the calls below.
+  std::size_t size() const { return size_; }
+  std::span<Word> bitmap() { return store_->bitmap(); }
+  void widen(const Layout& wider);
+
+ private:
+  struct Move {
+    std::unique_ptr<Store> from;
+    Layout layout;
+    std::atomic<std::size_t> next_chunk = 0;
+    std::atomic<std::size_t> chunks_left = 0;
+    std::atomic<bool> failed = false;
+    std::exception_ptr failure;
+    std::atomic<bool> failure_is_set = false;
+  };
+
+  void start_move(const Layout& layout, std::size_t keys);
+  void finish_move();
+  void move_chunk(std::size_t chunk);
+
+  const Budget& budget_;
+  Layout layout_;
+  std::shared_mutex replacing_;
+  std::unique_ptr<Store> store_;
+  std::unique_ptr<Move> move_;
+  /// The keys held, plus the whole of each batch that is being inserted.
+  std::atomic<std::size_t> size_ = 0;
+};
+
+}  // namespace hypersafe::search
