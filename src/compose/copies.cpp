@@ -1,0 +1,177 @@
+#include "compose/copies.hpp"
+
+#include <fmt/core.h>
+
+#include "base/collections.hpp"
+
+namespace hypersafe::compose {
+namespace {
+
+using Role = explore::Slice::Role;
+
+// A unit of exploration costs about 8 product transitions, and an edge in a bisimulation about 40.
+constexpr double kFreeExploration = 1 << 17;
+constexpr double kEffortPerExploration = 24;
+constexpr double kFreeBisimulationEdges = 1 << 15;
+constexpr double kEffortPerBisimulationEdge = 256;
+
+}  // namespace
+
+Copies::Copies(const Workshop& workshop, const Problem& problem, std::span<const ExprId> atoms, Mode mode)
+    : workshop_(workshop), mode_(mode) {
+  Exprs& exprs = workshop.context.exprs;
+  for (std::size_t trace = 0; trace < problem.models.size(); ++trace) {
+    const Model& model = *problem.models[trace];
+    // A dead end that stutters keeps its free variables too, so they are no inputs then.
+    const bool free_as_inputs = workshop.reductions.free_inputs && (!mode.stutter || model.next.constraints.empty());
+    explore::Slice slice(exprs, workshop.total(model), problem.property.body.leaves_on(exprs, trace),
+                         {workshop.reductions.cone, free_as_inputs, mode.fairness});
+    const auto same = std::find_if(sources_.begin(), sources_.end(), [&](const Source& s) { return s.slice == slice; });
+    source_of_.push_back(same != sources_.end() ? &*same : &sources_.emplace_back(std::move(slice)));
+  }
+  for (Source& source : sources_) {
+    for (const Fairness& condition : source.slice.total->fairness) {
+      if (mode.fairness) append(source.observed.on_edges, std::array{condition.request, condition.grant});
+    }
+  }
+  FaultAnalysis faults(exprs);
+  for (const ExprId atom : atoms) atoms_.push_back(faults.split(atom));
+  cut_atoms();
+  for (Source& source : sources_) {
+    source.explorer.emplace(exprs, source.slice, source.observed, mode.stutter, workshop.workers, workshop.budget);
+  }
+}
+
+// The cuts are the largest single-trace parts, which keeps the graphs' observations as coarse as possible.
+void Copies::cut_atoms() {
+  Exprs& exprs = workshop_.context.exprs;
+  std::vector<ExprId> roots;
+  for (const Total& atom : atoms_) roots.insert(roots.end(), {atom.value, atom.fault});
+  struct Reads {
+    std::uint64_t traces = 0;
+    bool edge = false;
+  };
+  std::unordered_map<ExprId, Reads> reads;
+  std::vector<std::vector<ExprId>> parts(size());
+  std::vector<std::vector<ExprId>> leaves(size());
+  const auto offer = [&](ExprId id) {
+    if (std::has_single_bit(reads[id].traces)) parts[std::countr_zero(reads[id].traces)].push_back(id);
+  };
+  for (const ExprId id : exprs.below(roots)) {
+    const Expr node = exprs[id];
+    Reads own;
+    if (is_variable(node.op)) {
+      const bool is_stored = source(node.trace()).slice.roles[node.variable()] == Role::Stored;
+      own = {std::uint64_t{1} << node.trace(), mode_.labels_only || node.op != Op::State || !is_stored};
+      leaves[node.trace()].push_back(id);
+    }
+    for (const ExprId operand : node.operands())
+      own = {own.traces | reads[operand].traces, own.edge || reads[operand].edge};
+    reads[id] = own;
+    if (std::popcount(own.traces) > 1) std::for_each(node.operands().begin(), node.operands().end(), offer);
+  }
+  std::for_each(roots.begin(), roots.end(), offer);
+
+  std::map<std::pair<const Source*, ExprId>, unsigned> columns;
+  for (unsigned trace = 0; trace < size(); ++trace) {
+    constexpr std::size_t kFewParts = 32;
+    sort_unique(parts[trace]);
+    const bool has_too_many = parts[trace].size() > 2 * leaves[trace].size() + kFewParts;
+    for (const ExprId part : has_too_many ? leaves[trace] : parts[trace]) {
+      explore::Observed& observed = source(trace).observed;
+      std::vector<ExprId>& recorded = reads[part].edge ? observed.on_edges : observed.on_states;
+      const ExprId own = exprs.on_trace(part, 0);
+      const auto [entry, is_new] = columns.try_emplace({&source(trace), own}, recorded.size());
+      if (is_new) recorded.push_back(own);
+      cuts_.push_back({part, trace, entry->second, reads[part].edge});
+    }
+  }
+}
+
+std::size_t Copies::fairness_conditions(std::size_t trace) const {
+  return mode_.fairness ? source(trace).slice.total->fairness.size() : 0;
+}
+
+void Copies::start() {
+  for (Source& source : sources_) {
+    if (!source.explorer->start()) throw FaultMet{};
+  }
+}
+
+void Copies::ensure_expanded(std::size_t trace, StateId id) const {
+  if (!source(trace).quotient) source(trace).explorer->ensure_expanded(id);
+}
+
+bool Copies::improve(double effort) {
+  if (!workshop_.reductions.bisimulation) return false;
+  bool is_replaced = false;
+  for (Source& source : sources_) {
+    if (source.is_partitioned) continue;
+    source.explorer->run_ahead(
+        static_cast<std::uint64_t>(std::min(kFreeExploration + effort / kEffortPerExploration, 1e18)));
+    const Graph& graph = source.explorer->graph();
+    const auto edges = static_cast<double>(graph.targets.size() + graph.size());
+    if (!source.explorer->is_complete() || edges > kFreeBisimulationEdges + effort / kEffortPerBisimulationEdge)
+      continue;
+    source.is_partitioned = true;
+    source.partition = explore::bisimilar_states(graph, workshop_.budget);
+    if (source.partition.classes * 10 >= graph.size() * 9) {
+      source.partition.class_of = {};
+      continue;
+    }
+    source.quotient = explore::quotient_of(graph, source.partition);
+    is_replaced = true;
+  }
+  return is_replaced;
+}
+
+bool Copies::drop_quotients() {
+  bool had_any = false;
+  for (Source& source : sources_) {
+    had_any |= source.quotient.has_value();
+    source.quotient.reset();
+    source.is_partitioned = true;
+  }
+  return had_any;
+}
+
+bool Copies::always_continues(std::size_t trace) const {
+  const explore::Explorer& explorer = *source(trace).explorer;
+  const bool has_no_dead_end = explorer.is_complete() && !explorer.has_seen(explore::Status::DeadEnd);
+  return fairness_conditions(trace) == 0 && (mode_.stutter || is_total(trace) || has_no_dead_end);
+}
+
+bool Copies::has_seen(explore::Status status) const {
+  return std::any_of(sources_.begin(), sources_.end(), [&](const Source& s) { return s.explorer->has_seen(status); });
+}
+
+bool Copies::are_complete() const {
+  return std::all_of(sources_.begin(), sources_.end(), [](const Source& s) { return s.explorer->is_complete(); });
+}
+
+std::uint64_t Copies::model_states() const {
+  std::uint64_t states = 0;
+  for (const Source& source : sources_) states += source.explorer->graph().size();
+  return states;
+}
+
+std::vector<Saving> Copies::savings() const {
+  std::vector<Saving> all;
+  for (const Source& source : sources_) {
+    const Model& model = source.slice.model();
+    const std::size_t dropped = source.slice.with_role(Role::Dropped).size();
+    const std::vector<VarId> inputs = source.slice.with_role(Role::Input);
+    const auto disguised =
+        std::count_if(inputs.begin(), inputs.end(), [&](VarId id) { return !model.variables[id].is_input(); });
+    if (dropped != 0)
+      all.push_back({"cone of influence", fmt::format("dropped {} of {} variables", dropped, model.variables.size())});
+    if (disguised != 0) all.push_back({"free variables", fmt::format("treated {} as inputs", disguised)});
+    if (source.partition.classes == 0) continue;
+    all.push_back(
+        {"bisimulation", fmt::format("{} model states fall into {} classes{}", source.explorer->graph().size(),
+                                     source.partition.classes, source.quotient ? "" : " (not used)")});
+  }
+  return all;
+}
+
+}  // namespace hypersafe::compose

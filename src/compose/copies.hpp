@@ -1,0 +1,103 @@
+#pragma once
+
+#include <map>
+
+#include "explore/bisimulation.hpp"
+#include "explore/explorer.hpp"
+#include "hypersafe/compose/reductions.hpp"
+#include "hypersafe/spec/read.hpp"
+
+namespace hypersafe::compose {
+
+using explore::Graph;
+using explore::LabelId;
+using explore::StateId;
+
+/// What every search of a run works with.
+struct Workshop {
+  Context& context;
+  Workers& workers;
+  const Budget& budget;
+  Reductions reductions;
+  std::map<const Model*, explore::TotalModel>& totals;
+
+  const explore::TotalModel& total(const Model& model) const {
+    return totals.try_emplace(&model, context.exprs, model).first->second;
+  }
+};
+
+/// Thrown where a search meets a fault of a model. A survey of the model then finds the shallowest.
+struct FaultMet {};
+
+/// A part of an atom that reads a single trace. It is evaluated once per state or edge of that trace's graph.
+struct Cut {
+  ExprId expr;
+  unsigned trace;
+  unsigned column;
+  bool on_edge;
+};
+
+/// The graphs of the traces of a problem. Traces that need the same slice of one model share one graph.
+class Copies {
+ public:
+  struct Mode {
+    bool stutter = false;
+    bool fairness = true;
+    /// Put all observations in the edge labels, so that a tuple of labels is a letter.
+    bool labels_only = false;
+  };
+
+  struct Source {
+    explicit Source(explore::Slice part) : slice(std::move(part)) {}
+
+    explore::Slice slice;
+    explore::Observed observed;  ///< the first edge columns are a request and a grant per fairness condition
+    std::optional<explore::Explorer> explorer;
+    bool is_partitioned = false;
+    explore::Partition partition;
+    std::optional<Graph> quotient;
+
+    const Graph& graph() const { return quotient ? *quotient : explorer->graph(); }
+  };
+
+  Copies(const Workshop& workshop, const Problem& problem, std::span<const ExprId> atoms, Mode mode);
+
+  const Workshop& workshop() const { return workshop_; }
+  Mode mode() const { return mode_; }
+  std::size_t size() const { return source_of_.size(); }
+  Source& source(std::size_t trace) const { return *source_of_[trace]; }
+  const Graph& graph(std::size_t trace) const { return source(trace).graph(); }
+  const std::vector<Total>& atoms() const { return atoms_; }
+  const std::vector<Cut>& cuts() const { return cuts_; }
+  std::size_t fairness_conditions(std::size_t trace) const;
+
+  /// Computes the initial states. Throws FaultMet.
+  void start();
+  void ensure_expanded(std::size_t trace, StateId id) const;
+  /// Spends a fraction of `effort`, which counts a search's transitions, on exploring ahead and on bisimulation.
+  /// True if a graph was replaced by its quotient: the search must then start again.
+  bool improve(double effort);
+  /// Goes back to the concrete graphs for good. False if they are in use already.
+  bool drop_quotients();
+
+  /// Every state has a step for all inputs, or faults.
+  bool is_total(std::size_t trace) const { return source(trace).explorer->stepper().is_total(); }
+  /// Every finite path goes on to a fair infinite one, or to a fault.
+  bool always_continues(std::size_t trace) const;
+  bool has_seen(explore::Status status) const;
+  bool are_complete() const;
+  std::uint64_t model_states() const;
+  std::vector<Saving> savings() const;
+
+ private:
+  void cut_atoms();
+
+  Workshop workshop_;
+  Mode mode_;
+  std::deque<Source> sources_;
+  std::vector<Source*> source_of_;
+  std::vector<Total> atoms_;
+  std::vector<Cut> cuts_;
+};
+
+}  // namespace hypersafe::compose

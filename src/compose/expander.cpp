@@ -1,0 +1,319 @@
+#include "compose/expander.hpp"
+
+#include "base/collections.hpp"
+
+namespace hypersafe::compose {
+namespace {
+
+using search::Flag;
+using search::Sink;
+
+constexpr unsigned kShortcutBits = 10;
+/// Above this many successors, a move is cheaper one copy at a time.
+constexpr double kLongestFlatMove = 128;
+constexpr std::size_t kMostHalfSteps = std::size_t{1} << 21;
+
+template <std::size_t kTraces>
+[[gnu::always_inline]] inline void sort_ids(std::array<Word, kTraces>& ids) {
+#pragma GCC unroll 4
+  for (std::size_t i = 1; i < kTraces; ++i) {
+#pragma GCC unroll 4
+    for (std::size_t j = i; j > 0; --j) {
+      // Spelt as arithmetic, because a branch here would be mispredicted half of the time.
+      const Word excess = (ids[j - 1] - ids[j]) & -static_cast<Word>(ids[j - 1] > ids[j]);
+      ids[j - 1] -= excess;
+      ids[j] += excess;
+    }
+  }
+}
+
+}  // namespace
+
+void Expander::Tally::operator+=(const Tally& other) {
+  expanded += other.expanded;
+  represented += other.represented;
+  skipped_labels += other.skipped_labels;
+  kept_labels += other.kept_labels;
+  spared_by_join += other.spared_by_join;
+  spared_stepwise += other.spared_stepwise;
+  spared_by_rows += other.spared_by_rows;
+}
+
+Expander::Expander(Product& product)
+    : product_(product),
+      copies_(product.copies_),
+      traces_(copies_.size()),
+      mover_(product.monitor_, false),
+      join_(traces_),
+      shortcuts_(std::size_t{1} << kShortcutBits),
+      ids_(traces_ * kRows),
+      targets_(traces_ * kRows),
+      summaries_(product.monitor_.alphabet.summary_layout().words() * kRows),
+      selected_(traces_),
+      sorted_(traces_),
+      summary_(product.monitor_.alphabet.summary_layout().words()) {}
+
+Expander::Tally Expander::tally() const {
+  Tally all = tally_;
+  std::tie(all.skipped_labels, all.kept_labels) = mover_.joined();
+  return all;
+}
+
+void Expander::forget_offers() {
+  target_sets_.clear();
+  half_steps_.clear();
+}
+
+void Expander::forget_if_large() {
+  if (!mover_.forget_if_large(route_words_)) return;
+  routes_.clear();
+  route_words_ = 0;
+  std::fill(shortcuts_.begin(), shortcuts_.end(), Shortcut{});
+}
+
+const Fan& Expander::fan(const Tuple& tuple) {
+  forget_if_large();
+  return mover_.fan(tuple.ids, tuple.state);
+}
+
+void Expander::select(std::size_t row) {
+  for (std::size_t trace = 0; trace < traces_; ++trace) selected_[trace] = ids_[trace * kRows + row];
+}
+
+Expander::Route Expander::lay_out(const Fan& fan) {
+  Route route{.fan = &fan};
+  Interner<std::uint32_t> distinct;
+  std::vector<std::span<const std::uint32_t>> offsets(traces_);
+  for (const Fan::Move& move : fan.moves) {
+    route.completes |= spec::Automaton::is_complete(move.target);
+    if (spec::Automaton::is_complete(move.target)) continue;
+    route.highest_target = std::max(route.highest_target, move.target);
+    double successors = 1;
+    for (std::size_t trace = 0; trace < traces_; ++trace) {
+      offsets[trace] = copies_.graph(trace).shape_of(selected_[trace]).offsets(fan.groups_of(move)[trace]);
+      successors *= static_cast<double>(offsets[trace].size());
+    }
+    route.last_targets += static_cast<double>(offsets.back().size());
+    route.target_rows += successors / static_cast<double>(offsets.back().size());
+    const bool joins_states = successors >= 4 && !mover_.state_equalities(move.target).empty();
+    route.joins_states |= joins_states;
+    if (successors > kLongestFlatMove || joins_states) {
+      route.wide.push_back(&move);
+      route.successors += successors;
+      continue;
+    }
+    std::vector<std::size_t> choice(traces_);
+    std::vector<std::uint32_t> entry(traces_ + 1, move.target);
+    do {
+      for (std::size_t trace = 0; trace < traces_; ++trace) entry[trace + 1] = offsets[trace][choice[trace]];
+      if (distinct.insert(entry)) append(route.flat, entry);
+    } while (next_tuple(choice, [&](std::size_t trace) { return offsets[trace].size(); }));
+  }
+  route.successors += distinct.size();
+  route.is_plain = !route.completes && !fan.model_faults && fan.faulting_groups.empty() && route.wide.empty() &&
+                   distinct.size() <= Sink::kMostRoom;
+  route_words_ += route.flat.size() + 2 * route.wide.size() + sizeof(Route) / 4;
+  return route;
+}
+
+const Expander::Route& Expander::route_for(std::size_t row) {
+  select(row);
+  for (std::size_t word = 0; word < summary_.size(); ++word) summary_[word] = summaries_[word * kRows + row];
+  const std::uint32_t number = mover_.fan_number(selected_, states_[row], summary_);
+  if (number >= routes_.size()) routes_.resize(number + 1);
+  if (routes_[number].fan == nullptr) routes_[number] = lay_out(mover_.fan(number));
+  return routes_[number];
+}
+
+void Expander::find_routes(const Word* keys, std::size_t rows) {
+  const std::size_t words = product_.layout_.words();
+  const auto decode = [&](const Layout::Field field, std::uint32_t* __restrict out) {
+    const Word* __restrict const in = keys + field.word;
+    const Word mask = low_mask(field.bits);
+    if (words == 1) {
+      for (std::size_t row = 0; row < rows; ++row)
+        out[row] = static_cast<std::uint32_t>((in[row] >> field.shift) & mask);
+    } else {
+      for (std::size_t row = 0; row < rows; ++row)
+        out[row] = static_cast<std::uint32_t>((in[row * words] >> field.shift) & mask);
+    }
+  };
+  decode(product_.state_field(), states_.data());
+  for (std::size_t trace = 0; trace < traces_; ++trace) decode(product_.id_field(trace), &ids_[trace * kRows]);
+  mover_.reader().summarize(ids_.data(), rows, summaries_.data());
+
+  // All that a fan depends on, in one word if it fits. The widths are fixed, so shortcuts outlive a layout.
+  constexpr unsigned kStateBits = 12;
+  const unsigned summary_bits = summary_.size() == 1 ? product_.monitor_.alphabet.summary_layout().bits_in(0) : 64;
+  const unsigned shape_bits =
+      (63 - kStateBits - std::min(summary_bits, 63 - kStateBits)) / static_cast<unsigned>(traces_);
+  bool fits = summary_bits + kStateBits < 64 && product_.state_field().bits <= kStateBits;
+  std::array<Word, kRows> packed;
+  for (std::size_t row = 0; row < rows; ++row) packed[row] = summaries_[row] << kStateBits | states_[row];
+  for (std::size_t trace = 0; trace < traces_; ++trace) {
+    const Graph& graph = copies_.graph(trace);
+    fits &= bits_for(graph.shapes.size()) <= shape_bits;
+    const Graph::Node* const nodes = graph.nodes.data();
+    const StateId* const targets = graph.targets.data();
+    const StateId* const ids = &ids_[trace * kRows];
+    const StateId** const own_targets = &targets_[trace * kRows];
+    for (std::size_t row = 0; row < rows; ++row) {
+      const Graph::Node node = nodes[ids[row]];
+      packed[row] = packed[row] << shape_bits | node.shape;
+      own_targets[row] = targets + node.first_target;
+      __builtin_prefetch(targets + node.first_target);
+    }
+  }
+  for (std::size_t row = 0; row < rows; ++row) {
+    Shortcut& shortcut = shortcuts_[(packed[row] * 0x9E3779B97F4A7C15ULL) >> (64 - kShortcutBits)];
+    if (!fits || shortcut.key != packed[row]) [[unlikely]] {
+      shortcut = {fits ? packed[row] : ~Word{0}, &route_for(row)};
+    }
+    row_routes_[row] = shortcut.route;
+  }
+}
+
+void Expander::offer(const StateId* ids, State state, Sink& sink) {
+  std::copy_n(ids, traces_, sorted_.begin());
+  product_.symmetry_.sort(sorted_.data());
+  Word* const key = sink.room();
+  std::fill_n(key, product_.layout_.words(), 0);
+  product_.state_field().put(key, state);
+  for (std::size_t trace = 0; trace < traces_; ++trace) product_.id_field(trace).put(key, sorted_[trace]);
+  sink.commit(key + product_.layout_.words());
+}
+
+void Expander::offer_initial(std::size_t part, std::size_t parts, Sink& sink) {
+  for (std::size_t trace = 0; trace < traces_; ++trace) join_.items[trace] = copies_.graph(trace).initial;
+  const auto is_wanted = [&](std::size_t chosen) {
+    if (chosen == 1 && join_.positions[0] % parts != part) return false;
+    if (chosen + 1 == traces_) copies_.workshop().budget.check();
+    for (unsigned earlier = 0; earlier + 1 < chosen; ++earlier) {
+      const bool are_alike = product_.symmetry_.are_alike(earlier, static_cast<unsigned>(chosen - 1));
+      if (are_alike && join_.chosen[earlier] > join_.chosen[chosen - 1]) return false;
+    }
+    return true;
+  };
+  join_.run(copies_, mover_.state_equalities(spec::Automaton::kInitial), is_wanted, [&] {
+    if (is_wanted(traces_)) offer(join_.chosen.data(), spec::Automaton::kInitial, sink);
+  });
+}
+
+// A half step is the targets chosen for the first traces and the sets left for the others. Many tuples share one, and
+// only the first needs to finish it: about k * d successors per tuple in place of d^k.
+void Expander::offer_stepwise(const Fan& fan, const Fan::Move& move, Sink& sink) {
+  load_targets(copies_, selected_, fan.groups_of(move), join_);
+  double successors = 1;
+  for (const std::vector<StateId>& targets : join_.items) successors *= static_cast<double>(targets.size());
+  const bool remembers = copies_.workshop().reductions.stepwise && successors > kLongestFlatMove;
+  if (remembers) {
+    if (half_steps_.size() > kMostHalfSteps || target_sets_.total_length() > 4 * kMostHalfSteps) forget_offers();
+    half_step_.assign(2, move.target);
+    for (const std::vector<StateId>& targets : join_.items) half_step_.push_back(target_sets_.intern(targets));
+  }
+  std::array<std::uint32_t, 64 + 2> key;
+  std::size_t entered = 0;
+  double offered = 0;
+  const auto is_new = [&](std::size_t chosen) {
+    if (++entered % 256 == 0) copies_.workshop().budget.check();
+    if (!remembers) return true;
+    std::copy(half_step_.begin(), half_step_.end(), key.begin());
+    key[1] = static_cast<std::uint32_t>(chosen);
+    std::copy_n(join_.chosen.begin(), chosen, key.begin() + 2);
+    return half_steps_.insert({key.data(), half_step_.size()});
+  };
+  join_.run(copies_, mover_.state_equalities(move.target), is_new, [&] {
+    ++offered;
+    offer(join_.chosen.data(), move.target, sink);
+  });
+  (remembers ? tally_.spared_stepwise : tally_.spared_by_join) += successors - offered;
+}
+
+bool Expander::flag(const Word* key, const Route& route, Sink& sink) const {
+  if (route.highest_target > low_mask(product_.state_field().bits)) {
+    sink.flag(Flag::Deferred, key);
+    return false;
+  }
+  if (route.fan->model_faults) sink.flag(Flag::Fault, key);
+  if (!route.fan->faulting_groups.empty()) sink.flag(Flag::GoalFault, key);
+  if (route.completes) sink.flag(Flag::Goal, key);
+  return true;
+}
+
+void Expander::offer_any(const Word* key, std::size_t row, Sink& sink) {
+  const Route& route = *row_routes_[row];
+  if (!flag(key, route, sink)) return;
+  for (const std::uint32_t* entry = route.flat.data(); entry != route.flat.data() + route.flat.size();
+       entry += traces_ + 1) {
+    for (std::size_t trace = 0; trace < traces_; ++trace)
+      selected_[trace] = targets_[trace * kRows + row][entry[trace + 1]];
+    offer(selected_.data(), entry[0], sink);
+  }
+  select(row);
+  for (const Fan::Move* move : route.wide) offer_stepwise(*route.fan, *move, sink);
+}
+
+template <std::size_t kTraces, bool kSorts>
+void Expander::offer_plain(const Word* keys, std::size_t rows, Sink& sink) {
+  std::array<unsigned, kTraces> widths;
+  for (std::size_t trace = 0; trace < kTraces; ++trace) widths[trace] = product_.id_field(trace).bits;
+  const Word highest_state = low_mask(product_.state_field().bits);
+  const StateId* const* const all_targets = targets_.data();
+  for (std::size_t row = 0; row < rows; ++row) {
+    const Route* const route = row_routes_[row];
+    if (route == nullptr) continue;
+    if (!route->is_plain || route->highest_target > highest_state) [[unlikely]] {
+      offer_any(keys + row, row, sink);
+      continue;
+    }
+    std::array<const StateId*, kTraces> targets;
+    for (std::size_t trace = 0; trace < kTraces; ++trace) targets[trace] = all_targets[trace * kRows + row];
+    Word* out = sink.room();
+    const std::uint32_t* const end = route->flat.data() + route->flat.size();
+    for (const std::uint32_t* entry = route->flat.data(); entry != end; entry += kTraces + 1) {
+      std::array<Word, kTraces> ids;
+#pragma GCC unroll 4
+      for (std::size_t trace = 0; trace < kTraces; ++trace) ids[trace] = targets[trace][entry[trace + 1]];
+      if constexpr (kSorts) sort_ids(ids);
+      Word key = entry[0];
+#pragma GCC unroll 4
+      for (std::size_t trace = 0; trace < kTraces; ++trace) key = key << widths[trace] | ids[trace];
+      *out++ = key;
+    }
+    sink.commit(out);
+  }
+}
+
+void Expander::expand(std::span<const Word> keys, Sink& sink) {
+  using Loop = void (Expander::*)(const Word*, std::size_t, Sink&);
+  constexpr std::array<std::array<Loop, 2>, 3> kLoops{
+      {{&Expander::offer_plain<2, false>, &Expander::offer_plain<2, true>},
+       {&Expander::offer_plain<3, false>, &Expander::offer_plain<3, true>},
+       {&Expander::offer_plain<4, false>, &Expander::offer_plain<4, true>}}};
+  const std::size_t words = product_.layout_.words();
+  const std::vector<std::vector<unsigned>>& classes = product_.symmetry_.classes();
+  const bool has_loop = words == 1 && traces_ - 2 < kLoops.size() && (classes.empty() || classes[0].size() == traces_);
+  while (!keys.empty()) {
+    if (row_routes_in_use_ == 0) forget_if_large();
+    const std::size_t rows = std::min(mover_.reader().most_state_rows(), keys.size() / words);
+    find_routes(keys.data(), rows);
+    for (std::size_t row = 0; product_.counts_orbits_ && row < rows; ++row) {
+      if (row_routes_[row]->highest_target > low_mask(product_.state_field().bits)) continue;
+      select(row);
+      ++tally_.expanded;
+      tally_.represented += product_.symmetry_.orbit(selected_.data());
+    }
+    if (product_.steps_rows_) gather_rows(keys.data(), rows, sink);
+    if (has_loop) {
+      (this->*kLoops[traces_ - 2][classes.size()])(keys.data(), rows, sink);
+    } else {
+      for (std::size_t row = 0; row < rows; ++row) {
+        if (row_routes_[row] != nullptr) offer_any(&keys[row * words], row, sink);
+      }
+    }
+    keys = keys.subspan(rows * words);
+  }
+  step_row(sink);
+}
+
+}  // namespace hypersafe::compose

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "compose/product.hpp"
+
+namespace hypersafe::compose {
+
+/// One thread's inner loop of a Product. It looks up the fan of each key, and offers the successors in one of three
+/// ways: from a flat list of offsets, one copy at a time where that list would be long, or by whole bitmap rows.
+class Expander {
+ public:
+  struct Tally {
+    std::uint64_t expanded = 0;
+    double represented = 0;
+    double skipped_labels = 0;
+    double kept_labels = 0;
+    double spared_by_join = 0;
+    double spared_stepwise = 0;
+    double spared_by_rows = 0;
+
+    void operator+=(const Tally& other);
+  };
+
+  explicit Expander(Product& product);
+
+  void offer_initial(std::size_t part, std::size_t parts, search::Sink& sink);
+  void expand(std::span<const Word> keys, search::Sink& sink);
+  /// Successors that were left out as already offered will be offered again.
+  void forget_offers();
+
+  const Fan& fan(const Tuple& tuple);
+  Tally tally() const;
+
+ private:
+  static constexpr std::size_t kRows = explore::Machine::kMostRows;
+
+  /// A fan, laid out for the inner loop.
+  struct Route {
+    const Fan* fan = nullptr;
+    /// Per successor, the monitor state and an offset per trace.
+    std::vector<std::uint32_t> flat;
+    std::vector<const Fan::Move*> wide;
+    State highest_target = 0;
+    bool completes = false;
+    bool joins_states = false;
+    /// Nothing to flag and nothing but `flat` to offer, which fits in the sink at once.
+    bool is_plain = false;
+    double successors = 0;
+    /// For the cost of a row step: the last trace's targets, and the rows to write.
+    double last_targets = 0;
+    double target_rows = 0;
+  };
+  struct Shortcut {
+    Word key = ~Word{0};
+    const Route* route = nullptr;
+  };
+
+  void forget_if_large();
+  void find_routes(const Word* keys, std::size_t rows);
+  const Route& route_for(std::size_t row);
+  Route lay_out(const Fan& fan);
+  void select(std::size_t row);
+
+  template <std::size_t kTraces, bool kSorts>
+  void offer_plain(const Word* keys, std::size_t rows, search::Sink& sink);
+  void offer_any(const Word* key, std::size_t row, search::Sink& sink);
+  /// Flags the key. False if it must wait for a wider layout.
+  bool flag(const Word* key, const Route& route, search::Sink& sink) const;
+  void offer_stepwise(const Fan& fan, const Fan::Move& move, search::Sink& sink);
+  void offer(const StateId* ids, State state, search::Sink& sink);
+
+  void gather_rows(const Word* keys, std::size_t rows, search::Sink& sink);
+  void step_row(search::Sink& sink);
+  void step_row_by(const Route& route, std::span<const StateId> lasts, search::Sink& sink);
+
+  Product& product_;
+  const Copies& copies_;
+  std::size_t traces_;
+  MonitorMover mover_;
+  Join join_;
+  std::deque<Route> routes_;
+  std::size_t route_words_ = 0;
+  std::vector<Shortcut> shortcuts_;
+
+  // The batch, in columns.
+  std::vector<StateId> ids_;
+  std::vector<const StateId*> targets_;
+  std::vector<Word> summaries_;
+  std::array<State, kRows> states_{};
+  std::array<const Route*, kRows> row_routes_{};
+
+  std::vector<StateId> selected_;
+  std::vector<StateId> sorted_;
+  std::vector<Word> summary_;
+  Interner<std::uint32_t> target_sets_;
+  Interner<std::uint32_t> half_steps_;
+  std::vector<std::uint32_t> half_step_;
+
+  // The bitmap row being gathered: the key of its first member, and the last ids by route.
+  Word row_key_ = 0;
+  std::vector<std::pair<const Route*, std::vector<StateId>>> row_members_;
+  std::size_t row_routes_in_use_ = 0;
+  std::vector<Word> image_;
+  Tally tally_;
+};
+
+}  // namespace hypersafe::compose

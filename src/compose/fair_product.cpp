@@ -1,0 +1,106 @@
+#include "compose/fair_product.hpp"
+
+#include "base/collections.hpp"
+
+namespace hypersafe::compose {
+namespace {
+
+std::size_t conditions_of(const Copies& copies, const Mover& mover) {
+  std::size_t conditions = mover.conditions();
+  for (std::size_t trace = 0; trace < mover.traces(); ++trace) conditions += copies.fairness_conditions(trace);
+  return conditions;
+}
+
+}  // namespace
+
+FairProduct::FairProduct(const Copies& copies, Mover& mover, OnFault on_fault, search::LassoSearch::Pause pause)
+    : copies_(copies),
+      mover_(mover),
+      on_fault_(on_fault),
+      join_(mover.traces()),
+      acceptance_(conditions_of(copies, mover)),
+      search_([this](search::NodeId from, std::vector<search::Edge>& edges) { expand(from, edges); }, acceptance_,
+              copies.workshop().budget, std::move(pause)),
+      marks_(acceptance_.blank()) {}
+
+search::NodeId FairProduct::node(std::span<const StateId> ids, State state) {
+  key_.assign(ids.begin(), ids.end());
+  key_.push_back(state);
+  return nodes_.intern(key_);
+}
+
+Tuple FairProduct::tuple(search::NodeId node) const {
+  const std::span<const std::uint32_t> key = nodes_[node];
+  return {to_vector(key.first(key.size() - 1)), key.back()};
+}
+
+std::vector<search::NodeId> FairProduct::initial_nodes(State state) {
+  std::vector<search::NodeId> roots;
+  for (std::size_t trace = 0; trace < mover_.traces(); ++trace) join_.items[trace] = copies_.graph(trace).initial;
+  join_.run(copies_, mover_.state_equalities(state), [&] {
+    if (roots.size() % 4096 == 0) copies_.workshop().budget.check();
+    roots.push_back(node(join_.chosen, state));
+  });
+  return roots;
+}
+
+std::uint32_t FairProduct::marks_of(const Tuple& from, const std::uint32_t* groups, const Fan::Move& move) {
+  std::fill(marks_.begin(), marks_.end(), 0);
+  for (const std::uint32_t condition : *move.postponed) acceptance_.set(marks_, condition, true, true);
+  std::size_t condition = mover_.conditions();
+  for (std::size_t trace = 0; trace < from.ids.size(); ++trace) {
+    const Graph& graph = copies_.graph(trace);
+    const Value* const values = graph.values_of_label(graph.shape_of(from.ids[trace]).label(groups[trace]));
+    for (std::size_t i = 0; i < copies_.fairness_conditions(trace); ++i) {
+      acceptance_.set(marks_, condition++, values[2 * i] != 0, values[2 * i + 1] == 0);
+    }
+  }
+  return acceptance_.intern(marks_);
+}
+
+// A fault that ends the search is a node whose only edge is an accepted loop.
+void FairProduct::expand(search::NodeId from, std::vector<search::Edge>& edges) {
+  const Tuple source = tuple(from);
+  const Fan::Move* marked = nullptr;
+  std::uint32_t marks = 0;
+  const Fan& fan =
+      for_each_step(source, [&](const std::uint32_t* groups, std::span<const StateId> targets, const Fan::Move& move) {
+        if (std::exchange(marked, &move) != &move) marks = marks_of(source, groups, move);
+        edges.push_back({node(targets, move.target), marks});
+      });
+  if (!fan.faulting_groups.empty() || (fan.model_faults && on_fault_ == OnFault::Accept)) {
+    edges = {{from, search::Acceptance::kAsksNothing}};
+  }
+}
+
+void FairProduct::extend(Path& path, const Tuple& from, const Tuple& to, std::optional<std::uint32_t> marks) {
+  const std::size_t length = path.labels.size();
+  for_each_step(from, [&](const std::uint32_t* groups, std::span<const StateId> targets, const Fan::Move& move) {
+    const bool matches = path.labels.size() == length && move.target == to.state &&
+                         std::equal(targets.begin(), targets.end(), to.ids.begin());
+    if (matches && (!marks || marks_of(from, groups, move) == *marks)) path.extend(copies_, groups, targets);
+  });
+  if (path.labels.size() == length) throw std::logic_error("an edge of a lasso is no step of the product");
+}
+
+std::optional<std::pair<Path, State>> FairProduct::find(std::span<const search::NodeId> roots,
+                                                        std::optional<std::size_t> depth) {
+  const std::optional<search::Lasso> lasso = search_.find(roots, depth);
+  if (!lasso) return {};
+  Tuple at = tuple(lasso->start);
+  std::pair<Path, State> found{{{at.ids}, {}, Path::Ending::Loop, lasso->loop}, at.state};
+  Path& path = found.first;
+  for (const search::Edge& edge : lasso->edges) {
+    if (const Fan& fan = mover_.fan(at.ids, at.state); fan.model_faults || !fan.faulting_groups.empty()) {
+      path.ending = fan.model_faults ? Path::Ending::ModelFault : Path::Ending::SpecFault;
+      if (!fan.model_faults) path.extend(copies_, fan.faulting_groups.data());
+      break;
+    }
+    Tuple next = tuple(edge.target);
+    extend(path, at, next, edge.marks);
+    at = std::move(next);
+  }
+  return found;
+}
+
+}  // namespace hypersafe::compose
