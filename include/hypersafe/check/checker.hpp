@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "hypersafe/base/budget.hpp"
+#include "hypersafe/check/options.hpp"
+#include "hypersafe/check/result.hpp"
+#include "hypersafe/spec/read.hpp"
+
+namespace hypersafe {
+
+/// Decides problems. What it learns about a model serves all later problems, so the models must outlive it.
+class Checker {
+ public:
+  Checker(Context& context, Options options, const Budget& budget);
+  ~Checker();
+
+  /// Throws ReachableFault, or Error.
+  Result check(const Problem& problem);
+  /// Throws ReachableFault.
+  Census count_states(const Model& model);
+
+ private:
+  struct Shared;
+  std::unique_ptr<Shared> shared_;
+};
+
+}  // namespace hypersafe

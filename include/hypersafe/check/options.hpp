@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "hypersafe/compose/reductions.hpp"
+
+namespace hypersafe {
+
+enum class DeadEnds {
+  Compare,  ///< a verdict stands only if both readings give it
+  Ignore,   ///< a path that ends is no trace
+  Stutter,  ///< a path that ends repeats its last state
+};
+
+struct Progress {
+  std::size_t depth = 0;
+  std::uint64_t states = 0;
+};
+
+struct Options {
+  unsigned threads = 0;  ///< 0 for one per core
+  DeadEnds dead_ends = DeadEnds::Compare;
+  std::optional<std::size_t> depth;
+  Reductions reductions;
+  /// Count what each reduction saved, which costs a little time.
+  bool measure_reductions = false;
+  /// Use the most general method that applies, in place of the cheapest. For testing one against the other.
+  bool general_method = false;
+  /// Called often, on any one thread at a time.
+  std::function<void(const Progress&)> progress;
+};
+
+}  // namespace hypersafe

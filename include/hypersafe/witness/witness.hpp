@@ -1,0 +1,62 @@
+#pragma once
+
+#include "hypersafe/model/evaluator.hpp"
+
+namespace hypersafe {
+
+using Trace = std::vector<Valuation>;
+
+/// Traces for the outermost block of quantifiers: a counterexample to `forall`, or an example for `exists`.
+struct Witness {
+  /// Each has `length() + 1` valuations. The last is only the state that the last step leads to.
+  std::vector<Trace> traces;
+  /// If set, the last step leads back to this position.
+  std::optional<std::size_t> loop;
+  /// If set, this many positions are the answer, and the others only show that the traces can go on.
+  std::optional<std::size_t> prefix;
+  /// In place of a loop: the traces go on with the inputs of their last position, which every state allows.
+  bool repeats_inputs = false;
+
+  /// In place of a loop: the traces go on until one of them makes this faulty step.
+  struct FaultyStep {
+    std::size_t trace;
+    Valuation now;
+    Valuation next;
+  };
+  std::optional<FaultyStep> faulty_step;
+
+  std::size_t length() const { return traces[0].size() - 1; }
+  std::size_t answer_length() const { return prefix.value_or(length()); }
+
+  std::vector<Frame> frames(std::size_t position) const {
+    std::vector<Frame> all;
+    for (const Trace& trace : traces) all.push_back({&trace[position], &trace[position + 1]});
+    return all;
+  }
+};
+
+/// The part of a formula that a witness turns on.
+struct Blame {
+  std::uint32_t node = 0;  ///< in the formula
+  std::size_t position = 0;
+  bool truth = false;
+  std::vector<Mention> mentions;
+};
+
+/// A fault that a model or a spec can reach, and the way there.
+class ReachableFault : public Error {
+ public:
+  struct Path {
+    std::string name;
+    const Model* model;
+    Trace trace;  ///< the fault is in the step that leaves its last position; empty for a fault in an initial state
+  };
+
+  ReachableFault(Error error, std::vector<Path> paths) : Error(std::move(error)), paths_(std::move(paths)) {}
+  const std::vector<Path>& paths() const { return paths_; }
+
+ private:
+  std::vector<Path> paths_;
+};
+
+}  // namespace hypersafe

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "check/query.hpp"
+#include "check/survey.hpp"
+
+namespace hypersafe::check {
+
+/// What the checks of one run share.
+struct Session {
+  Session(Context& context, Options given, const Budget& budget)
+      : options(std::move(given)),
+        workers(options.threads),
+        workshop{context, workers, budget, options.reductions, totals},
+        surveys(workshop, options) {}
+
+  Options options;
+  Workers workers;
+  std::map<const Model*, explore::TotalModel> totals;
+  compose::Workshop workshop;
+  Surveys surveys;
+  /// By model, and by whether dead ends stutter.
+  std::map<std::pair<const Model*, bool>, bool> has_traces;
+};
+
+/// Decides a problem and fills in `result`, which keeps its method and statistics if Stopped is thrown.
+void decide(Session& session, const Problem& problem, Result& result);
+
+}  // namespace hypersafe::check

@@ -1,0 +1,102 @@
+#include "witness/blame.hpp"
+
+#include <map>
+#include <set>
+
+#include "witness/unfolding.hpp"
+
+namespace hypersafe::witness {
+namespace {
+
+struct Claim {
+  std::uint32_t node;
+  std::size_t position;
+  bool truth;
+  auto operator<=>(const Claim&) const = default;
+};
+
+class Descent {
+ public:
+  Descent(const Formula& formula, const TruthTable& table)
+      : formula_(formula), table_(table), is_temporal_(temporal_nodes(formula)) {}
+
+  Claim from(Claim claim) {
+    const auto known = reached_.find(claim);
+    if (known != reached_.end()) return known->second;
+    const Claim reached = descend(claim);
+    return reached_[claim] = reached;
+  }
+
+ private:
+  bool is_true(Claim claim) const { return table_.at(claim.node, claim.position) == kleene(claim.truth); }
+
+  Claim descend(Claim claim) {
+    const Formula::Node& node = formula_.nodes[claim.node];
+    if (is_temporal(node.connective)) return unfolding_of(node.connective).is_past ? claim : into_future(claim);
+    const bool is_junction = node.connective == Connective::And || node.connective == Connective::Or;
+    const bool one_suffices = (node.connective == Connective::And) != claim.truth;
+    if (!is_temporal_[claim.node] && !(is_junction && one_suffices)) return claim;
+    if (node.connective == Connective::Iff) return claim;
+
+    // Where one operand suffices, the one settled first is the reason; where all are needed, the one settled last.
+    std::optional<Claim> best;
+    for (std::size_t i = 0; i < node.operands.size(); ++i) {
+      const bool is_negated = node.connective == Connective::Not || (node.connective == Connective::Implies && i == 0);
+      const Claim part{node.operands[i], claim.position, claim.truth != is_negated};
+      // The two halves of `xor` have one span, and only the outer has its meaning.
+      if (node.connective == Connective::Not && formula_.nodes[part.node].span.text() == node.span.text()) return claim;
+      if (!is_true(part)) continue;
+      const Claim reached = from(part);
+      if (!best || (one_suffices ? reached.position < best->position : reached.position >= best->position))
+        best = reached;
+    }
+    return best.value_or(claim);
+  }
+
+  Claim into_future(Claim claim) {
+    const Formula::Node& node = formula_.nodes[claim.node];
+    const Unfolding::Form form = unfolding_of(node.connective).form;
+    if (form == Unfolding::Shift) return from({node.operands[0], table_.after(claim.position), claim.truth});
+    const bool right_settles = (form == Unfolding::Disjunctive) == claim.truth;
+    if (!right_settles && node.operands.size() == 1) return claim;
+    Claim part{right_settles ? node.operands.back() : node.operands.front(), claim.position, claim.truth};
+    for (std::size_t tried = 0; tried < table_.positions(); ++tried, part.position = table_.after(part.position)) {
+      if (is_true(part)) return from(part);
+    }
+    return claim;
+  }
+
+  const Formula& formula_;
+  const TruthTable& table_;
+  std::vector<bool> is_temporal_;
+  std::map<Claim, Claim> reached_;
+};
+
+std::vector<Mention> mentions_below(const Formula& formula, std::uint32_t root) {
+  std::vector<bool> is_below(root + 1);
+  is_below[root] = true;
+  for (std::uint32_t id = root + 1; id-- > 0;) {
+    for (const std::uint32_t operand : formula.nodes[id].operands)
+      is_below[operand] = is_below[operand] || is_below[id];
+  }
+  std::vector<Mention> mentions;
+  std::set<std::pair<std::string_view, unsigned>> seen;
+  for (std::uint32_t id = 0; id <= root; ++id) {
+    for (const Mention& mention : formula.nodes[id].mentions) {
+      if (is_below[id] && seen.emplace(mention.name, mention.trace).second) mentions.push_back(mention);
+    }
+  }
+  return mentions;
+}
+
+}  // namespace
+
+Blame find_blame(const Context& context, const Problem& problem, const Witness& witness) {
+  const Formula& formula = problem.property.body;
+  const TruthTable table(context, problem, witness);
+  const Claim reached = Descent(formula, table).from({formula.root(), 0, !problem.property.quantifiers[0].universal});
+  return {reached.node, std::min(table.folded(reached.position), witness.length() - 1), reached.truth,
+          mentions_below(formula, reached.node)};
+}
+
+}  // namespace hypersafe::witness

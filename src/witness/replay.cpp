@@ -1,0 +1,122 @@
+#include "witness/replay.hpp"
+
+#include <fmt/core.h>
+
+#include "base/collections.hpp"
+#include "witness/plain_steps.hpp"
+#include "witness/truth.hpp"
+
+namespace hypersafe::witness {
+namespace {
+
+/// Trying all next states can take for ever; the engine's word is then taken for a dead end.
+constexpr double kDeadEndSeconds = 0.25;
+
+bool same_state(const Model& model, const Valuation& a, const Valuation& b) {
+  for (VarId id = 0; id < a.size(); ++id) {
+    if (a[id] != b[id] && !model.variables[id].is_input()) return false;
+  }
+  return true;
+}
+
+class TraceReplay {
+ public:
+  TraceReplay(const Context& context, const Problem& problem, const Witness& witness, std::size_t index)
+      : context_(context),
+        problem_(problem),
+        witness_(witness),
+        index_(index),
+        model_(*problem.models[index]),
+        trace_(witness.traces[index]),
+        evaluator_(context) {}
+
+  std::optional<std::string> run(bool stutter, const Budget& budget) {
+    if (!judge_initial(model_, trace_[0], evaluator_).allowed()) return "does not start in an initial state";
+    bool is_stuck = false;
+    for (std::size_t step = 0; step < witness_.length(); ++step) {
+      if (judge_step(model_, trace_[step], trace_[step + 1], evaluator_).allowed()) continue;
+      is_stuck = stutter && same_state(model_, trace_[step], trace_[step + 1]) &&
+                 (is_stuck || !has_step(trace_[step], budget));
+      if (!is_stuck) return fmt::format("takes a step from position {} that the model does not allow", step);
+    }
+    if (const auto& faulty = witness_.faulty_step; faulty && faulty->trace == index_) {
+      const Judgement judgement = judge_step(model_, faulty->now, faulty->next, evaluator_);
+      if (judgement.refuted || !judgement.fault) return "does not end in a fault";
+    }
+    return witness_.loop ? judge_loop(*witness_.loop) : std::nullopt;
+  }
+
+ private:
+  bool has_step(const Valuation& state, const Budget& budget) const {
+    const std::vector<bool> in_cone = model_.cone_of_influence(context_.exprs, {});
+    std::vector<PlainSteps::Role> roles(in_cone.size(), PlainSteps::Role::Ignored);
+    for (VarId id = 0; id < roles.size(); ++id) {
+      if (in_cone[id]) roles[id] = model_.variables[id].is_input() ? PlainSteps::Role::Input : PlainSteps::Role::State;
+    }
+    bool is_found = false;
+    budget.attempt(kDeadEndSeconds, [&](const Budget& brief) {
+      PlainSteps(context_, model_, roles, brief).for_each_step(state, [&](const Valuation&, const Valuation&) {
+        is_found = true;
+        return false;
+      });
+    });
+    return is_found;
+  }
+
+  std::optional<std::string> judge_loop(std::size_t loop) {
+    std::vector<ExprId> seeds = problem_.property.body.leaves_on(context_.exprs, index_);
+    append(seeds, model_.fairness_exprs());
+    const std::vector<bool> matters = model_.cone_of_influence(context_.exprs, std::move(seeds));
+    for (const VarId id : drifting_variables(model_, trace_, loop)) {
+      if (matters[id]) return fmt::format("does not return to position {} in '{}'", loop, model_.variables[id].name);
+    }
+    for (const Fairness& condition : model_.fairness) {
+      bool is_requested = false;
+      bool is_granted = false;
+      for (std::size_t position = loop; position < witness_.length() && !is_granted; ++position) {
+        evaluator_.look_at(trace_[position], trace_[position + 1]);
+        is_requested |= !evaluator_(condition.request).is(false);
+        is_granted = evaluator_(condition.grant).is(true);
+      }
+      if (is_requested && !is_granted) return "has a loop that is not fair";
+    }
+    return {};
+  }
+
+  const Context& context_;
+  const Problem& problem_;
+  const Witness& witness_;
+  std::size_t index_;
+  const Model& model_;
+  const Trace& trace_;
+  Evaluator evaluator_;
+};
+
+}  // namespace
+
+std::vector<VarId> drifting_variables(const Model& model, const Trace& trace, std::size_t loop) {
+  std::vector<VarId> drifting;
+  for (VarId id = 0; id < model.variables.size(); ++id) {
+    if (!model.variables[id].is_input() && trace[loop][id] != trace.back()[id]) drifting.push_back(id);
+  }
+  return drifting;
+}
+
+std::optional<std::string> replay_traces(const Context& context, const Problem& problem, const Witness& witness,
+                                         bool stutter, const Budget& budget) {
+  for (std::size_t index = 0; index < witness.traces.size(); ++index) {
+    if (const std::optional<std::string> flaw = TraceReplay(context, problem, witness, index).run(stutter, budget)) {
+      return fmt::format("trace {} {}", problem.property.quantifiers[index].trace, *flaw);
+    }
+  }
+  return {};
+}
+
+bool settles_formula(const Context& context, const Problem& problem, const Witness& witness) {
+  const Kleene wanted = kleene(!problem.property.quantifiers[0].universal);
+  const Kleene found = TruthTable(context, problem, witness).at(problem.property.body.root(), 0);
+  // Nothing is defined past a fault, so the premises need only hold up to it.
+  return found == wanted || (witness.faulty_step && found == Kleene::Unknown);
+}
+
+}  // namespace hypersafe::witness

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "hypersafe/base/budget.hpp"
+#include "hypersafe/spec/read.hpp"
+#include "hypersafe/witness/witness.hpp"
+
+namespace hypersafe::witness {
+
+/// Why the traces of a witness are not paths of their models, or no fair loops; nothing if they are.
+/// With `stutter`, a dead end may repeat.
+std::optional<std::string> replay_traces(const Context& context, const Problem& problem, const Witness& witness,
+                                         bool stutter, const Budget& budget);
+
+/// Whether the body is false on the witness for an outermost `forall`, or true for `exists`. Without alternation only.
+bool settles_formula(const Context& context, const Problem& problem, const Witness& witness);
+
+/// The state variables that a loop does not bring back to their values.
+std::vector<VarId> drifting_variables(const Model& model, const Trace& trace, std::size_t loop);
+
+}  // namespace hypersafe::witness

@@ -1,0 +1,85 @@
+#include "witness/truth.hpp"
+
+#include "witness/unfolding.hpp"
+
+namespace hypersafe::witness {
+namespace {
+
+std::size_t past_depth(const Formula& formula) {
+  std::vector<std::size_t> depths;
+  for (const Formula::Node& node : formula.nodes) {
+    std::size_t depth = 0;
+    for (const std::uint32_t operand : node.operands) depth = std::max(depth, depths[operand]);
+    depths.push_back(depth + (is_temporal(node.connective) && unfolding_of(node.connective).is_past ? 1 : 0));
+  }
+  return depths.back();
+}
+
+}  // namespace
+
+TruthTable::TruthTable(const Context& context, const Problem& problem, const Witness& witness)
+    : loop_(witness.loop.value_or(witness.length())),
+      period_(witness.loop ? witness.length() - loop_ : 1),
+      positions_(loop_ + period_ * (past_depth(problem.property.body) + 1)),
+      rows_(problem.property.body.nodes.size(), std::vector(positions_, Kleene::Unknown)) {
+  fill_atoms(context, problem, witness);
+  for (std::size_t id = 0; id < rows_.size(); ++id) {
+    const Formula::Node& node = problem.property.body.nodes[id];
+    if (is_temporal(node.connective)) {
+      fill_temporal(node, rows_[id]);
+    } else if (node.connective != Connective::Atom) {
+      for (std::size_t position = 0; position < positions_; ++position) {
+        rows_[id][position] = combine(node, [&](std::uint32_t operand) { return at(operand, position); });
+      }
+    }
+  }
+}
+
+void TruthTable::fill_atoms(const Context& context, const Problem& problem, const Witness& witness) {
+  const std::vector<Formula::Node>& nodes = problem.property.body.nodes;
+  Evaluator evaluator(context);
+  for (std::size_t position = 0; position < positions_ && folded(position) < witness.length(); ++position) {
+    evaluator.look_at(witness.frames(folded(position)));
+    for (std::size_t id = 0; id < nodes.size(); ++id) {
+      if (nodes[id].connective == Connective::Atom) rows_[id][position] = kleene(evaluator(nodes[id].atom));
+    }
+  }
+  if (witness.loop || !witness.repeats_inputs) return;
+  std::vector<std::vector<bool>> is_free;
+  for (const Model* model : problem.models) is_free.push_back(model->free_variables(context.exprs));
+  const auto repeats = [&](ExprId leaf) {
+    const Expr read = context.exprs[leaf];
+    return read.op != Op::Next && is_free[read.trace()][read.variable()];
+  };
+  for (std::size_t id = 0; id < nodes.size(); ++id) {
+    if (nodes[id].connective != Connective::Atom) continue;
+    const std::vector<ExprId> leaves = context.exprs.leaves({&nodes[id].atom, 1});
+    if (!std::all_of(leaves.begin(), leaves.end(), repeats)) continue;
+    for (std::size_t position = loop_; position < positions_; ++position) rows_[id][position] = rows_[id][loop_ - 1];
+  }
+}
+
+void TruthTable::fill_temporal(const Formula::Node& node, std::vector<Kleene>& row) const {
+  const Unfolding unfolding = unfolding_of(node.connective);
+  const bool is_disjunctive = unfolding.form == Unfolding::Disjunctive;
+  const std::vector<Kleene>& right = rows_[node.operands.back()];
+  Kleene other = kleene(unfolding.by_default);
+  const auto settle = [&](std::size_t position) {
+    const Kleene left = node.operands.size() == 2 ? at(node.operands[0], position) : kleene(is_disjunctive);
+    row[position] = other = is_disjunctive ? std::max(right[position], std::min(left, other))
+                                           : std::min(right[position], std::max(left, other));
+  };
+  if (unfolding.form == Unfolding::Shift) {
+    for (std::size_t position = 0; position < positions_; ++position) {
+      row[position] = !unfolding.is_past ? right[after(position)] : position == 0 ? other : right[position - 1];
+    }
+  } else if (unfolding.is_past) {
+    for (std::size_t position = 0; position < positions_; ++position) settle(position);
+  } else {
+    // One round from the default makes the first position of the loop exact.
+    for (std::size_t position = positions_; position-- > positions_ - period_;) settle(position);
+    for (std::size_t position = positions_; position-- > 0;) settle(position);
+  }
+}
+
+}  // namespace hypersafe::witness
