@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.25)
+project(hypersafe VERSION 0.1.0 DESCRIPTION "A model checker for hyperproperties" LANGUAGES CXX)
+
+option(HYPERSAFE_TESTS "Build the tests" OFF)
+option(HYPERSAFE_WERROR "Treat warnings as errors" OFF)
+set(HYPERSAFE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.74 REQUIRED COMPONENTS filesystem graph regex)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${HYPERSAFE_WERROR}>:-Werror>)
+# GCC 12 warns falsely inside std::string at -O3.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-psabi>")
+if(HYPERSAFE_SANITIZE)
+  add_compile_options(-fsanitize=${HYPERSAFE_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${HYPERSAFE_SANITIZE})
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+
+add_library(hypersafe_core STATIC ${library_sources})
+target_compile_features(hypersafe_core PUBLIC cxx_std_20)
+target_include_directories(hypersafe_core PUBLIC include PRIVATE src)
+target_link_libraries(hypersafe_core PRIVATE
+  Boost::filesystem Boost::graph Boost::regex fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads)
+
+add_executable(hypersafe ${cli_sources})
+target_compile_definitions(hypersafe PRIVATE HYPERSAFE_VERSION="${PROJECT_VERSION}")
+target_include_directories(hypersafe PRIVATE src)
+target_link_libraries(hypersafe PRIVATE hypersafe_core CLI11::CLI11 fmt::fmt)
+
+file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
+foreach(part IN LISTS parts)
+  include(${part})
+endforeach()
+
+include(cmake/unity.cmake)
+group_by_folder(hypersafe_core)
+group_by_folder(hypersafe)
+
+if(HYPERSAFE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

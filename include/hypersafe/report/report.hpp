@@ -1,0 +1,31 @@
+#pragma once
+
+#include "hypersafe/check/result.hpp"
+#include "hypersafe/spec/read.hpp"
+
+namespace hypersafe {
+
+struct Checked {
+  const Problem* problem = nullptr;
+  std::size_t number = 1;  ///< in its file, from 1
+  Result result;
+
+  std::string name() const { return problem->property.name.empty() ? std::to_string(number) : problem->property.name; }
+};
+
+struct TextStyle {
+  bool colour = false;
+  std::size_t width = 110;
+  /// Every variable and every step of a trace.
+  bool all = false;
+  bool stats = false;
+};
+
+std::string to_text(const Context& context, const Checked& checked, const TextStyle& style);
+std::string to_text(const Context& context, const Census& census, const TextStyle& style);
+std::string to_text(const Context& context, const ReachableFault& fault, const TextStyle& style);
+
+std::string to_json(const Context& context, std::span<const Checked> results);
+std::string to_json(const Context& context, const Census& census);
+
+}  // namespace hypersafe

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace hypersafe::cli {
+
+/// The files of a command line, and the options that say how to read them.
+struct InputOptions {
+  std::vector<std::string> files;
+  std::string property;
+
+  /// With `takes_spec`, a spec may follow the models.
+  void add_to(CLI::App& command, bool takes_spec);
+};
+
+/// The models, and the properties to check on them.
+class Inputs {
+ public:
+  /// Throws Error.
+  Inputs(Run& run, const InputOptions& options);
+
+  /// As given, so one model may stand here twice.
+  const std::vector<const Model*>& models() const { return models_; }
+  bool has_spec() const { return has_spec_; }
+  /// Throws Error unless there is exactly one model and no spec.
+  const Model& only_model() const;
+  /// The properties that `--property` selects, without results. Throws Error if there is none.
+  std::vector<Checked> selected() const;
+
+ private:
+  std::string wanted_;
+  std::vector<const Model*> models_;
+  std::vector<Problem> problems_;
+  bool has_spec_ = false;
+};
+
+}  // namespace hypersafe::cli

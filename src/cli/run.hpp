@@ -1,0 +1,56 @@
+#pragma once
+
+#include <chrono>
+
+#include "hypersafe/base/budget.hpp"
+#include "hypersafe/check/options.hpp"
+#include "hypersafe/report/report.hpp"
+
+namespace hypersafe::cli {
+
+enum ExitStatus { kHolds = 0, kViolated = 1, kBadInput = 2, kUnknown = 3 };
+
+struct CommonOptions {
+  bool json = false;
+  bool all = false;
+  unsigned threads = 0;
+  std::optional<double> timeout;
+  std::optional<double> memory;
+};
+
+/// One run of a subcommand: its budget, which Ctrl-C ends, and its terminal.
+class Run {
+ public:
+  explicit Run(const CommonOptions& options);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run();
+
+  Context context;
+  /// They live here because a ReachableFault points to them.
+  std::deque<Model> models;
+  Budget budget;
+  const CommonOptions common;
+
+  /// `options` with the threads and the progress line of this run.
+  Options with_common(Options options);
+  TextStyle style(std::FILE* stream = stdout) const;
+
+  /// Results go to standard output. Throws Error if they cannot be written.
+  void print(std::string_view text);
+  /// Diagnostics go to standard error.
+  void tell(std::string_view text);
+  void tell_warnings();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void show_progress(const Progress& progress);
+  void clear_progress();
+
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point next_progress_ = started_ + std::chrono::seconds(1);
+  bool shows_progress_ = false;
+};
+
+}  // namespace hypersafe::cli

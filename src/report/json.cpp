@@ -1,0 +1,132 @@
+#include "report/json_values.hpp"
+#include "report/phrases.hpp"
+#include "witness/replay.hpp"
+
+namespace hypersafe {
+namespace report {
+
+Json json_of(const Context& context, const Type& type, Value value) {
+  if (type.kind == Type::Boolean) return value != 0;
+  if (type.is_symbol(value)) return context.symbol_name(value);
+  return type.kind == Type::Unsigned ? Json(static_cast<std::uint64_t>(value)) : Json(value);
+}
+
+Json json_of(const Context& context, const Model& model, std::span<const Valuation> trace) {
+  Json steps = Json::array();
+  for (const Valuation& valuation : trace) {
+    // The names are distinct, so they are appended without the search that `operator[]` makes.
+    Json::object_t step;
+    for (VarId id = 0; id < valuation.size(); ++id) {
+      step.emplace_back(model.variables[id].name, json_of(context, model.variables[id].type, valuation[id]));
+    }
+    steps.push_back(std::move(step));
+  }
+  return steps;
+}
+
+std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+}  // namespace report
+
+namespace {
+
+using report::Json;
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json reason_of(std::optional<Reason> reason) { return reason ? Json(report::name_of(*reason)) : Json(); }
+
+Json traces_of(const Context& context, const Problem& problem, const Witness& witness, std::size_t first,
+               std::size_t end) {
+  Json traces = Json::object();
+  for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
+    traces[problem.property.quantifiers[trace].trace] =
+        report::json_of(context, *problem.models[trace], std::span(witness.traces[trace]).subspan(first, end - first));
+  }
+  return traces;
+}
+
+void add_witness(const Context& context, const Checked& checked, const Witness& witness, Json& json) {
+  const Problem& problem = *checked.problem;
+  json["traces"] = traces_of(context, problem, witness, 0, witness.answer_length());
+  json["shortest"] = witness.prefix.has_value();
+  if (!witness.prefix) json["loop"] = or_null(witness.loop);
+  if (witness.prefix && witness.loop) {
+    json["continuation"] = {{"traces", traces_of(context, problem, witness, *witness.prefix, witness.length())},
+                            {"loop", *witness.loop}};
+  }
+  if (checked.result.witness_stutters) json["stutters"] = true;
+  for (std::size_t trace = 0; witness.loop && trace < witness.traces.size(); ++trace) {
+    for (const VarId id : witness::drifting_variables(*problem.models[trace], witness.traces[trace], *witness.loop)) {
+      json["drifting"][problem.property.quantifiers[trace].trace].push_back(problem.models[trace]->variables[id].name);
+    }
+  }
+  if (const std::optional<Blame>& blame = checked.result.blame) {
+    json["decided_by"] = {{"step", blame->position},
+                          {"subformula", problem.property.body.nodes[blame->node].span.text()},
+                          {"value", blame->truth}};
+  } else {
+    json["rechecked"] = checked.result.inner_rechecked;
+  }
+}
+
+Json json_of(const Context& context, const DeadEnd& dead_end) {
+  return {{"model", dead_end.model->name}, {"trace", report::json_of(context, *dead_end.model, dead_end.trace)}};
+}
+
+Json json_of(const Stats& stats) {
+  Json savings = Json::array();
+  for (const Saving& saving : stats.savings)
+    savings.push_back({{"reduction", saving.reduction}, {"effect", saving.effect}});
+  return {{"states", stats.states}, {"transitions", stats.transitions}, {"model_states", stats.model_states},
+          {"depth", stats.depth},   {"seconds", stats.seconds},         {"savings", savings}};
+}
+
+Json json_of(const Context& context, const Checked& checked) {
+  constexpr std::array kKinds{"hyper", "ltl", "invar", "other"};
+  const Result& result = checked.result;
+  Json json{{"name", checked.name()},
+            {"kind", kKinds[static_cast<std::size_t>(checked.problem->property.kind)]},
+            {"verdict", report::name_of(result.verdict)},
+            {"reason", reason_of(result.reason)},
+            {"traces", nullptr},
+            {"loop", nullptr},
+            {"shortest", false},
+            {"method", result.method},
+            {"vacuous", result.is_vacuous}};
+  if (result.witness) add_witness(context, checked, *result.witness, json);
+  if (result.dead_end) json["dead_end"] = json_of(context, *result.dead_end);
+  if (result.reason == Reason::Deadlock) {
+    json["readings"] = {{"ignore", report::name_of(result.if_ignored)},
+                        {"stutter", report::name_of(result.if_stuttered)}};
+  }
+  json["stats"] = json_of(result.stats);
+  return json;
+}
+
+}  // namespace
+
+std::string to_json(const Context& context, std::span<const Checked> results) {
+  Json json{{"schema", 1}, {"results", Json::array()}};
+  for (const Checked& checked : results) json["results"].push_back(json_of(context, checked));
+  return report::dump(json);
+}
+
+std::string to_json(const Context& context, const Census& census) {
+  Json json{{"schema", 1},
+            {"states", nullptr},
+            {"diameter", nullptr},
+            {"deadlock", nullptr},
+            {"reason", reason_of(census.reason)}};
+  if (!census.reason) json["diameter"] = census.diameter;
+  if (!census.reason || census.dead_end) json["deadlock"] = census.dead_end.has_value();
+  if (census.dead_end) json["dead_end"] = json_of(context, *census.dead_end);
+  std::string text = report::dump(json);
+  // The count may need more than the 64 bits that the library's numbers have.
+  return census.reason ? text : text.replace(text.find("null"), 4, census.states);
+}
+
+}  // namespace hypersafe

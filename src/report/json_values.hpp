@@ -1,0 +1,17 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "hypersafe/witness/witness.hpp"
+
+namespace hypersafe::report {
+
+using Json = nlohmann::ordered_json;
+
+/// A Boolean, a number, or a symbol's name.
+Json json_of(const Context& context, const Type& type, Value value);
+/// An object per valuation, with a key per variable.
+Json json_of(const Context& context, const Model& model, std::span<const Valuation> trace);
+std::string dump(const Json& json);
+
+}  // namespace hypersafe::report

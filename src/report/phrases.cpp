@@ -1,0 +1,182 @@
+#include "report/phrases.hpp"
+
+#include <fmt/format.h>
+
+#include "report/trace_table.hpp"
+#include "witness/replay.hpp"
+#include "witness/unfolding.hpp"
+
+namespace hypersafe::report {
+namespace {
+
+constexpr std::size_t kLongestExcerpt = 300;
+constexpr std::size_t kMostValues = 8;
+
+std::string trace_names(std::span<const Quantifier> quantifiers) {
+  std::string names;
+  for (const Quantifier& quantifier : quantifiers) names += (names.empty() ? "" : ", ") + quantifier.trace;
+  return names;
+}
+
+std::string under_reading(Verdict verdict) {
+  return verdict == Verdict::Unknown ? "the model has no trace"
+         : verdict == Verdict::Holds ? "it holds"
+                                     : "it is violated";
+}
+
+std::string why_unknown(const Result& result, Reason reason) {
+  const std::string covered = fmt::format("Every run of up to {} was checked.", counted(result.stats.depth, "step"));
+  switch (reason) {
+    case Reason::Unsupported: return "This logic is not checked; LTLSPEC, INVARSPEC and HyperLTL are.";
+    case Reason::NoTraces:
+      return "A model has no trace: no initial state, or no infinite fair path. Any property would hold of it.";
+    case Reason::Deadlock:
+      return fmt::format(
+          "The verdict depends on what a dead end means: with --deadlock ignore {}, and with --deadlock stutter {}.",
+          under_reading(result.if_ignored), under_reading(result.if_stuttered));
+    default: return result.stats.depth == 0 ? why_stopped(reason) : why_stopped(reason) + " " + covered;
+  }
+}
+
+/// Where there are many, those that differ between the traces come first.
+std::vector<std::string> values_of(const Context& context, const Property& property, const Witness& witness,
+                                   const Blame& blame) {
+  std::vector<std::pair<const Mention*, std::string>> values;
+  std::unordered_map<std::string_view, std::pair<std::string, bool>> first_and_differs;
+  for (const Mention& mention : blame.mentions) {
+    if (mention.expr == kNoExpr) continue;
+    const std::string& value =
+        values.emplace_back(&mention, value_at(context, mention, witness, blame.position)).second;
+    auto& [first, differs] = first_and_differs.try_emplace(mention.name, value, false).first->second;
+    differs |= value != first;
+  }
+  if (values.size() > kMostValues) {
+    std::stable_partition(values.begin(), values.end(),
+                          [&](const auto& value) { return first_and_differs[value.first->name].second; });
+  }
+  std::vector<std::string> shown;
+  for (const auto& [mention, value] : std::span(values).first(std::min(values.size(), kMostValues))) {
+    const std::string trace =
+        property.kind == Property::Kind::Hyper ? '[' + property.quantifiers[mention->trace].trace + ']' : "";
+    shown.push_back(fmt::format("{}{} = {}", mention->name, trace, value));
+  }
+  if (values.size() > kMostValues) shown.emplace_back("...");
+  return shown;
+}
+
+void explain_alternation(const Checked& checked, const Witness& witness, Explanation& explanation) {
+  const Property& property = checked.problem->property;
+  const std::span<const Quantifier> rest = std::span(property.quantifiers).subspan(property.outer_block());
+  const auto block_end =
+      std::find_if(rest.begin(), rest.end(), [&](const Quantifier& q) { return q.universal != rest[0].universal; });
+  const std::string inner = trace_names({rest.begin(), block_end});
+  if (!property.quantifiers[0].universal) {
+    explanation.lead = fmt::format("With these traces, the rest of the formula holds for every choice of {}.", inner);
+  } else if (witness.prefix) {
+    explanation.lead =
+        fmt::format("No choice of {} fits: the last candidate fails at step {}.", inner, *witness.prefix - 1);
+  } else {
+    explanation.lead = fmt::format("No choice of {} fits these traces.", inner);
+  }
+  if (!checked.result.inner_rechecked) {
+    explanation.remarks.push_back(
+        fmt::format("The traces were replayed, but the claim about {} was not checked a second time.", inner));
+  }
+}
+
+}  // namespace
+
+const char* name_of(Verdict verdict) {
+  constexpr std::array kNames{"holds", "violated", "unknown"};
+  return kNames[static_cast<std::size_t>(verdict)];
+}
+
+const char* name_of(Reason reason) {
+  constexpr std::array kNames{"timeout", "memory", "interrupted", "depth", "deadlock", "no_traces", "unsupported"};
+  return kNames[static_cast<std::size_t>(reason)];
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
+}
+
+std::string place_of(const Span& span) {
+  const Location location = Location::of(span);
+  return fmt::format("{}:{}", location.file, location.line);
+}
+
+std::string title_of(const Checked& checked) {
+  constexpr std::array kKinds{"property", "LTLSPEC", "INVARSPEC", "spec"};
+  const Property& property = checked.problem->property;
+  const std::string title = fmt::format("{} {}", kKinds[static_cast<std::size_t>(property.kind)], checked.name());
+  return property.instance.empty() || !property.name.empty() ? title : title + " in " + property.instance;
+}
+
+std::string why_stopped(Reason reason) {
+  switch (reason) {
+    case Reason::Timeout: return "The time ran out (--timeout).";
+    case Reason::Memory: return "The memory ran out (--memory).";
+    case Reason::Depth: return "The search was cut at its bound (--depth).";
+    default: return "The search was interrupted.";
+  }
+}
+
+std::vector<std::string> findings_of(const Checked& checked) {
+  const Result& result = checked.result;
+  std::vector<std::string> findings;
+  if (result.reason) {
+    findings.push_back(why_unknown(result, *result.reason));
+  } else if (!result.witness) {
+    const char* const outcome = result.verdict == Verdict::Holds ? "Proved" : "No such traces exist. Shown";
+    findings.push_back(fmt::format("{} by {}: {}.", outcome, result.method, counted(result.stats.states, "state")));
+  }
+  if (result.is_vacuous) findings.emplace_back("Warning: it holds vacuously, because no traces meet its premises.");
+  return findings;
+}
+
+std::string caption_of(const Checked& checked) {
+  const Witness& witness = checked.result.witness.value();
+  const bool refutes = checked.problem->property.quantifiers[0].universal;
+  const char* const kind = witness.prefix ? (refutes ? "Shortest counterexample" : "Shortest example")
+                           : refutes      ? "Counterexample"
+                                          : "Example";
+  const char* const reading = checked.result.reason != Reason::Deadlock ? ""
+                              : checked.result.witness_stutters         ? " if dead ends stutter"
+                                                                        : " if dead ends are ignored";
+  return fmt::format("{}{}, {} (by {})", kind, reading, counted(witness.answer_length(), "step"),
+                     checked.result.method);
+}
+
+Explanation explain(const Context& context, const Checked& checked) {
+  const Property& property = checked.problem->property;
+  const Witness& witness = checked.result.witness.value();
+  Explanation explanation;
+  if (const std::optional<Blame>& blame = checked.result.blame) {
+    for (const std::uint32_t premise : checked.result.premises) {
+      explanation.premises.push_back(property.body.nodes[premise].span.summary(kLongestExcerpt));
+    }
+    const Formula::Node& node = property.body.nodes[blame->node];
+    const bool is_lasting = witness::is_temporal(node.connective) && !witness::unfolding_of(node.connective).is_past;
+    explanation.lead = fmt::format("{} {} this is {}:", is_lasting ? "On the run from step" : "At step",
+                                   blame->position, blame->truth ? "true" : "false");
+    explanation.subformula = node.span.summary(kLongestExcerpt);
+    if (!is_lasting) explanation.values = values_of(context, property, witness, *blame);
+  } else {
+    explain_alternation(checked, witness, explanation);
+  }
+  if (!witness.loop || witness.prefix) return explanation;
+  explanation.remarks.insert(explanation.remarks.begin(), fmt::format("After step {} comes step {} again, for ever.",
+                                                                      witness.length() - 1, *witness.loop));
+  for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
+    const Model& model = *checked.problem->models[trace];
+    const std::vector<VarId> drifting = witness::drifting_variables(model, witness.traces[trace], *witness.loop);
+    if (drifting.empty()) continue;
+    explanation.remarks.push_back(
+        fmt::format("Variables that cannot affect the formula, such as '{}', take longer to repeat.",
+                    model.variables[drifting[0]].name));
+    break;
+  }
+  return explanation;
+}
+
+}  // namespace hypersafe::report

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "hypersafe/report/report.hpp"
+
+/// The sentences about a result that every view shares.
+namespace hypersafe::report {
+
+const char* name_of(Verdict verdict);
+const char* name_of(Reason reason);
+
+/// "1 step", "1,200 steps".
+std::string counted(std::uint64_t count, std::string_view noun);
+std::string place_of(const Span& span);
+/// Such as "INVARSPEC 2" or "property fair_wait".
+std::string title_of(const Checked& checked);
+std::string why_stopped(Reason reason);
+
+/// What the verdict rests on or why there is none, and the warnings that go with it.
+std::vector<std::string> findings_of(const Checked& checked);
+/// What the witness is, to stand above its traces.
+std::string caption_of(const Checked& checked);
+
+/// How the traces settle the formula.
+struct Explanation {
+  std::vector<std::string> premises;
+  std::string lead;
+  std::string subformula;  ///< empty if the lead says it all
+  std::vector<std::string> values;
+  std::vector<std::string> remarks;
+};
+
+Explanation explain(const Context& context, const Checked& checked);
+
+}  // namespace hypersafe::report

@@ -1,0 +1,81 @@
+#include <fmt/format.h>
+
+#include "report/phrases.hpp"
+#include "report/text_table.hpp"
+
+namespace hypersafe {
+namespace {
+
+using report::Ink;
+using report::paint;
+
+std::string draw_paths(const Context& context, std::span<const ReachableFault::Path> paths, std::string note,
+                       const TextStyle& style) {
+  report::TraceTable table = report::table_of(context, paths, style.all);
+  table.decisive_step = table.steps - 1;
+  table.decisive_note = std::move(note);
+  return report::draw_table(table, style);
+}
+
+std::string draw_dead_end(const Context& context, const DeadEnd& dead_end, const TextStyle& style) {
+  return fmt::format(
+      "\n  {} can reach a dead end, a state with no successor:\n\n{}", dead_end.model->name,
+      draw_paths(context, std::array{ReachableFault::Path{"", dead_end.model, dead_end.trace}}, "dead end", style));
+}
+
+std::string draw_witness(const Context& context, const Checked& checked, const TextStyle& style) {
+  std::string text = fmt::format("\n  {}:\n\n{}\n", report::caption_of(checked),
+                                 report::draw_table(report::table_of(context, checked, style.all), style));
+  const report::Explanation explanation = report::explain(context, checked);
+  for (const std::string& premise : explanation.premises) text += fmt::format("  The premise holds: {}\n", premise);
+  text += "  " + explanation.lead;
+  if (!explanation.subformula.empty()) text += ' ' + paint(explanation.subformula, Ink::Bold, style);
+  text += '\n';
+  if (!explanation.values.empty()) text += fmt::format("    where {}\n", fmt::join(explanation.values, ", "));
+  for (const std::string& remark : explanation.remarks) text += fmt::format("  {}\n", remark);
+  return text;
+}
+
+std::string draw_stats(const Stats& stats) {
+  std::string text = fmt::format("\n  {}, {}, depth {}, {:.3f} s\n", report::counted(stats.states, "product state"),
+                                 report::counted(stats.transitions, "transition"), stats.depth, stats.seconds);
+  if (stats.model_states != 0) text += fmt::format("  {}\n", report::counted(stats.model_states, "model state"));
+  for (const Saving& saving : stats.savings) text += fmt::format("  {}: {}\n", saving.reduction, saving.effect);
+  return text;
+}
+
+}  // namespace
+
+std::string to_text(const Context& context, const Checked& checked, const TextStyle& style) {
+  constexpr std::array kInks{Ink::Green, Ink::Red, Ink::Yellow};
+  const Result& result = checked.result;
+  const Span& span = checked.problem->property.span;
+  std::string verdict = report::name_of(result.verdict);
+  if (result.reason) verdict += fmt::format(" ({})", report::name_of(*result.reason));
+  std::string text =
+      fmt::format("{}: {} ({})\n  {}\n", paint(verdict, kInks[static_cast<std::size_t>(result.verdict)], style),
+                  report::title_of(checked), report::place_of(span), span.summary(3 * style.width));
+  for (const std::string& finding : report::findings_of(checked)) text += fmt::format("  {}\n", finding);
+  if (result.witness) text += draw_witness(context, checked, style);
+  if (result.dead_end) text += draw_dead_end(context, *result.dead_end, style);
+  return style.stats ? text + draw_stats(result.stats) : text;
+}
+
+std::string to_text(const Context& context, const Census& census, const TextStyle& style) {
+  const char* const bound = census.reason ? "at least " : "";
+  std::string text =
+      fmt::format("states: {0}{1}\ndiameter: {0}{2}\ndeadlock: {3}\n", bound, census.states, census.diameter,
+                  census.dead_end ? "yes"
+                  : census.reason ? "unknown"
+                                  : "no");
+  if (census.reason)
+    text += fmt::format("unknown ({}): {}\n", report::name_of(*census.reason), report::why_stopped(*census.reason));
+  return census.dead_end ? text + draw_dead_end(context, *census.dead_end, style) : text;
+}
+
+std::string to_text(const Context& context, const ReachableFault& fault, const TextStyle& style) {
+  if (fault.paths()[0].trace.empty()) return fault.render() + "note: this happens in an initial state\n";
+  return fault.render() + "note: this is how it is reached\n" + draw_paths(context, fault.paths(), "the fault", style);
+}
+
+}  // namespace hypersafe

@@ -1,0 +1,181 @@
+#include "report/text_table.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+namespace hypersafe::report {
+namespace {
+
+constexpr std::size_t kMostSteps = 40;
+constexpr std::size_t kStepsAroundEvents = 4;
+
+/// Cells that are padded to the width of their columns.
+class Grid {
+ public:
+  void new_row() { rows_.emplace_back(); }
+  void add(std::string text, Ink ink = Ink::Plain) {
+    const std::size_t column = rows_.back().cells.size();
+    widths_.resize(std::max(widths_.size(), column + 1));
+    widths_[column] = std::max(widths_[column], display_width(text));
+    rows_.back().cells.emplace_back(std::move(text), ink);
+  }
+  /// Text after the last column, which takes no part in the widths.
+  void remark(std::string text) { rows_.back().remark = std::move(text); }
+
+  std::size_t width() const { return std::accumulate(widths_.begin(), widths_.end(), 2 * widths_.size()); }
+
+  std::string draw(const TextStyle& style) const {
+    std::string text;
+    for (const Row& row : rows_) {
+      std::string line;
+      for (std::size_t column = 0; column < row.cells.size(); ++column) {
+        const auto& [cell, ink] = row.cells[column];
+        const std::string padding(widths_[column] - display_width(cell), ' ');
+        line += "  " + (column == 0 ? padding + paint(cell, ink, style) : paint(cell, ink, style) + padding);
+      }
+      if (!row.remark.empty()) line += "  " + paint(row.remark, Ink::Yellow, style);
+      text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+    }
+    return text;
+  }
+
+ private:
+  struct Row {
+    std::vector<std::pair<std::string, Ink>> cells;
+    std::string remark;
+  };
+
+  std::vector<Row> rows_;
+  std::vector<std::size_t> widths_;
+};
+
+class TableDrawing {
+ public:
+  TableDrawing(const TraceTable& table, const TextStyle& style) : table_(table), style_(style) {}
+
+  std::string draw() {
+    Grid grid = by_step();
+    const bool is_tall = grid.width() > style_.width;
+    if (is_tall) grid = by_change();
+    std::vector<std::string> legend;
+    if (has_changes_) legend.emplace_back(is_tall ? "* changed; a step lists only what changed" : "* changed");
+    if (table_.hidden_signals != 0)
+      legend.push_back(fmt::format("{} more variables with --all", table_.hidden_signals));
+    if (has_gaps_) legend.emplace_back("every step with --all");
+    std::string text = grid.draw(style_);
+    if (!legend.empty()) text += "  " + paint(fmt::format("({})", fmt::join(legend, "; ")), Ink::Faint, style_) + '\n';
+    return text;
+  }
+
+ private:
+  bool is_shown(std::size_t step) const {
+    if (style_.all || table_.steps <= kMostSteps) return true;
+    const auto is_near = [&](std::optional<std::size_t> event) {
+      return event && std::max(step, *event) - std::min(step, *event) <= kStepsAroundEvents;
+    };
+    return is_near(0) || is_near(table_.steps - 1) || is_near(table_.divergence) || is_near(table_.decisive_step) ||
+           is_near(table_.loop);
+  }
+
+  /// Calls `draw_step(step, follows_gap)` for the steps that are shown.
+  template <class DrawStep>
+  void for_each_step(Grid& grid, DrawStep draw_step) {
+    for (std::size_t step = 0; step < table_.steps; ++step) {
+      if (is_shown(step)) {
+        draw_step(step, step == 0 || !is_shown(step - 1));
+      } else if (is_shown(step - 1)) {
+        has_gaps_ = true;
+        grid.new_row();
+        grid.add("...", Ink::Faint);
+      }
+    }
+  }
+
+  void add_value(Grid& grid, const TraceTable::Signal& signal, std::size_t trace, std::size_t step) {
+    const bool changes = signal.changes(trace, step);
+    has_changes_ |= changes;
+    grid.add(signal.values[trace][step] + (changes ? "*" : ""), signal.differs(step) ? Ink::Red
+                                                                : changes            ? Ink::Bold
+                                                                                     : Ink::Plain);
+  }
+
+  void add_notes(Grid& grid, std::size_t step) const {
+    const std::vector<std::string> notes = table_.notes(step);
+    if (!notes.empty()) grid.remark(fmt::format("<- {}", fmt::join(notes, "; ")));
+  }
+
+  template <class AddCell>
+  void add_by_trace(Grid& grid, std::string first, AddCell add_cell) const {
+    grid.new_row();
+    grid.add(std::move(first));
+    for (std::size_t trace = 0; trace < table_.traces.size(); ++trace) {
+      grid.add("|", Ink::Faint);
+      bool is_first = true;
+      for (const TraceTable::Signal& signal : table_.signals) {
+        if (!signal.values[trace].empty()) add_cell(signal, trace, std::exchange(is_first, false));
+      }
+    }
+  }
+
+  Grid by_step() {
+    Grid grid;
+    if (!table_.traces[0].empty()) {
+      add_by_trace(grid, "", [&](auto& /*signal*/, std::size_t trace, bool is_first) {
+        grid.add(is_first ? table_.traces[trace] : "", Ink::Bold);
+      });
+    }
+    add_by_trace(grid, "step", [&](auto& signal, std::size_t /*trace*/, bool /*is_first*/) { grid.add(signal.name); });
+    for_each_step(grid, [&](std::size_t step, bool /*follows_gap*/) {
+      add_by_trace(grid, std::to_string(step),
+                   [&](auto& signal, std::size_t trace, bool /*is_first*/) { add_value(grid, signal, trace, step); });
+      add_notes(grid, step);
+    });
+    return grid;
+  }
+
+  Grid by_change() {
+    Grid grid;
+    const auto start_row = [&](std::string step, const std::string& name) {
+      grid.new_row();
+      grid.add(std::move(step));
+      grid.add(name);
+      grid.add("|", Ink::Faint);
+    };
+    start_row("step", "");
+    for (const std::string& trace : table_.traces) grid.add(trace, Ink::Bold);
+    for_each_step(grid, [&](std::size_t step, bool follows_gap) {
+      start_row(std::to_string(step), "");
+      add_notes(grid, step);
+      for (const TraceTable::Signal& signal : table_.signals) {
+        bool is_listed = follows_gap;
+        for (std::size_t trace = 0; trace < table_.traces.size(); ++trace)
+          is_listed |= !signal.values[trace].empty() && signal.changes(trace, step);
+        if (!is_listed) continue;
+        start_row("", signal.name);
+        for (std::size_t trace = 0; trace < table_.traces.size(); ++trace) {
+          signal.values[trace].empty() ? grid.add("") : add_value(grid, signal, trace, step);
+        }
+        if (signal.differs(step)) grid.add("differs", Ink::Faint);
+      }
+    });
+    return grid;
+  }
+
+  const TraceTable& table_;
+  const TextStyle& style_;
+  bool has_changes_ = false;
+  bool has_gaps_ = false;
+};
+
+}  // namespace
+
+std::string paint(std::string_view text, Ink ink, const TextStyle& style) {
+  constexpr std::array kCodes{"", "1", "2", "1;31", "1;32", "33"};
+  if (!style.colour || ink == Ink::Plain || text.empty()) return std::string(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", kCodes[static_cast<std::size_t>(ink)], text);
+}
+
+std::string draw_table(const TraceTable& table, const TextStyle& style) { return TableDrawing(table, style).draw(); }
+
+}  // namespace hypersafe::report

@@ -1,0 +1,223 @@
+#include "report/trace_table.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <numeric>
+
+#include "base/collections.hpp"
+
+namespace hypersafe::report {
+namespace {
+
+constexpr std::size_t kAlwaysShown = 8;
+constexpr std::size_t kMostShown = 12;
+
+std::string format(const Context& context, const Type& type, Outcome outcome) {
+  return outcome.faulted() ? "?" : type.format(outcome.value, context);
+}
+
+class TableBuilder {
+ public:
+  TableBuilder(const Context& context, std::vector<const Model*> models, std::vector<const Trace*> traces,
+               std::size_t steps)
+      : context_(context), models_(std::move(models)), traces_(std::move(traces)), steps_(steps) {
+    for (std::size_t trace = 0; trace < models_.size(); ++trace) {
+      for (const Variable& variable : models_[trace]->variables) {
+        Candidate& candidate = candidate_named(variable.name);
+        candidate.sources[trace] = {variable.type, variable.now, {}};
+        candidate.is_input |= variable.is_input();
+        candidate.is_chosen |= variable.kind != Variable::Kind::State;
+      }
+    }
+  }
+
+  void mention(const Mention& mention, bool is_blamed) {
+    Candidate& candidate = candidate_named(mention.name);
+    for (std::size_t trace = 0; trace < models_.size(); ++trace) {
+      const auto named = models_[trace]->names.find(mention.name);
+      if (named != models_[trace]->names.end() && !named->second.term.is_set())
+        candidate.sources[trace] = named->second.term;
+    }
+    candidate.mention = std::max(candidate.mention, is_blamed ? 2 : 1);
+  }
+
+  void mark_influence(std::size_t trace, std::vector<ExprId> seeds) {
+    const Model& model = *models_[trace];
+    const std::vector<bool> in_cone = model.cone_of_influence(context_.exprs, std::move(seeds));
+    const std::vector<bool> is_free = model.free_variables(context_.exprs);
+    for (VarId id = 0; id < in_cone.size(); ++id) {
+      Candidate& candidate = candidate_named(model.variables[id].name);
+      candidate.influences |= in_cone[id];
+      candidate.is_chosen |= is_free[id];
+    }
+  }
+
+  TraceTable finish(std::vector<std::string> names, bool all) {
+    std::erase_if(candidates_, [](const Candidate& candidate) {
+      return std::all_of(candidate.sources.begin(), candidate.sources.end(),
+                         [](const Term& term) { return term.is_set(); });
+    });
+    TraceTable table;
+    table.traces = std::move(names);
+    table.steps = steps_;
+    for (const std::size_t index : choose(all)) table.signals.push_back(signal_of(candidates_[index]));
+    table.hidden_signals = candidates_.size() - table.signals.size();
+    for (std::size_t step = 0; step < steps_ && !table.divergence; ++step) {
+      const auto differs = [&](const TraceTable::Signal& signal) { return signal.differs(step); };
+      if (std::any_of(table.signals.begin(), table.signals.end(), differs)) table.divergence = step;
+    }
+    return table;
+  }
+
+ private:
+  struct Candidate {
+    std::string name;
+    std::vector<Term> sources;
+    int mention = 0;  ///< 1 in the formula, 2 in the part that is blamed
+    bool is_input = false;
+    bool is_chosen = false;  ///< by the environment, not by the model
+    bool influences = false;
+  };
+
+  Candidate& candidate_named(const std::string& name) {
+    const auto [entry, is_new] = index_of_.try_emplace(name, candidates_.size());
+    if (is_new) candidates_.push_back({name, std::vector<Term>(models_.size())});
+    return candidates_[entry->second];
+  }
+
+  TraceTable::Signal signal_of(const Candidate& candidate) {
+    TraceTable::Signal signal{candidate.name, {}, candidate.is_input, {}};
+    for (std::size_t trace = 0; trace < traces_.size(); ++trace) {
+      std::vector<std::string>& values = signal.values.emplace_back();
+      const Term& source = candidate.sources[trace];
+      const Trace& valuations = *traces_[trace];
+      for (std::size_t step = 0; step < steps_ && !source.is_set(); ++step) {
+        evaluator_.look_at(valuations[step], valuations[std::min(step + 1, valuations.size() - 1)]);
+        values.push_back(format(context_, source.type, evaluator_(source.value)));
+        signal.type = source.type;
+      }
+    }
+    return signal;
+  }
+
+  int relevance(const Candidate& candidate) {
+    if (candidate.mention == 0 && !candidate.influences) return 0;
+    const TraceTable::Signal signal = signal_of(candidate);
+    bool differs = false;
+    bool changes = false;
+    for (std::size_t step = 0; step < steps_; ++step) {
+      differs |= signal.differs(step);
+      for (std::size_t trace = 0; trace < traces_.size(); ++trace)
+        changes |= !signal.values[trace].empty() && signal.changes(trace, step);
+    }
+    const bool stands_out = traces_.size() == 1 ? changes || candidate.is_chosen : differs;
+    if (stands_out) return candidate.mention == 2 ? 7 : candidate.is_chosen ? 6 : candidate.mention == 1 ? 4 : 2;
+    return candidate.mention == 2 ? 5 : candidate.mention == 1 ? 3 : changes ? 1 : 0;
+  }
+
+  std::vector<std::size_t> choose(bool all) {
+    std::vector<std::size_t> chosen(candidates_.size());
+    std::iota(chosen.begin(), chosen.end(), 0);
+    if (all || chosen.size() <= kAlwaysShown) return chosen;
+    std::vector<int> scores;
+    scores.reserve(candidates_.size());
+    for (const Candidate& candidate : candidates_) scores.push_back(relevance(candidate));
+    std::stable_sort(chosen.begin(), chosen.end(), [&](std::size_t a, std::size_t b) { return scores[a] > scores[b]; });
+    const bool has_relevant = scores[chosen[0]] != 0;
+    chosen.resize(std::min(chosen.size(), kMostShown));
+    std::erase_if(chosen, [&](std::size_t index) { return has_relevant && scores[index] == 0; });
+    std::sort(chosen.begin(), chosen.end());
+    return chosen;
+  }
+
+  const Context& context_;
+  std::vector<const Model*> models_;
+  std::vector<const Trace*> traces_;
+  std::size_t steps_;
+  Evaluator evaluator_{context_};
+  std::vector<Candidate> candidates_;
+  std::map<std::string, std::size_t> index_of_;
+};
+
+}  // namespace
+
+bool TraceTable::Signal::differs(std::size_t step) const {
+  const std::string* first = nullptr;
+  for (const std::vector<std::string>& own : values) {
+    if (own.empty()) continue;
+    if (first != nullptr && *first != own[step]) return true;
+    first = &own[step];
+  }
+  return false;
+}
+
+std::vector<std::string> TraceTable::notes(std::size_t step) const {
+  constexpr std::size_t kMostNamed = 3;
+  std::vector<std::string> all;
+  if (step == divergence) {
+    std::vector<std::string> names;
+    for (const Signal& signal : signals) {
+      if (signal.differs(step) && names.size() <= kMostNamed)
+        names.push_back(names.size() == kMostNamed ? "..." : signal.name);
+    }
+    all.push_back(fmt::format("first difference: {}", fmt::join(names, ", ")));
+  }
+  if (step == decisive_step) all.push_back(decisive_note);
+  if (step == loop) all.emplace_back("loop starts");
+  return all;
+}
+
+TraceTable table_of(const Context& context, const Checked& checked, bool all_signals) {
+  const Problem& problem = *checked.problem;
+  const Property& property = problem.property;
+  const Witness& witness = checked.result.witness.value();
+  const std::optional<Blame>& blame = checked.result.blame;
+  std::vector<const Trace*> traces;
+  std::vector<std::string> names;
+  for (const Trace& trace : witness.traces) {
+    names.push_back(property.kind == Property::Kind::Hyper ? property.quantifiers[traces.size()].trace : "");
+    traces.push_back(&trace);
+  }
+  TableBuilder builder(context, to_vector(std::span(problem.models).first(traces.size())), traces,
+                       witness.answer_length());
+  for (const Formula::Node& node : property.body.nodes) {
+    for (const Mention& mention : node.mentions) builder.mention(mention, false);
+  }
+  for (const Mention& mention : blame ? blame->mentions : std::vector<Mention>{}) builder.mention(mention, true);
+  for (std::size_t trace = 0; trace < traces.size(); ++trace)
+    builder.mark_influence(trace, property.body.leaves_on(context.exprs, trace));
+  TraceTable table = builder.finish(std::move(names), all_signals);
+  const bool refutes = property.quantifiers[0].universal;
+  if (!witness.prefix) table.loop = witness.loop;
+  if (blame) {
+    table.decisive_step = blame->position;
+    table.decisive_note = refutes ? "fails here" : "met here";
+  } else if (witness.prefix) {
+    table.decisive_step = *witness.prefix - 1;
+    table.decisive_note = refutes ? "no candidate is left" : "met here";
+  }
+  return table;
+}
+
+TraceTable table_of(const Context& context, std::span<const ReachableFault::Path> paths, bool all_signals) {
+  std::vector<const Model*> models;
+  std::vector<const Trace*> traces;
+  std::vector<std::string> names;
+  for (const ReachableFault::Path& path : paths) {
+    models.push_back(path.model);
+    traces.push_back(&path.trace);
+    names.push_back(path.name);
+  }
+  TableBuilder builder(context, models, traces, paths[0].trace.size());
+  for (std::size_t trace = 0; trace < paths.size(); ++trace) builder.mark_influence(trace, models[trace]->next.exprs());
+  return builder.finish(std::move(names), all_signals);
+}
+
+std::string value_at(const Context& context, const Mention& mention, const Witness& witness, std::size_t step) {
+  Evaluator evaluator(context);
+  evaluator.look_at(witness.traces[mention.trace][step], witness.traces[mention.trace][step + 1]);
+  return format(context, mention.type, evaluator(mention.expr));
+}
+
+}  // namespace hypersafe::report

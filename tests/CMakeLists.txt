@@ -1,0 +1,20 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(hypersafe_test_support STATIC ${support_sources})
+target_include_directories(hypersafe_test_support PUBLIC . ../src)
+target_compile_definitions(hypersafe_test_support PUBLIC
+  HYPERSAFE_PROGRAM="$<TARGET_FILE:hypersafe>" HYPERSAFE_SOURCE="${PROJECT_SOURCE_DIR}")
+target_compile_options(hypersafe_test_support PRIVATE -O1)
+target_link_libraries(hypersafe_test_support PUBLIC hypersafe_core fmt::fmt nlohmann_json::nlohmann_json GTest::gmock)
+group_by_folder(hypersafe_test_support)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(hypersafe_tests ${test_sources})
+add_dependencies(hypersafe_tests hypersafe)
+# Optimising the test bodies takes longer than it saves.
+target_compile_options(hypersafe_tests PRIVATE -O0)
+target_link_libraries(hypersafe_tests PRIVATE hypersafe_test_support GTest::gtest_main)
+group_by_folder(hypersafe_tests)
+gtest_discover_tests(hypersafe_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
