@@ -21,7 +21,11 @@ FairProduct::FairProduct(const Copies& copies, Mover& mover, OnFault on_fault, s
       acceptance_(conditions_of(copies, mover)),
       search_([this](search::NodeId from, std::vector<search::Edge>& edges) { expand(from, edges); }, acceptance_,
               copies.workshop().budget, std::move(pause)),
-      marks_(acceptance_.blank()) {}
+      marks_(acceptance_.blank()) {
+  for (std::size_t trace = 0; trace < mover.traces(); ++trace) {
+    if (on_fault == OnFault::Accept && copies.source(trace).slice.total->may_fault) joins_states_ = false;
+  }
+}
 
 search::NodeId FairProduct::node(std::span<const StateId> ids, State state) {
   key_.assign(ids.begin(), ids.end());

@@ -26,7 +26,7 @@ class FairProduct {
     const Fan& fan = mover_.fan(from.ids, from.state);
     for (const Fan::Move& move : fan.moves) {
       load_targets(copies_, from.ids, fan.groups_of(move), join_);
-      join_.run(copies_, mover_.state_equalities(move.target), [&] {
+      join_.run(copies_, joins_states_ ? mover_.state_equalities(move.target) : std::span<const Equality>(), [&] {
         if (++steps_ % 4096 == 0) copies_.workshop().budget.check();
         visit(fan.groups_of(move), std::span<const StateId>(join_.chosen), move);
       });
@@ -50,6 +50,8 @@ class FairProduct {
   const Copies& copies_;
   Mover& mover_;
   OnFault on_fault_;
+  /// False where a tuple that a join leaves out could be accepted, as a fault.
+  bool joins_states_ = true;
   Join join_;
   search::Acceptance acceptance_;
   search::LassoSearch search_;

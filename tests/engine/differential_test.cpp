@@ -1,0 +1,187 @@
+#include <fmt/core.h>
+
+#include "support/loaded.hpp"
+#include "support/random_problems.hpp"
+#include "support/reference.hpp"
+
+namespace hypersafe::testing {
+namespace {
+
+/// All reductions, none, and each alone.
+std::vector<Reductions> reduction_sets() {
+  std::vector<Reductions> sets{{}, Reductions::none()};
+  for (bool Reductions::*const one :
+       {&Reductions::cone, &Reductions::free_inputs, &Reductions::join, &Reductions::bisimulation,
+        &Reductions::symmetry, &Reductions::stepwise, &Reductions::rows}) {
+    sets.emplace_back(Reductions::none()).*one = true;
+  }
+  return sets;
+}
+
+struct Expected {
+  Verdict verdict = Verdict::Unknown;
+  std::optional<std::size_t> length;
+  std::optional<std::size_t> fault_length;
+  bool has_dead_end = false;
+};
+
+Expected expected_of(const Loaded& loaded, bool stutter) {
+  const Problem& problem = loaded.problems[0];
+  const NaiveGraph graph(loaded.context, loaded.model, stutter);
+  const NaiveAnswer answer = check_naively(loaded.context, problem, std::vector(problem.models.size(), &graph));
+  const Verdict verdict =
+      answer.has_witness == problem.property.quantifiers[0].universal ? Verdict::Violated : Verdict::Holds;
+  return {answer.has_traces ? verdict : Verdict::Unknown, answer.length, graph.fault_length, graph.has_dead_end};
+}
+
+void expect_as(const Result& result, const Expected& expected) {
+  ASSERT_EQ(result.verdict, expected.verdict);
+  if (expected.verdict == Verdict::Unknown) {
+    ASSERT_EQ(result.reason, Reason::NoTraces);
+  } else if (result.witness && result.witness->prefix && expected.length) {
+    ASSERT_EQ(result.witness->prefix, expected.length);
+  }
+}
+
+void expect_same_for_any_threads(Loaded& loaded, Options options, const Result& alone) {
+  for (const unsigned threads : {2U, 8U}) {
+    options.threads = threads;
+    const Result parallel = loaded.check(options);
+    ASSERT_EQ(parallel.verdict, alone.verdict);
+    ASSERT_TRUE(!alone.witness || parallel.witness->traces == alone.witness->traces) << threads << " threads";
+  }
+}
+
+/// Checks under both readings of dead ends, and under the default, which compares them.
+void compare_with_reference(const std::string& model, const std::string& spec) {
+  SCOPED_TRACE(model + spec);
+  Loaded loaded(model, spec);
+  const Expected ignoring = expected_of(loaded, false);
+  const Expected stuttering = ignoring.has_dead_end ? expected_of(loaded, true) : ignoring;
+  for (const Reductions& reductions : reduction_sets()) {
+    expect_as(loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = reductions}), ignoring);
+    if (ignoring.has_dead_end)
+      expect_as(loaded.check({.dead_ends = DeadEnds::Stutter, .reductions = reductions}), stuttering);
+  }
+  expect_as(loaded.check({.dead_ends = DeadEnds::Ignore, .general_method = true}), ignoring);
+  const Result compared = loaded.check();
+  ASSERT_EQ(compared.dead_end.has_value(), ignoring.has_dead_end);
+  if (ignoring.verdict == stuttering.verdict) {
+    expect_as(compared, ignoring);
+  } else {
+    ASSERT_EQ(compared.reason, Reason::Deadlock);
+  }
+  expect_same_for_any_threads(loaded, {}, compared);
+}
+
+std::string some_traces(unsigned seed) { return std::string("ABC").substr(0, 1 + seed % 3); }
+
+TEST(Differential, SafetyAgreesWithTheReference) {
+  for (unsigned seed = 0; seed < seeds(2400) && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const std::string traces = some_traces(seed);
+    const std::string model = random.model({.most_variables = traces.size() == 3 ? 2U : traces.size() == 2 ? 3U : 4U});
+    compare_with_reference(model, universal_prefix(traces) + random.safety_formula(traces));
+  }
+}
+
+TEST(Differential, AnyBodyAgreesWithTheReference) {
+  for (unsigned seed = 0; seed < seeds(1600) && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const std::string traces = seed % 2 == 0 ? "A" : "AB";
+    const std::string model = random.model({.most_variables = seed % 2 == 0 ? 3U : 2U});
+    const std::string prefix = !random.one_in(3) ? universal_prefix(traces)
+                               : traces == "A"   ? "exists A. "
+                                                 : "exists A. exists B. ";
+    compare_with_reference(model, prefix + random.formula(traces, 1 + random.below(3)));
+  }
+}
+
+TEST(Differential, TheShallowerOfFaultAndViolationIsReported) {
+  for (unsigned seed = 0; seed < seeds(1500) && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const std::string traces = seed % 2 == 0 ? "A" : "AB";
+    const std::string model = random.model({.faults = true});
+    const std::string spec = universal_prefix(traces) + random.safety_formula(traces);
+    SCOPED_TRACE(model + spec);
+    Loaded loaded(model, spec);
+    const Expected expected = expected_of(loaded, false);
+    if (!expected.fault_length || spec.find(". F ") != std::string::npos) continue;
+    const bool fault_wins = !expected.length || *expected.fault_length <= *expected.length;
+    for (const Reductions& reductions : reduction_sets()) {
+      try {
+        const Result result = loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = reductions});
+        ASSERT_FALSE(fault_wins);
+        expect_as(result, expected);
+      } catch (const ReachableFault& fault) {
+        ASSERT_TRUE(fault_wins) << fault.what();
+        ASSERT_EQ(fault.paths()[0].trace.size(), expected.fault_length);
+      }
+    }
+  }
+}
+
+TEST(Differential, CountsAgreeWithTheReference) {
+  for (unsigned seed = 0; seed < seeds(1500) && !HasFailure(); ++seed) {
+    const std::string model = RandomProblems(seed).model({.most_variables = 4});
+    SCOPED_TRACE(model);
+    Loaded loaded(model);
+    const NaiveGraph graph(loaded.context, loaded.model, false);
+    const Budget budget({}, SIZE_MAX);
+    const Census census = Checker(loaded.context, {}, budget).count_states(loaded.model);
+    EXPECT_EQ(census.states, std::to_string(graph.states.size()));
+    EXPECT_EQ(census.diameter, graph.diameter);
+    EXPECT_EQ(census.dead_end.has_value(), graph.has_dead_end);
+  }
+}
+
+// These products are large enough for parallel levels, growing stores, stepping by copies and stepping by rows.
+TEST(Differential, DenseProductsAgreeWithTheReference) {
+  std::map<std::string, int> uses;
+  for (unsigned seed = 0; seed < std::max(seeds(16), 4U) && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const bool is_wide = seed % 2 == 0;
+    const unsigned size = is_wide ? 34 + 2 * random.below(4) : 100 + 2 * random.below(14);
+    const unsigned factor = random.pick<unsigned>({7, 11, 13});
+    const std::string model = fmt::format(
+        "MODULE main IVAR jump : 0..{}; VAR x : 0..{};\nASSIGN init(x) := 0; next(x) := (x * {} + jump * {} + 1) "
+        "mod {};\n",
+        is_wide ? 11 : 4, size - 1, factor, is_wide ? 2 : 14, size);
+    const unsigned target = size + random.below(size - 4);
+    const auto form = random.pick<std::string>(
+        {"G (x[A] + x[B] != {})", "X X X X G (x[A] + x[B] != {})", "X X X G (x[A] + 3 * x[B] != {})"});
+    const std::string spec =
+        "forall A. forall B. " + fmt::format(fmt::runtime(form), seed % 4 < 2 ? target | 1 : target);
+    SCOPED_TRACE(model + spec);
+    Loaded loaded(model, spec);
+    const Expected expected = expected_of(loaded, false);
+    const Result plain = loaded.check({.reductions = Reductions::none()});
+    for (const Reductions& reductions : reduction_sets()) {
+      const Options options{.reductions = reductions, .measure_reductions = true};
+      const Result result = loaded.check(options);
+      expect_as(result, expected);
+      expect_same_for_any_threads(loaded, options, result);
+      if (!reductions.symmetry && !reductions.bisimulation) {
+        EXPECT_EQ(result.stats.states, plain.stats.states);
+      }
+      for (const Saving& saving : result.stats.savings) ++uses[saving.reduction];
+    }
+  }
+  for (const char* reduction : {"one copy at a time", "whole rows", "symmetry"})
+    EXPECT_GT(uses[reduction], 0) << reduction;
+}
+
+TEST(Differential, SpecsThatOnlyLookSymmetricAreNotSorted) {
+  const std::string model =
+      "MODULE main IVAR up : boolean; VAR x : 0..5; y : 0..2;\n"
+      "ASSIGN init(x) := 0; init(y) := 0; next(x) := up & x < 5 ? x + 1 : x; next(y) := up ? y : (y + 1) mod 3;\n";
+  for (const char* body : {"G (x[A] - x[B] != 3)", "G (x[B] - x[A] != 3)", "G (x[A] + y[B] != 7 | y[A] = y[B])",
+                           "G (x[A] = x[B] -> y[A] <= y[B])", "G (x[A] + x[B] != 6 | up[B])",
+                           "(x[A] <= x[B]) W (x[B] = 2 & x[A] = 0)", "G (x[A] = y[B] -> x[B] = y[A])"}) {
+    compare_with_reference(model, std::string("forall A. forall B. ") + body);
+  }
+  compare_with_reference(model, "forall A. forall B. forall C. G (x[A] = x[B] & x[B] = 2 -> x[C] != 0)");
+}
+
+}  // namespace
+}  // namespace hypersafe::testing

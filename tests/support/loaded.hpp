@@ -1,0 +1,37 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "hypersafe/check/checker.hpp"
+#include "hypersafe/formats/read.hpp"
+
+namespace hypersafe::testing {
+
+/// A model and a spec from text, checked in this process. Without a spec, the model's own are taken.
+class Loaded {
+ public:
+  explicit Loaded(const std::string& model_text, const std::string& spec_text = "")
+      : model(read_model(context, SourceFile("model.smv", model_text))),
+        problems(spec_text.empty() ? own_problems(model)
+                                   : read_spec(context, SourceFile("spec.hq", spec_text), std::array{&model})) {}
+
+  Context context;
+  const Model model;
+  const std::vector<Problem> problems;
+
+  Result check(Options options = {}, std::size_t index = 0) {
+    if (options.threads == 0) options.threads = 1;
+    return Checker(context, std::move(options), budget_).check(problems.at(index));
+  }
+
+ private:
+  Budget budget_{std::nullopt, SIZE_MAX};
+};
+
+/// How many seeds a random test tries: `usual`, scaled by the percentage in HYPERSAFE_TEST_EFFORT.
+inline unsigned seeds(unsigned usual) {
+  const char* const effort = std::getenv("HYPERSAFE_TEST_EFFORT");
+  return effort == nullptr ? usual : std::max(1U, usual * static_cast<unsigned>(std::stoul(effort)) / 100);
+}
+
+}  // namespace hypersafe::testing

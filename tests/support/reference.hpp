@@ -1,0 +1,39 @@
+#pragma once
+
+#include "hypersafe/model/evaluator.hpp"
+#include "hypersafe/spec/read.hpp"
+
+/// A deliberately naive checker. It shares nothing with the engine but the plain evaluator.
+namespace hypersafe::testing {
+
+/// A model's reachable graph, found by judging every pair of valuations.
+struct NaiveGraph {
+  struct Step {
+    Valuation now;
+    std::size_t target;
+  };
+
+  NaiveGraph(const Context& context, const Model& model, bool stutter);
+
+  std::vector<Valuation> states;  ///< with all inputs at their least values
+  std::vector<std::size_t> initial;
+  std::vector<std::vector<Step>> steps;
+  std::vector<bool> faults;
+  std::size_t diameter = 0;
+  bool has_dead_end = false;
+  /// The fewest positions of a path whose last step faults; 0 for a fault in an initial state.
+  std::optional<std::size_t> fault_length;
+};
+
+struct NaiveAnswer {
+  /// Some traces refute a `forall` formula, or satisfy an `exists` formula.
+  bool has_witness = false;
+  /// The shortest prefix of such traces, if the goal is premises and a finite rest.
+  std::optional<std::size_t> length;
+  bool has_traces = false;
+};
+
+/// For a formula without alternation, over a graph per trace. A path into a fault counts as going on.
+NaiveAnswer check_naively(const Context& context, const Problem& problem, const std::vector<const NaiveGraph*>& graphs);
+
+}  // namespace hypersafe::testing
