@@ -81,6 +81,8 @@ bool Budget::affords(std::size_t bytes) const {
   return fits() || (malloc_trim(0) != 0 && fits());
 }
 
+std::size_t Budget::spare_bytes() const { return memory_limit_ - std::min(memory_limit_, resident_bytes()); }
+
 void Budget::reserve(std::size_t bytes) const {
   if (!affords(bytes)) throw Stopped(StopCause::Memory);
 }

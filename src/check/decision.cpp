@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "check/engines.hpp"
 #include "witness/blame.hpp"
 #include "witness/inner_traces.hpp"
 #include "witness/replay.hpp"
@@ -35,8 +36,9 @@ class Decision {
     const bool is_invariant = property_.kind == Property::Kind::Invariant;
     const bool compares = session_.options.dead_ends == DeadEnds::Compare && !is_invariant;
     // An invariant of states must see the dead ends too, which a stuttering step shows to the monitor.
-    Reading reading = read(is_invariant ? reads_only_states() : session_.options.dead_ends == DeadEnds::Stutter);
-    if (compares && reading.reason != Reason::Depth) compare(reading);
+    Reading reading = read(is_invariant ? is_invariant_of_states(context_.exprs, property_)
+                                        : session_.options.dead_ends == DeadEnds::Stutter);
+    if (compares && !reading.finding.is_cut && !reading.finding.is_symbolic) compare(reading);
     result_.verdict = reading.verdict;
     result_.reason = reading.reason;
     if (reading.finding.witness) confirm(std::move(*reading.finding.witness), reading.stutter);
@@ -49,11 +51,6 @@ class Decision {
   }
 
  private:
-  bool reads_only_states() const {
-    const std::vector<ExprId> leaves = context_.exprs.leaves(property_.body.atoms());
-    return std::all_of(leaves.begin(), leaves.end(), [&](ExprId leaf) { return context_.exprs[leaf].op == Op::State; });
-  }
-
   double side_seconds() const {
     return std::max(kSideSeconds, std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count());
   }
@@ -62,14 +59,8 @@ class Decision {
     const bool is_invariant = property_.kind == Property::Kind::Invariant;
     const Query query{
         session_.workshop, session_.options, problem_, {.stutter = stutter, .fairness = !is_invariant}, result_.stats};
-    if (property_.alternates()) return find_outer_traces(query, form_, result_.method);
-    const spec::Signed wanted{property_.body.root(), !property_.quantifiers[0].universal};
-    const spec::Goal goal = spec::goal_of(form_, spec::conjuncts_of(property_.body, wanted));
-    // Where nothing but premises is sought, no prefix is more telling than another.
-    const bool is_all_premises = goal.rest == spec::NormalForm::kTrueFormula && goal.premises != goal.rest;
-    const bool needs_lasso = !is_invariant && (!goal.is_finite || is_all_premises || session_.options.general_method);
-    result_.method = needs_lasso ? "lasso search of the Büchi product" : "breadth-first search of the product";
-    return needs_lasso ? find_lasso(query, form_, goal) : find_prefix(query, form_, goal);
+    if (property_.alternates()) return find_alternating(query, form_, result_);
+    return find_traces(query, form_, spec::witness_goal(form_, property_), result_);
   }
 
   Reading read(bool stutter) {
@@ -77,13 +68,14 @@ class Decision {
       Reading reading{stutter, search(stutter), Verdict::Unknown, {}};
       const Finding& finding = reading.finding;
       const bool is_refuted = finding.is_found && property_.quantifiers[0].universal;
-      if (!finding.models_are_clean) {
+      if (!finding.models_are_clean && !finding.is_symbolic) {
         session_.surveys.rule_out_faults(problem_.models, is_refuted       ? finding.witness->answer_length()
                                                           : finding.is_cut ? result_.stats.depth
                                                                            : Surveys::kUnbounded);
       }
       if (finding.is_cut) {
-        reading.reason = Reason::Depth;
+        const bool is_at_bound = session_.options.depth && result_.stats.depth >= *session_.options.depth;
+        reading.reason = finding.is_symbolic && !is_at_bound ? Reason::TooWide : Reason::Depth;
       } else if (!has_traces(reading)) {
         reading.reason = Reason::NoTraces;
         reading.finding.witness.reset();
@@ -102,29 +94,31 @@ class Decision {
                    bool stutter, const Budget& budget) const {
     Reductions reductions = session_.options.reductions;
     reductions.bisimulation = false;
-    const Options options;
-    Stats stats;
-    const Query query{{context_, session_.workers, budget, reductions, session_.totals},
-                      options,
-                      problem,
-                      {.stutter = stutter},
-                      stats,
-                      false};
-    const spec::Goal goal = spec::goal_of(form, conjuncts);
-    return goal.is_finite ? find_prefix(query, form, goal) : find_lasso(query, form, goal);
+    const Options options{.dead_ends = DeadEnds::Ignore, .engine = session_.options.engine};
+    const compose::Copies::Mode mode{.stutter = stutter,
+                                     .fairness = problem.property.kind != Property::Kind::Invariant};
+    Result aside;
+    const Query query{
+        {context_, session_.workers, budget, reductions, session_.totals}, options, problem, mode, aside.stats, false};
+    return find_traces(query, form, spec::goal_of(form, conjuncts), aside);
   }
 
   bool has_traces(Reading& reading) {
-    if (property_.kind == Property::Kind::Invariant) return result_.stats.states != 0;
+    const bool is_invariant = property_.kind == Property::Kind::Invariant;
     const std::size_t shown = reading.finding.witness ? reading.finding.witness->traces.size() : 0;
     for (const Model* model : std::span(problem_.models).subspan(shown)) {
-      const std::pair key{model, reading.stutter};
+      if (model->initial.constraints.empty() &&
+          (is_invariant || (model->next.constraints.empty() && model->fairness.empty())))
+        continue;
+      const std::tuple key{model, reading.stutter, is_invariant};
       if (!session_.has_traces.contains(key)) {
-        Problem alone{{}, {model}};
-        alone.property.quantifiers = {{false, ""}};
+        Problem alone{
+            {.kind = is_invariant ? Property::Kind::Invariant : Property::Kind::Hyper, .quantifiers = {{false, "A"}}},
+            {model}};
         alone.property.body.add({Connective::Atom, {}, kTrue, {}, {}});
         spec::NormalForm form(context_.exprs, alone.property.body);
-        session_.has_traces[key] = find_any(alone, form, {}, reading.stutter, session_.workshop.budget).is_found;
+        session_.has_traces[key] =
+            find_any(alone, form, {}, reading.stutter || is_invariant, session_.workshop.budget).is_found;
       }
       if (!session_.has_traces[key]) return false;
     }
@@ -191,7 +185,8 @@ class Decision {
 
   void check_vacuity(const std::vector<spec::Signed>& assumptions, bool stutter) {
     session_.workshop.budget.attempt(side_seconds(), [&](const Budget& brief) {
-      result_.is_vacuous = !find_any(problem_, form_, assumptions, stutter, brief).is_found;
+      const Finding finding = find_any(problem_, form_, assumptions, stutter, brief);
+      result_.is_vacuous = !finding.is_found && !finding.is_cut;
     });
   }
 

@@ -18,8 +18,8 @@ struct Session {
   std::map<const Model*, explore::TotalModel> totals;
   compose::Workshop workshop;
   Surveys surveys;
-  /// By model, and by whether dead ends stutter.
-  std::map<std::pair<const Model*, bool>, bool> has_traces;
+  /// By model, by whether dead ends stutter, and by whether an initial state is enough.
+  std::map<std::tuple<const Model*, bool, bool>, bool> has_traces;
 };
 
 /// Decides a problem and fills in `result`, which keeps its method and statistics if Stopped is thrown.

@@ -76,23 +76,12 @@ class PrefixSearch {
     return degrees * std::min(initial_tuples, kMostPairsPerInitialState * initial_states);
   }
 
-  bool premises_read_only_inputs() const {
-    if (!goal_.invariant_premise_atoms) return false;
-    const Exprs& exprs = query_.workshop.context.exprs;
-    const std::vector<ExprId> leaves = exprs.leaves(*goal_.invariant_premise_atoms);
-    return std::all_of(leaves.begin(), leaves.end(), [&](ExprId id) {
-      return exprs[id].op != Op::Next && copies_.source(exprs[id].trace()).slice.total->is_free[exprs[id].variable()];
-    });
-  }
-
-  bool has_premises() const { return goal_.premises != spec::NormalForm::kTrueFormula; }
-
   bool always_continues() const {
     if (query_.problem.property.kind == Property::Kind::Invariant) return true;
     for (std::size_t trace = 0; trace < copies_.size(); ++trace) {
-      if (!copies_.always_continues(trace) || (has_premises() && !copies_.is_total(trace))) return false;
+      if (!copies_.always_continues(trace) || (goal_.has_premises() && !copies_.is_total(trace))) return false;
     }
-    return !has_premises() || premises_read_only_inputs();
+    return compose::premises_read_only_inputs(query_.workshop, query_.problem, goal_);
   }
 
   Path path_to(const search::Key& key) { return system_->path_through(bfs_.path_to(key)); }
@@ -120,7 +109,7 @@ class PrefixSearch {
     const auto completes = [](const Fan::Move& move) { return spec::Automaton::is_complete(move.target); };
     path.extend(copies_, fan.groups_of(*std::find_if(fan.moves.begin(), fan.moves.end(), completes)));
     Finding finding = found(query_, copies_, path, bfs_.depth());
-    finding.witness->repeats_inputs = has_premises();
+    finding.witness->repeats_inputs = goal_.has_premises();
     return finding;
   }
 

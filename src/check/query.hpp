@@ -17,6 +17,14 @@ struct Query {
   /// False if it only matters whether there is one.
   bool wants_witness = true;
 
+  Query under(const Budget& budget) const {
+    return {{workshop.context, workshop.workers, budget, workshop.reductions, workshop.totals},
+            options,
+            problem,
+            mode,
+            stats,
+            wants_witness};
+  }
   void report_progress() const {
     if (options.progress) options.progress({stats.depth, stats.states});
   }
@@ -31,6 +39,8 @@ struct Finding {
   bool met_dead_end = false;
   /// Every reachable state of every model was met, and none faults or is a dead end.
   bool models_are_clean = false;
+  /// The states were not enumerated, and cannot be. If the search was not cut, it also ruled out faults.
+  bool is_symbolic = false;
 };
 
 /// The shortest prefix that completes a finite goal and, unless it is for an invariant, can go on within the premises.

@@ -39,6 +39,12 @@ void define_check(CLI::App& command) {
   command.add_option("--depth", search.depth, "Look only at runs of up to this many steps")
       ->type_name("N")
       ->check(CLI::Range(0, INT32_MAX).description(""));
+  const std::map<std::string, Engine> engines{
+      {"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"abc", Engine::Abc}};
+  const auto choose = [engines, &search](const std::string& name) { search.engine = engines.at(name); };
+  command.add_option_function<std::string>("--engine", choose, "How to search (default: by the size of the inputs)")
+      ->type_name("")
+      ->check(CLI::IsMember(engines));
   command.add_flag_callback(
       "--no-reduce", [&search] { search.reductions = Reductions::none(); }, "Turn off all reductions");
   command.add_flag("--stats", search.measure_reductions, "Show the size of the search and what each reduction saved");

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "hypersafe/formats/read.hpp"
+#include "hypersafe/spec/noninterference.hpp"
 
 namespace hypersafe::cli {
 
@@ -8,6 +10,8 @@ namespace hypersafe::cli {
 struct InputOptions {
   std::vector<std::string> files;
   std::string property;
+  VerilogDesign verilog;
+  LeakQuestion leak;
 
   /// With `takes_spec`, a spec may follow the models.
   void add_to(CLI::App& command, bool takes_spec);
@@ -19,15 +23,19 @@ class Inputs {
   /// Throws Error.
   Inputs(Run& run, const InputOptions& options);
 
-  /// As given, so one model may stand here twice.
+  /// As given, so one model may stand here twice. All Verilog files together are one model.
   const std::vector<const Model*>& models() const { return models_; }
   bool has_spec() const { return has_spec_; }
   /// Throws Error unless there is exactly one model and no spec.
   const Model& only_model() const;
   /// The properties that `--property` selects, without results. Throws Error if there is none.
   std::vector<Checked> selected() const;
+  /// Throws Error unless exactly one is selected.
+  Checked only_property() const;
 
  private:
+  void read_models(Run& run, const std::vector<std::string>& files, VerilogDesign design);
+
   std::string wanted_;
   std::vector<const Model*> models_;
   std::vector<Problem> problems_;

@@ -38,6 +38,7 @@ Run::~Run() {
 
 Options Run::with_common(Options options) {
   options.threads = common.threads;
+  options.notify = [this](const std::string& note) { tell("note: " + note + '\n'); };
   if (isatty(STDERR_FILENO) != 0) options.progress = [this](const Progress& progress) { show_progress(progress); };
   return options;
 }

@@ -82,7 +82,33 @@ void cut_to(Witness& witness, std::size_t length) {
   for (Trace& trace : witness.traces) trace.resize(length + 1);
 }
 
-/// A lasso of the product may repeat itself only because the monitor has not come round yet.
+/// The fault at the last position or, where inner traces cause it, the first that the formula holds.
+ExprId faulting_leaf(const Context& context, const Problem& problem, const Witness& witness) {
+  const std::vector<ExprId> atoms = problem.property.body.atoms();
+  if (!problem.property.alternates()) {
+    Evaluator evaluator(context);
+    evaluator.look_at(witness.frames(witness.length() - 1));
+    for (const ExprId atom : atoms) {
+      if (evaluator(atom).faulted()) return evaluator(atom).fault;
+    }
+  }
+  const std::vector<ExprId> all = context.exprs.below(atoms);
+  return *std::find_if(all.begin(), all.end(), [&](ExprId id) { return context.exprs[id].op == Op::Fault; });
+}
+
+}  // namespace
+
+ReachableFault spec_fault(const Context& context, const Problem& problem, Witness witness) {
+  Error error = context.error_at(faulting_leaf(context, problem, witness));
+  std::vector<ReachableFault::Path> paths;
+  for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
+    witness.traces[trace].pop_back();
+    paths.push_back(
+        {problem.property.quantifiers[trace].trace, problem.models[trace], std::move(witness.traces[trace])});
+  }
+  return {std::move(error), std::move(paths)};
+}
+
 void tighten(Witness& witness) {
   const auto alike = [&](std::size_t a, std::size_t b) {
     return std::all_of(witness.traces.begin(), witness.traces.end(),
@@ -103,8 +129,6 @@ void tighten(Witness& witness) {
   }
   cut_to(witness, length);
 }
-
-}  // namespace
 
 std::optional<Witness> concretize(const Copies& copies, const Path& path, std::optional<std::size_t> prefix) {
   Walker walker(copies, path);

@@ -11,4 +11,10 @@ namespace hypersafe::compose {
 /// Nothing is returned if that takes too long as well, which only a loop through a quotient can cause.
 std::optional<Witness> concretize(const Copies& copies, const Path& path, std::optional<std::size_t> prefix);
 
+/// Shortens a lasso that repeats itself only because the monitor has not come round yet.
+void tighten(Witness& witness);
+
+/// The error for traces on whose last position an atom faults.
+ReachableFault spec_fault(const Context& context, const Problem& problem, Witness witness);
+
 }  // namespace hypersafe::compose

@@ -17,6 +17,15 @@ constexpr double kEffortPerBisimulationEdge = 256;
 
 }  // namespace
 
+bool premises_read_only_inputs(const Workshop& workshop, const Problem& problem, const spec::Goal& goal) {
+  if (!goal.invariant_premise_atoms) return false;
+  const Exprs& exprs = workshop.context.exprs;
+  const std::vector<ExprId> leaves = exprs.leaves(*goal.invariant_premise_atoms);
+  return std::all_of(leaves.begin(), leaves.end(), [&](ExprId id) {
+    return exprs[id].op != Op::Next && workshop.total(*problem.models[exprs[id].trace()]).is_free[exprs[id].variable()];
+  });
+}
+
 Copies::Copies(const Workshop& workshop, const Problem& problem, std::span<const ExprId> atoms, Mode mode)
     : workshop_(workshop), mode_(mode) {
   Exprs& exprs = workshop.context.exprs;

@@ -6,6 +6,7 @@
 #include "explore/explorer.hpp"
 #include "hypersafe/compose/reductions.hpp"
 #include "hypersafe/spec/read.hpp"
+#include "spec/normal_form.hpp"
 
 namespace hypersafe::compose {
 
@@ -25,6 +26,9 @@ struct Workshop {
     return totals.try_emplace(&model, context.exprs, model).first->second;
   }
 };
+
+/// Traces that meet such premises at one position go on to meet them by repeating its inputs.
+bool premises_read_only_inputs(const Workshop& workshop, const Problem& problem, const spec::Goal& goal);
 
 /// Thrown where a search meets a fault of a model. A survey of the model then finds the shallowest.
 struct FaultMet {};

@@ -1,5 +1,6 @@
 #include "explore/plan.hpp"
 
+#include <cmath>
 #include <map>
 #include <set>
 #include <unordered_set>
@@ -65,6 +66,7 @@ class Planner {
       branch();
     }
     plan_.viable = viable_;
+    plan_.unpruned_bits = std::max(plan_.unpruned_bits, bits_since_test_);
     return std::move(plan_);
   }
 
@@ -149,7 +151,9 @@ class Planner {
   }
 
   void require(ExprId condition) {
-    if (condition != kTrue) plan_.is_total = false;
+    if (condition == kTrue) return;
+    plan_.is_total = false;
+    bits_since_test_ = 0;
     viable_ = exprs_.both(viable_, condition);
   }
 
@@ -248,6 +252,17 @@ class Planner {
 
   void add_branch(std::size_t unknown, std::vector<Choice> choices) {
     std::erase_if(choices, [](const Choice& choice) { return choice.guard == kFalse; });
+    double bits = 0;
+    for (const Choice& choice : choices) {
+      if (choice.guard != kTrue || exprs_[choice.low].op != Op::Constant || exprs_[choice.high].op != Op::Constant)
+        continue;
+      const Interval offered = exprs_[choice.low].range.hull(exprs_[choice.high].range);
+      bits = std::max(
+          bits, std::log2(static_cast<double>(std::min(offered.width(), unknowns_[unknown].domain->last_code())) + 1));
+    }
+    plan_.open_bits += bits;
+    plan_.unpruned_bits = std::max(plan_.unpruned_bits, bits);
+    bits_since_test_ += bits;
     plan_.branches.push_back(
         {std::exchange(viable_, kTrue), unknowns_[unknown].leaf, unknowns_[unknown].domain, std::move(choices)});
     solve(unknown);
@@ -267,6 +282,7 @@ class Planner {
   std::set<std::size_t> ready_assignments_;
   std::size_t solved_ = 0;
   ExprId viable_ = kTrue;
+  double bits_since_test_ = 0;
   Plan plan_;
 };
 

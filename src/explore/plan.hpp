@@ -28,6 +28,9 @@ struct Plan {
   ExprId faults = kFalse;                       ///< the solution is a fault of the model, not a step
   /// Proved to have a solution for all known values and all inputs.
   bool is_total = true;
+  /// The bits of all branches over fixed ranges, and of those among them whose values are all certain to be tried.
+  double open_bits = 0;
+  double unpruned_bits = 0;
 };
 
 Plan make_plan(Exprs& exprs, std::span<const Unknown> unknowns, std::span<const Total> constraints);

@@ -4,35 +4,51 @@
 
 namespace hypersafe::explore {
 
-Stepper::Stepper(Exprs& exprs, const Slice& slice, std::vector<Packing> labels, bool stutter) : slice_(slice) {
+namespace {
+
+std::vector<Unknown> input_unknowns(const Slice& slice) {
+  std::vector<Unknown> inputs;
+  for (const VarId id : slice.with_role(Slice::Role::Input)) {
+    inputs.push_back({slice.model().variables[id].now, &slice.model().variables[id].domain, true, nullptr});
+  }
+  return inputs;
+}
+
+}  // namespace
+
+std::pair<Plan, Plan> plans_of(Exprs& exprs, const Slice& slice) {
   const TotalModel& total = *slice.total;
   const auto assigned = [](const TotalRelation& relation, VarId id) {
     return relation.assignments[id] ? &*relation.assignments[id] : nullptr;
   };
-  Packing next;
   std::vector<Unknown> initial_unknowns;
-  std::vector<Unknown> step_unknowns;
-  for (const VarId id : slice.with_role(Slice::Role::Input)) {
-    step_unknowns.push_back({total.model.variables[id].now, &total.model.variables[id].domain, true, nullptr});
-  }
-  const std::vector<Unknown> inputs = step_unknowns;
+  std::vector<Unknown> step_unknowns = input_unknowns(slice);
   for (const VarId id : slice.with_role(Slice::Role::Stored)) {
     const Variable& variable = total.model.variables[id];
-    state_.add(variable.now, variable.domain);
-    next.add(variable.next, variable.domain);
     initial_unknowns.push_back({variable.now, &variable.domain, false, assigned(total.initial, id)});
     step_unknowns.push_back({variable.next, &variable.domain, false, assigned(total.next, id)});
   }
+  return {make_plan(exprs, initial_unknowns, total.initial.constraints),
+          make_plan(exprs, step_unknowns, total.next.constraints)};
+}
+
+Stepper::Stepper(Exprs& exprs, const Slice& slice, std::vector<Packing> labels, bool stutter) : slice_(slice) {
+  Packing next;
+  for (const VarId id : slice.with_role(Slice::Role::Stored)) {
+    const Variable& variable = slice.model().variables[id];
+    state_.add(variable.now, variable.domain);
+    next.add(variable.next, variable.domain);
+  }
   labels.insert(labels.begin(), next);
-  initial_ = std::make_unique<Generator>(
-      exprs, Packing(), make_plan(exprs, initial_unknowns, total.initial.constraints), std::vector{state_});
-  steps_ = std::make_unique<Generator>(exprs, state_, make_plan(exprs, step_unknowns, total.next.constraints), labels);
+  auto [start, step] = plans_of(exprs, slice);
+  initial_ = std::make_unique<Generator>(exprs, Packing(), std::move(start), std::vector{state_});
+  steps_ = std::make_unique<Generator>(exprs, state_, std::move(step), labels);
   if (!stutter || is_total()) return;
 
   std::vector<ExprId> shown;
   for (const Packing& label : labels) append(shown, label.exprs);
   shown = exprs.leaves(shown);
-  std::vector<Unknown> shown_inputs = inputs;
+  std::vector<Unknown> shown_inputs = input_unknowns(slice);
   std::erase_if(shown_inputs,
                 [&](const Unknown& input) { return !std::binary_search(shown.begin(), shown.end(), input.leaf); });
   Plan stay = make_plan(exprs, shown_inputs, {});

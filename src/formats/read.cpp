@@ -9,6 +9,7 @@ namespace {
 auto reader_for(const SourceFile& file) {
   Scanner scanner(file, plain_name_length);
   const std::string_view first = scanner.peek_name();
+  if ((first == "aag" || first == "aig") && !scanner.after(first.size()).starts_with(':')) return read_aiger;
   if (!scanner.take_name() || !scanner.take(":")) return read_smv;
   return (first == "Variables" || first == "AP") && !scanner.take_number() ? read_explicit_system
                                                                            : read_boolean_program;

@@ -5,6 +5,8 @@
 namespace hypersafe {
 
 Model read_smv(Context& context, const SourceFile& file);
+/// AIGER 1.9, ASCII or binary.
+Model read_aiger(Context& context, const SourceFile& file);
 /// AutoHyper's explicit-state systems.
 Model read_explicit_system(Context& context, const SourceFile& file);
 /// AutoHyper's Boolean programs.

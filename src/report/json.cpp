@@ -96,6 +96,8 @@ Json json_of(const Context& context, const Checked& checked) {
             {"loop", nullptr},
             {"shortest", false},
             {"method", result.method},
+            {"notes", result.notes},
+            {"formula", checked.problem->property.span.text()},
             {"vacuous", result.is_vacuous}};
   if (result.witness) add_witness(context, checked, *result.witness, json);
   if (result.dead_end) json["dead_end"] = json_of(context, *result.dead_end);

@@ -92,7 +92,8 @@ const char* name_of(Verdict verdict) {
 }
 
 const char* name_of(Reason reason) {
-  constexpr std::array kNames{"timeout", "memory", "interrupted", "depth", "deadlock", "no_traces", "unsupported"};
+  constexpr std::array kNames{"timeout",  "memory",    "interrupted", "depth",
+                              "deadlock", "no_traces", "unsupported", "too_wide"};
   return kNames[static_cast<std::size_t>(reason)];
 }
 
@@ -116,6 +117,7 @@ std::string why_stopped(Reason reason) {
   switch (reason) {
     case Reason::Timeout: return "The time ran out (--timeout).";
     case Reason::Memory: return "The memory ran out (--memory).";
+    case Reason::TooWide: return "No exhaustive search was possible.";
     case Reason::Depth: return "The search was cut at its bound (--depth).";
     default: return "The search was interrupted.";
   }
@@ -123,12 +125,13 @@ std::string why_stopped(Reason reason) {
 
 std::vector<std::string> findings_of(const Checked& checked) {
   const Result& result = checked.result;
-  std::vector<std::string> findings;
+  std::vector<std::string> findings = result.notes;
   if (result.reason) {
     findings.push_back(why_unknown(result, *result.reason));
   } else if (!result.witness) {
     const char* const outcome = result.verdict == Verdict::Holds ? "Proved" : "No such traces exist. Shown";
-    findings.push_back(fmt::format("{} by {}: {}.", outcome, result.method, counted(result.stats.states, "state")));
+    const std::string size = result.stats.states == 0 ? "" : ": " + counted(result.stats.states, "state");
+    findings.push_back(fmt::format("{} by {}{}.", outcome, result.method, size));
   }
   if (result.is_vacuous) findings.emplace_back("Warning: it holds vacuously, because no traces meet its premises.");
   return findings;

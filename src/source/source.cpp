@@ -37,7 +37,8 @@ SourceFile::SourceFile(std::string name, std::string bytes) : name_(std::move(na
   if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
     throw Error(Span{this, 0, 0}, "this file is saved as UTF-16; save it as UTF-8").without_excerpt();
   }
-  if (const auto nul = text_.find('\0'); nul != std::string::npos) {
+  // Binary AIGER is the one format that is not text.
+  if (const auto nul = text_.find('\0'); nul != std::string::npos && !text_.starts_with("aig ")) {
     const auto offset = static_cast<std::uint32_t>(nul);
     throw Error(Span{this, offset, offset}, "this is a binary file, not UTF-8 text (it holds a NUL byte)")
         .without_excerpt();

@@ -198,6 +198,10 @@ Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts) {
   return goal;
 }
 
+Goal witness_goal(NormalForm& form, const Property& property) {
+  return goal_of(form, conjuncts_of(property.body, {property.body.root(), !property.quantifiers[0].universal}));
+}
+
 std::vector<Signed> assumptions_of(NormalForm& form) {
   const Formula& formula = form.source();
   std::vector<Signed> found;

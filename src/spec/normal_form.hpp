@@ -61,6 +61,10 @@ struct Goal {
   bool is_finite = false;
   /// If every premise is `G p` without temporal operators in p, the atoms of all p.
   std::optional<std::vector<ExprId>> invariant_premise_atoms;
+
+  bool has_premises() const { return premises != NormalForm::kTrueFormula; }
+  /// No prefix is then more telling than another.
+  bool is_all_premises() const { return has_premises() && rest == NormalForm::kTrueFormula; }
 };
 
 /// A subformula of the source, or its negation.
@@ -71,6 +75,9 @@ struct Signed {
 
 Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts);
 std::vector<Signed> conjuncts_of(const Formula& formula, Signed whole);
+
+/// What refutes a formula of `forall`s, or satisfies one of `exists`s.
+Goal witness_goal(NormalForm& form, const Property& property);
 
 /// The conjuncts of a negated body that are assumptions: its premises, and what stands left of a top-level `->`.
 std::vector<Signed> assumptions_of(NormalForm& form);

@@ -63,6 +63,16 @@ class TraceNames : public smv::Names {
     const Model& model = *problem_.models[std::max(trace, 0)];
     const std::string whole = declared_form(model, name);
     std::vector<std::string> suffixes;
+    if (const Named* array = find_in(model, name); array != nullptr && array->kind == Named::Kind::Array) {
+      for (Value i = array->indices.low; i <= array->indices.high; ++i) {
+        const std::string element = smv::element_name(whole, i);
+        const Named* const named = find_in(model, element);
+        const bool is_term = named != nullptr && named->kind == Named::Kind::Term;
+        for (const std::string& rest : is_term ? std::vector<std::string>(1) : parts(element, trace))
+          suffixes.push_back(element.substr(whole.size()) + rest);
+      }
+      return suffixes;
+    }
     for (const Variable& variable : model.variables) {
       if (variable.name.starts_with(whole + '.') || variable.name.starts_with(whole + '[')) {
         suffixes.push_back(variable.name.substr(whole.size()));
@@ -140,6 +150,12 @@ std::vector<Problem> read_spec(Context& context, SourceFile source, std::span<co
     }
   }
   return problems;
+}
+
+bool is_invariant_of_states(const Exprs& exprs, const Property& property) {
+  const std::vector<ExprId> atoms = property.body.atoms();
+  const auto reads_step = [&](ExprId atom) { return (exprs[atom].reads & (Expr::kInput | Expr::kNext)) != 0; };
+  return property.kind == Property::Kind::Invariant && std::none_of(atoms.begin(), atoms.end(), reads_step);
 }
 
 std::vector<Problem> own_problems(const Model& model) {

@@ -33,7 +33,8 @@ class TraceReplay {
   std::optional<std::string> run(bool stutter, const Budget& budget) {
     if (!judge_initial(model_, trace_[0], evaluator_).allowed()) return "does not start in an initial state";
     bool is_stuck = false;
-    for (std::size_t step = 0; step < witness_.length(); ++step) {
+    const std::size_t steps = witness_.length() - (is_invariant_of_states(context_.exprs, problem_.property) ? 1 : 0);
+    for (std::size_t step = 0; step < steps; ++step) {
       if (judge_step(model_, trace_[step], trace_[step + 1], evaluator_).allowed()) continue;
       is_stuck = stutter && same_state(model_, trace_[step], trace_[step + 1]) &&
                  (is_stuck || !has_step(trace_[step], budget));

@@ -36,7 +36,7 @@ class Budget {
   bool attempt(double seconds, const std::function<void(const Budget&)>& work) const;
 
   /// Safe in a signal handler.
-  void interrupt() { interrupted_.store(true, std::memory_order_relaxed); }
+  void interrupt() const { interrupted_.store(true, std::memory_order_relaxed); }
 
   /// Throws Stopped once the budget is spent. Cheap enough to call every few microseconds.
   void check() const;
@@ -45,6 +45,7 @@ class Budget {
   void reserve(std::size_t bytes) const;
 
   bool affords(std::size_t bytes) const;
+  std::size_t spare_bytes() const;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -52,7 +53,7 @@ class Budget {
   const Budget* whole_ = nullptr;
   Clock::time_point deadline_ = Clock::time_point::max();
   std::size_t memory_limit_;
-  std::atomic<bool> interrupted_ = false;
+  mutable std::atomic<bool> interrupted_ = false;
   mutable std::atomic<Clock::time_point> next_memory_check_{Clock::time_point::min()};
 };
 

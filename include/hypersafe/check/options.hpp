@@ -14,6 +14,8 @@ enum class DeadEnds {
   Stutter,  ///< a path that ends repeats its last state
 };
 
+enum class Engine { Auto, Explicit, Abc };
+
 struct Progress {
   std::size_t depth = 0;
   std::uint64_t states = 0;
@@ -30,6 +32,9 @@ struct Options {
   bool general_method = false;
   /// Called often, on any one thread at a time.
   std::function<void(const Progress&)> progress;
+  Engine engine = Engine::Auto;
+  /// Told at once of a note that the result will also carry.
+  std::function<void(const std::string&)> notify;
 };
 
 }  // namespace hypersafe

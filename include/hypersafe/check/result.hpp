@@ -7,7 +7,7 @@ namespace hypersafe {
 
 enum class Verdict { Holds, Violated, Unknown };
 
-enum class Reason { Timeout, Memory, Interrupted, Depth, Deadlock, NoTraces, Unsupported };
+enum class Reason { Timeout, Memory, Interrupted, Depth, Deadlock, NoTraces, Unsupported, TooWide };
 
 struct Stats {
   std::uint64_t states = 0;  ///< of the product, as stored
@@ -29,6 +29,8 @@ struct Result {
   Verdict verdict = Verdict::Unknown;
   std::optional<Reason> reason;  ///< set exactly if the verdict is Unknown
   std::string method;
+  /// Sentences about the choice of method.
+  std::vector<std::string> notes;
 
   /// It has been replayed. Under Reason::Deadlock, it is that of the reading that has one.
   std::optional<Witness> witness;
