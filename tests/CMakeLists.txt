@@ -18,3 +18,6 @@ target_compile_options(hypersafe_tests PRIVATE -O0)
 target_link_libraries(hypersafe_tests PRIVATE hypersafe_test_support GTest::gtest_main)
 group_by_folder(hypersafe_tests)
 gtest_discover_tests(hypersafe_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)
+
+add_executable(hypersafe_translate EXCLUDE_FROM_ALL spot/translate.cpp)
+target_link_libraries(hypersafe_translate PRIVATE hypersafe_test_support)

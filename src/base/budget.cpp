@@ -11,7 +11,6 @@ namespace hypersafe {
 namespace {
 
 constexpr auto kMemoryCheckPeriod = std::chrono::milliseconds(2);
-constexpr double kLongestTimeout = 1e9;  // keeps the deadline inside the clock's range
 
 std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
@@ -47,7 +46,7 @@ std::size_t default_memory_limit() {
 Budget::Budget(std::optional<double> seconds, std::optional<std::size_t> memory_bytes)
     : memory_limit_(memory_bytes ? *memory_bytes : default_memory_limit()) {
   if (seconds) {
-    const std::chrono::duration<double> span(std::min(*seconds, kLongestTimeout));
+    const std::chrono::duration<double> span(std::min(*seconds, kNoLimit));
     deadline_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(span);
   }
 }

@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* kAbcProgram = "berkeley-abc";
 /// Bounded checking finds shallow runs far sooner than `pdr`, so it gets a short turn first.
-constexpr const char* kShallowSearch = "bmc3 -F 24 -C 5000";
+constexpr const char* kShallowSearch = "bmc3 -F 24 -C 30000";
 /// Merging the latches that are always equal removes much of what the copies have in common.
 constexpr const char* kProof = "scorr; dc2; pdr";
 

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "check/decision.hpp"
+#include "check/saved.hpp"
 
 namespace hypersafe {
 namespace {
@@ -45,6 +45,10 @@ Result Checker::check(const Problem& problem) {
   }
   result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   return result;
+}
+
+Replayed Checker::replay(const Problem& problem, const SavedWitness& saved) {
+  return check::replay_saved(*shared_, problem, saved);
 }
 
 Census Checker::count_states(const Model& model) {

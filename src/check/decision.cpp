@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "check/engines.hpp"
+#include "check/smallest_cause.hpp"
 #include "witness/blame.hpp"
 #include "witness/inner_traces.hpp"
 #include "witness/replay.hpp"
@@ -164,16 +165,23 @@ class Decision {
 
   void confirm(Witness witness, bool stutter) {
     const Budget& budget = session_.workshop.budget;
+    const auto is_first = [&](const Model* model) { return model == problem_.models[0]; };
+    const bool compares_copies =
+        witness.traces.size() > 1 && std::all_of(problem_.models.begin(), problem_.models.end(), is_first);
+    if (compares_copies && !property_.alternates() && property_.quantifiers[0].universal) {
+      budget.attempt(Budget::kNoLimit, [&](const Budget& own) {
+        const Query query{session_.workshop, session_.options, problem_, {.stutter = stutter}, result_.stats};
+        result_.cause = reduce_to_cause(query.under(own), witness);
+      });
+    }
     if (const std::optional<std::string> flaw = witness::replay_traces(context_, problem_, witness, stutter, budget)) {
       throw std::logic_error("a witness fails its replay: " + *flaw);
     }
-    const std::span<const Quantifier> inner = std::span(property_.quantifiers).subspan(property_.outer_block());
-    if (inner.empty()) {
+    if (!property_.alternates()) {
       if (!witness::settles_formula(context_, problem_, witness))
         throw std::logic_error("a witness does not settle its formula");
       result_.blame = witness::find_blame(context_, problem_, witness);
-    } else if (std::all_of(inner.begin(), inner.end(),
-                           [&](const Quantifier& q) { return q.universal == inner[0].universal; })) {
+    } else if (alternations(property_) == 1) {
       result_.inner_rechecked = budget.attempt(side_seconds(), [&](const Budget& brief) {
         if (!witness::inner_traces_answer(context_, problem_, witness, stutter, brief)) return;
         throw std::logic_error("some inner traces answer a witness");

@@ -4,8 +4,7 @@
 
 #include <thread>
 
-#include "check/abc.hpp"
-#include "compose/circuit/product_circuit.hpp"
+#include "check/abc_engine.hpp"
 
 namespace hypersafe::check {
 namespace {
@@ -16,7 +15,6 @@ constexpr double kWidestStart = 27;
 constexpr double kWidestForCircuit = 16;
 /// The explicit search of a circuit has this long to itself before ABC starts beside it.
 constexpr double kHeadStartSeconds = 1;
-constexpr double kForever = 1e9;
 constexpr const char* kInstallAbc = "ABC could decide this; install the package berkeley-abc.";
 
 /// How many values the explicit engine would have to try for one step or for the initial states.
@@ -71,55 +69,6 @@ Finding search_explicitly(const Query& query, const spec::NormalForm& form, cons
   return needs_lasso ? find_lasso(query, form, goal) : find_prefix(query, form, goal);
 }
 
-Finding gave_up(Result& result, std::string why) {
-  result.notes.push_back(std::move(why));
-  return {.is_cut = true, .is_symbolic = true};
-}
-
-class AbcEngine {
- public:
-  AbcEngine(const Query& query, const spec::NormalForm& form, const spec::Goal& goal)
-      : query_(query), circuit_(query.workshop, query.problem, form, goal), aiger_(circuit_.to_aiger()) {}
-
-  /// Safe on another thread.
-  AbcAnswer ask(const Budget& budget) const { return ask_abc(aiger_, query_.options.depth, budget); }
-
-  Finding finding_of(const AbcAnswer& answer, Result& result) const {
-    result.method = "ABC on the composed circuit";
-    query_.stats = {};
-    if (answer.kind == AbcAnswer::Kind::Reachable) {
-      return {
-          .is_found = true, .witness = circuit_.witness_of(answer.input_bits, answer.positions), .is_symbolic = true};
-    }
-    if (answer.kind == AbcAnswer::Kind::Undecided) {
-      if (!query_.options.depth) return gave_up(result, "ABC gave no answer.");
-      query_.stats.depth = *query_.options.depth;
-      return {.is_cut = true, .is_symbolic = true};
-    }
-    if (depends_on_dead_ends()) {
-      return gave_up(result,
-                     "ABC decides this only with --deadlock ignore, because the constraints may allow a dead end.");
-    }
-    return {.is_symbolic = true};
-  }
-
- private:
-  bool depends_on_dead_ends() const {
-    if (query_.options.dead_ends == DeadEnds::Ignore || query_.problem.property.kind == Property::Kind::Invariant)
-      return false;
-    Exprs& exprs = query_.workshop.context.exprs;
-    return std::any_of(query_.problem.models.begin(), query_.problem.models.end(), [&](const Model* model) {
-      if (model->next.constraints.empty()) return false;
-      if (compose::constrains_only_inputs(exprs, *model)) return query_.mode.stutter;
-      return !explore::plans_of(exprs, {exprs, query_.workshop.total(*model), {}, {}}).second.is_total;
-    });
-  }
-
-  const Query& query_;
-  compose::ProductCircuit circuit_;
-  std::string aiger_;
-};
-
 /// A circuit with few inputs may still have too many states, and then ABC often answers at once.
 Finding race_with_abc(const Query& query, const spec::NormalForm& form, const spec::Goal& goal, Result& result) {
   const Budget& budget = query.workshop.budget;
@@ -129,9 +78,9 @@ Finding race_with_abc(const Query& query, const spec::NormalForm& form, const sp
   budget.check();
   const AbcEngine abc(query, form, goal);
   AbcAnswer answer;
-  budget.attempt(kForever, [&](const Budget& race) {
+  budget.attempt(Budget::kNoLimit, [&](const Budget& race) {
     const std::jthread rival([&](const std::stop_token& token) {
-      race.attempt(kForever, [&](const Budget& own) {
+      race.attempt(Budget::kNoLimit, [&](const Budget& own) {
         const std::stop_callback stops(token, [&] { own.interrupt(); });
         try {
           answer = abc.ask(own);
@@ -155,7 +104,7 @@ void announce(const Query& query, Result& result, std::string note) {
 
 Finding search_with_abc(const Query& query, const spec::NormalForm& form, const spec::Goal& goal, Result& result) {
   if (!has_abc()) return gave_up(result, kInstallAbc);
-  result.method = "ABC on the composed circuit";
+  result.method = AbcEngine::kMethod;
   const AbcEngine abc(query, form, goal);
   return abc.finding_of(abc.ask(query.workshop.budget), result);
 }

@@ -31,7 +31,7 @@ Finding search_lassos(const Query& query, compose::Copies& copies, compose::Move
 
 Finding find_lasso(const Query& query, const spec::NormalForm& form, const spec::Goal& goal) {
   spec::Automaton automaton(query.workshop.context.exprs, form, goal, query.workshop.budget);
-  compose::Copies copies(query.workshop, query.problem, automaton.atoms(), query.mode);
+  compose::Copies copies(query.workshop, query.problem, automaton.atoms(), query.mode, goal.invariant);
   copies.start();
   const compose::Monitor monitor(copies, automaton);
   return with_restarts([&] {

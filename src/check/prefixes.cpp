@@ -154,7 +154,7 @@ class PrefixSearch {
 
 Finding find_prefix(const Query& query, const spec::NormalForm& form, const spec::Goal& goal) {
   spec::Automaton automaton(query.workshop.context.exprs, form, goal, query.workshop.budget);
-  compose::Copies copies(query.workshop, query.problem, automaton.atoms(), query.mode);
+  compose::Copies copies(query.workshop, query.problem, automaton.atoms(), query.mode, goal.invariant);
   if (copies.size() > 1) copies.start();
   const compose::Monitor monitor(copies, automaton);
   return with_restarts([&] { return PrefixSearch(query, goal, copies, monitor).run(); });

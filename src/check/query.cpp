@@ -18,6 +18,11 @@ Finding found(const Query& query, compose::Copies& copies, const compose::Path& 
   return finding;
 }
 
+Finding gave_up(Result& result, std::string why) {
+  result.notes.push_back(std::move(why));
+  return {.is_cut = true, .is_symbolic = true};
+}
+
 Finding not_found(const compose::Copies& copies, bool is_cut) {
   const bool met_dead_end = copies.has_seen(explore::Status::DeadEnd);
   const bool is_clean = copies.are_complete() && !met_dead_end && !copies.has_seen(explore::Status::Faults);

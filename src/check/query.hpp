@@ -67,6 +67,8 @@ Finding with_restarts(Search search) {
 /// The finding of a path. Throws Restart, or ReachableFault if the path ends in a fault of the spec.
 Finding found(const Query& query, compose::Copies& copies, const compose::Path& path,
               std::optional<std::size_t> prefix);
+/// For an engine that cannot decide the query; `why` becomes a note.
+Finding gave_up(Result& result, std::string why);
 Finding not_found(const compose::Copies& copies, bool is_cut);
 
 /// Searches the product of the copies and a mover from these monitor states. `work` tells what the mover has spent.

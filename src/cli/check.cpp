@@ -1,3 +1,4 @@
+#include "cli/exports.hpp"
 #include "cli/inputs.hpp"
 #include "hypersafe/check/checker.hpp"
 
@@ -7,6 +8,7 @@ namespace {
 struct CheckOptions {
   InputOptions inputs;
   Options search;
+  Exports exports;
 };
 
 ExitStatus status_of(std::span<const Checked> results) {
@@ -23,12 +25,14 @@ ExitStatus check(Run& run, const CheckOptions& options) {
   Checker checker(run.context, run.with_common(options.search), run.budget);
   TextStyle style = run.style();
   style.stats = options.search.measure_reductions;
+  const bool prints = !options.exports.takes_output();
   for (Checked& checked : results) {
     checked.result = checker.check(*checked.problem);
-    if (!run.common.json) run.print((&checked == results.data() ? "" : "\n") + to_text(run.context, checked, style));
+    if (prints && !run.common.json)
+      run.print((&checked == results.data() ? "" : "\n") + to_text(run.context, checked, style));
   }
-  if (run.common.json) run.print(to_json(run.context, results));
-  return status_of(results);
+  if (prints && run.common.json) run.print(to_json(run.context, results));
+  return options.exports.write(run, results) ? status_of(results) : kBadInput;
 }
 
 void define_check(CLI::App& command) {
@@ -36,15 +40,11 @@ void define_check(CLI::App& command) {
   Options& search = options->search;
   options->inputs.add_to(command, true);
   add_dead_end_option(command, search.dead_ends);
-  command.add_option("--depth", search.depth, "Look only at runs of up to this many steps")
-      ->type_name("N")
-      ->check(CLI::Range(0, INT32_MAX).description(""));
-  const std::map<std::string, Engine> engines{
-      {"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"abc", Engine::Abc}};
-  const auto choose = [engines, &search](const std::string& name) { search.engine = engines.at(name); };
-  command.add_option_function<std::string>("--engine", choose, "How to search (default: by the size of the inputs)")
-      ->type_name("")
-      ->check(CLI::IsMember(engines));
+  add_count(command, "--depth", search.depth, "Look only at runs of up to this many steps");
+  add_choice<Engine>(command, "--engine", search.engine,
+                     {{"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"abc", Engine::Abc}},
+                     "How to search (default: by the size of the inputs)");
+  options->exports.add_to(command);
   command.add_flag_callback(
       "--no-reduce", [&search] { search.reductions = Reductions::none(); }, "Turn off all reductions");
   command.add_flag("--stats", search.measure_reductions, "Show the size of the search and what each reduction saved");

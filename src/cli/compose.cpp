@@ -1,3 +1,4 @@
+#include "cli/exports.hpp"
 #include "cli/inputs.hpp"
 #include "hypersafe/compose/aiger.hpp"
 #include "system/files.hpp"
@@ -13,8 +14,7 @@ struct ComposeOptions {
 void define_compose(CLI::App& command) {
   const auto options = std::make_shared<ComposeOptions>();
   options->inputs.add_to(command, true);
-  command.add_option("-o,--output", options->output, "The file to write; ASCII if it is named *.aag")
-      ->type_name("FILE")
+  add_output_option(command, "-o,--output", options->output, "The file to write; ASCII if it is named *.aag")
       ->required();
   const auto compose = [options](Run& run) {
     const Inputs inputs(run, options->inputs);

@@ -97,15 +97,24 @@ void on_run(CLI::App& command, std::function<ExitStatus(Run&)> body, bool has_js
   command.callback([options, body = std::move(body)] { throw Finished{run_reporting_errors(*options, body)}; });
 }
 
-void add_dead_end_option(CLI::App& command, DeadEnds& dead_ends) {
-  const auto choose = [&](const std::string& reading) {
-    dead_ends = reading == "ignore" ? DeadEnds::Ignore : DeadEnds::Stutter;
+CLI::Option* add_count(CLI::App& command, const std::string& option, std::optional<std::size_t>& count,
+                       const std::string& meaning) {
+  return command.add_option(option, count, meaning)->type_name("N")->check(CLI::Range(0, INT32_MAX).description(""));
+}
+
+void add_names_option(CLI::App& command, const std::string& option, const std::vector<std::string>& names,
+                      const std::function<void(std::size_t)>& choose, const std::string& meaning) {
+  const auto take = [names, choose](const std::string& name) {
+    choose(static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin()));
   };
-  command
-      .add_option_function<std::string>("--deadlock", choose,
-                                        "Drop paths that end, or repeat their last state (default: both must agree)")
-      ->type_name("ignore|stutter")
-      ->check(CLI::IsMember({"ignore", "stutter"}).description(""));
+  command.add_option_function<std::string>(option, take, meaning)
+      ->type_name(CLI::detail::join(names, "|"))
+      ->check(CLI::IsMember(names).description(""));
+}
+
+void add_dead_end_option(CLI::App& command, DeadEnds& dead_ends) {
+  add_choice<DeadEnds>(command, "--deadlock", dead_ends, {{"ignore", DeadEnds::Ignore}, {"stutter", DeadEnds::Stutter}},
+                       "Drop paths that end, or repeat their last state (default: both must agree)");
 }
 
 }  // namespace hypersafe::cli

@@ -26,19 +26,25 @@ bool premises_read_only_inputs(const Workshop& workshop, const Problem& problem,
   });
 }
 
-Copies::Copies(const Workshop& workshop, const Problem& problem, std::span<const ExprId> atoms, Mode mode)
+Copies::Copies(const Workshop& workshop, const Problem& problem, std::span<const ExprId> atoms, Mode mode,
+               ExprId invariant)
     : workshop_(workshop), mode_(mode) {
   Exprs& exprs = workshop.context.exprs;
+  const bool may_narrow = workshop.reductions.join && std::none_of(atoms.begin(), atoms.end(), [&](ExprId atom) {
+                            return exprs[atom].may_fault();
+                          });
   for (std::size_t trace = 0; trace < problem.models.size(); ++trace) {
     const Model& model = *problem.models[trace];
     // A dead end that stutters keeps its free variables too, so they are no inputs then.
     const bool free_as_inputs = workshop.reductions.free_inputs && (!mode.stutter || model.next.constraints.empty());
-    explore::Slice slice(exprs, workshop.total(model), problem.property.body.leaves_on(exprs, trace),
+    explore::Slice slice(exprs, narrowed(model, trace, may_narrow ? invariant : kTrue),
+                         problem.property.body.leaves_on(exprs, trace),
                          {workshop.reductions.cone, free_as_inputs, mode.fairness});
     const auto same = std::find_if(sources_.begin(), sources_.end(), [&](const Source& s) { return s.slice == slice; });
     source_of_.push_back(same != sources_.end() ? &*same : &sources_.emplace_back(std::move(slice)));
   }
   for (Source& source : sources_) {
+    source.is_narrowed = source.slice.total != &workshop.total(source.slice.model());
     for (const Fairness& condition : source.slice.total->fairness) {
       if (mode.fairness) append(source.observed.on_edges, std::array{condition.request, condition.grant});
     }
@@ -47,8 +53,31 @@ Copies::Copies(const Workshop& workshop, const Problem& problem, std::span<const
   for (const ExprId atom : atoms) atoms_.push_back(faults.split(atom));
   cut_atoms();
   for (Source& source : sources_) {
-    source.explorer.emplace(exprs, source.slice, source.observed, mode.stutter, workshop.workers, workshop.budget);
+    source.explorer.emplace(exprs, source.slice, source.observed, mode.stutter && !source.is_narrowed, workshop.workers,
+                            workshop.budget);
   }
+}
+
+// A premise about one trace's inputs becomes a constraint, so that the inputs that it forbids are never enumerated.
+const explore::TotalModel& Copies::narrowed(const Model& model, std::size_t trace, ExprId invariant) {
+  Exprs& exprs = workshop_.context.exprs;
+  const explore::TotalModel& whole = workshop_.total(model);
+  if (whole.may_fault || !model.next.constraints.empty()) return whole;
+  std::vector<ExprId> own;
+  for (const ExprId conjunct : exprs.conjuncts(invariant)) {
+    const std::vector<ExprId> leaves = exprs.leaves({&conjunct, 1});
+    const auto is_own = [&](ExprId leaf) { return exprs[leaf].trace() == trace; };
+    const auto is_input = [&](ExprId leaf) -> bool { return whole.is_free[exprs[leaf].variable()]; };
+    if (std::all_of(leaves.begin(), leaves.end(), is_own) && std::any_of(leaves.begin(), leaves.end(), is_input)) {
+      own.push_back(exprs.on_trace(conjunct, 0));
+    }
+  }
+  if (own.empty()) return whole;
+  sort_unique(own);
+  const auto [entry, is_new] = narrowed_.try_emplace({&model, own}, whole);
+  for (const ExprId constraint : is_new ? own : std::vector<ExprId>())
+    entry->second.next.constraints.push_back({constraint, kFalse});
+  return entry->second;
 }
 
 // The cuts are the largest single-trace parts, which keeps the graphs' observations as coarse as possible.
@@ -172,6 +201,9 @@ std::vector<Saving> Copies::savings() const {
     const std::vector<VarId> inputs = source.slice.with_role(Role::Input);
     const auto disguised =
         std::count_if(inputs.begin(), inputs.end(), [&](VarId id) { return !model.variables[id].is_input(); });
+    if (source.is_narrowed)
+      all.push_back(
+          {"premises", fmt::format("{} applied before inputs are tried", source.slice.total->next.constraints.size())});
     if (dropped != 0)
       all.push_back({"cone of influence", fmt::format("dropped {} of {} variables", dropped, model.variables.size())});
     if (disguised != 0) all.push_back({"free variables", fmt::format("treated {} as inputs", disguised)});

@@ -55,6 +55,8 @@ class Copies {
     explicit Source(explore::Slice part) : slice(std::move(part)) {}
 
     explore::Slice slice;
+    /// Its model has no constraints, and those of the slice are premises: a state without a step is then no dead end.
+    bool is_narrowed = false;
     explore::Observed observed;  ///< the first edge columns are a request and a grant per fairness condition
     std::optional<explore::Explorer> explorer;
     bool is_partitioned = false;
@@ -64,7 +66,9 @@ class Copies {
     const Graph& graph() const { return quotient ? *quotient : explorer->graph(); }
   };
 
-  Copies(const Workshop& workshop, const Problem& problem, std::span<const ExprId> atoms, Mode mode);
+  /// Steps that break `invariant` may be left out.
+  Copies(const Workshop& workshop, const Problem& problem, std::span<const ExprId> atoms, Mode mode,
+         ExprId invariant = kTrue);
 
   const Workshop& workshop() const { return workshop_; }
   Mode mode() const { return mode_; }
@@ -85,7 +89,9 @@ class Copies {
   bool drop_quotients();
 
   /// Every state has a step for all inputs, or faults.
-  bool is_total(std::size_t trace) const { return source(trace).explorer->stepper().is_total(); }
+  bool is_total(std::size_t trace) const {
+    return source(trace).is_narrowed || source(trace).explorer->stepper().is_total();
+  }
   /// Every finite path goes on to a fair infinite one, or to a fault.
   bool always_continues(std::size_t trace) const;
   bool has_seen(explore::Status status) const;
@@ -95,9 +101,11 @@ class Copies {
 
  private:
   void cut_atoms();
+  const explore::TotalModel& narrowed(const Model& model, std::size_t trace, ExprId invariant);
 
   Workshop workshop_;
   Mode mode_;
+  std::map<std::pair<const Model*, std::vector<ExprId>>, explore::TotalModel> narrowed_;
   std::deque<Source> sources_;
   std::vector<Source*> source_of_;
   std::vector<Total> atoms_;

@@ -18,10 +18,14 @@ FairProduct::FairProduct(const Copies& copies, Mover& mover, OnFault on_fault, s
       mover_(mover),
       on_fault_(on_fault),
       join_(mover.traces()),
-      acceptance_(conditions_of(copies, mover)),
+      acceptance_(conditions_of(copies, mover) + 1),
       search_([this](search::NodeId from, std::vector<search::Edge>& edges) { expand(from, edges); }, acceptance_,
               copies.workshop().budget, std::move(pause)),
       marks_(acceptance_.blank()) {
+  // The last condition is never requested, and only this edge misses it.
+  for (std::size_t condition = 0; condition < acceptance_.conditions(); ++condition)
+    acceptance_.set(marks_, condition, false, true);
+  handover_ = acceptance_.intern(marks_);
   for (std::size_t trace = 0; trace < mover.traces(); ++trace) {
     if (on_fault == OnFault::Accept && copies.source(trace).slice.total->may_fault) joins_states_ = false;
   }
@@ -62,9 +66,29 @@ std::uint32_t FairProduct::marks_of(const Tuple& from, const std::uint32_t* grou
   return acceptance_.intern(marks_);
 }
 
+search::NodeId FairProduct::first_alike(search::NodeId from, const Tuple& source) {
+  constexpr double kFewestStepsPerTarget = 2;
+  double steps = 1;
+  key_.clear();
+  for (std::size_t trace = 0; trace < source.ids.size(); ++trace) {
+    copies_.ensure_expanded(trace, source.ids[trace]);
+    const Graph& graph = copies_.graph(trace);
+    append(key_, std::span(graph.targets_of(source.ids[trace]), graph.shape_of(source.ids[trace]).degree()));
+    steps *= graph.shape_of(source.ids[trace]).degree();
+  }
+  if (counts_depth_ || steps <= kFewestStepsPerTarget * static_cast<double>(key_.size())) return from;
+  const Fan& fan = mover_.fan(source.ids, source.state);
+  if (fan.serial == 0 || fan.moves.empty() || fan.model_faults || !fan.faulting_groups.empty()) return from;
+  key_.push_back(fan.serial);
+  const std::uint32_t signature = signatures_.intern(key_);
+  if (signature == first_with_signature_.size()) first_with_signature_.push_back(from);
+  return first_with_signature_[signature];
+}
+
 // A fault that ends the search is a node whose only edge is an accepted loop.
 void FairProduct::expand(search::NodeId from, std::vector<search::Edge>& edges) {
   const Tuple source = tuple(from);
+  if (const search::NodeId alike = first_alike(from, source); alike != from) return edges.push_back({alike, handover_});
   const Fan::Move* marked = nullptr;
   std::uint32_t marks = 0;
   const Fan& fan =
@@ -89,8 +113,15 @@ void FairProduct::extend(Path& path, const Tuple& from, const Tuple& to, std::op
 
 std::optional<std::pair<Path, State>> FairProduct::find(std::span<const search::NodeId> roots,
                                                         std::optional<std::size_t> depth) {
-  const std::optional<search::Lasso> lasso = search_.find(roots, depth);
+  counts_depth_ = depth.has_value();
+  std::optional<search::Lasso> lasso = search_.find(roots, depth);
   if (!lasso) return {};
+  // A loop must close on a step. The node before a handover can take the step that follows it.
+  if (lasso->edges.back().marks == handover_) lasso->edges.push_back(lasso->edges[lasso->loop++]);
+  const auto is_handover = [&](const search::Edge& edge) { return edge.marks == handover_; };
+  lasso->loop -=
+      static_cast<std::size_t>(std::count_if(lasso->edges.data(), lasso->edges.data() + lasso->loop, is_handover));
+  std::erase_if(lasso->edges, is_handover);
   Tuple at = tuple(lasso->start);
   std::pair<Path, State> found{{{at.ids}, {}, Path::Ending::Loop, lasso->loop}, at.state};
   Path& path = found.first;

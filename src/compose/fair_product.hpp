@@ -45,6 +45,8 @@ class FairProduct {
 
  private:
   void expand(search::NodeId from, std::vector<search::Edge>& edges);
+  /// The first node that has the same steps as this one, where finding it costs much less than listing them.
+  search::NodeId first_alike(search::NodeId from, const Tuple& source);
   std::uint32_t marks_of(const Tuple& from, const std::uint32_t* groups, const Fan::Move& move);
 
   const Copies& copies_;
@@ -59,6 +61,11 @@ class FairProduct {
   std::vector<std::uint32_t> key_;
   std::vector<Word> marks_;
   std::size_t steps_ = 0;
+  Interner<std::uint32_t> signatures_;
+  std::vector<search::NodeId> first_with_signature_;
+  /// Marks an edge that is no step, and leads to a node with the same steps.
+  std::uint32_t handover_;
+  bool counts_depth_ = false;
 };
 
 }  // namespace hypersafe::compose

@@ -52,7 +52,7 @@ std::uint32_t MonitorMover::fan_number(std::span<const StateId> ids, State state
 }
 
 Fan MonitorMover::build(std::span<const StateId> ids, State state, const Word* summary) {
-  Fan fan;
+  Fan fan{.serial = ++fans_built_};
   double tuples = 1;
   for (std::size_t trace = 0; trace < ids.size(); ++trace) {
     const explore::Shape shape = monitor_.copies.graph(trace).shape_of(ids[trace]);

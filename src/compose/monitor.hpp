@@ -51,6 +51,7 @@ class MonitorMover final : public Mover {
   Interner<Word> keys_;
   std::deque<Fan> fans_;
   std::size_t stored_words_ = 0;
+  std::uint32_t fans_built_ = 0;
   double skipped_tuples_ = 0;
   double kept_tuples_ = 0;
 

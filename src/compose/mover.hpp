@@ -18,6 +18,8 @@ struct Fan {
 
   std::vector<Move> moves;
   std::vector<std::uint32_t> groups;
+  /// Fans with one serial number, other than 0, are equal.
+  std::uint32_t serial = 0;
   bool model_faults = false;
   /// Groups on whose labels the spec faults, if there are any.
   std::vector<std::uint32_t> faulting_groups;

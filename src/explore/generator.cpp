@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "base/collections.hpp"
+#include "explore/bit_blaster.hpp"
+#include "explore/bit_machine.hpp"
 
 namespace hypersafe::explore {
 namespace {
@@ -21,13 +23,57 @@ std::vector<Program::Section> sections_of(const Packing& source, const Plan& pla
   return sections;
 }
 
+bool has_only_bits(const Packing& source, const Plan& plan) {
+  const auto is_bit = [](const Domain& domain) { return domain.range() == Interval{0, 1}; };
+  return std::all_of(source.domains.begin(), source.domains.end(), is_bit) &&
+         std::all_of(plan.branches.begin(), plan.branches.end(),
+                     [&](const Plan::Branch& branch) { return is_bit(*branch.domain); });
+}
+
+/// The same layouts with a field per bit, so that a word that a spec observes keeps a circuit bitwise. Nothing where
+/// that would cost more than it saves.
+std::optional<std::vector<Packing>> split_into_bits(Exprs& exprs, const std::vector<Packing>& outputs) {
+  BitBlaster blaster(exprs);
+  std::vector<Packing> split(outputs.size());
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    const Packing& whole = outputs[i];
+    const std::vector<ExprId> leaves = exprs.leaves(whole.exprs);
+    if (std::any_of(leaves.begin(), leaves.end(), [&](ExprId leaf) { return !exprs[leaf].is_boolean(); })) return {};
+    for (std::size_t field = 0; field < whole.size(); ++field) {
+      if (whole.domains[field].has_gaps()) return {};
+      while (split[i].size() < 64 * whole.layout[field].word) split[i].add(kFalse, Domain());
+      const ExprId code =
+          exprs.make(Op::Subtract, whole.exprs[field], exprs.constant(whole.domains[field].range().low));
+      for (unsigned bit = 0; bit < whole.layout[field].bits; ++bit) split[i].add(blaster.bit(code, bit), Domain());
+    }
+  }
+  return split;
+}
+
+Program compile(Exprs& exprs, const Packing& source, const Plan& plan, std::vector<Packing>& outputs) {
+  if (std::optional<std::vector<Packing>> bits =
+          has_only_bits(source, plan) ? split_into_bits(exprs, outputs) : std::nullopt) {
+    Program program(exprs, sections_of(source, plan, *bits), plan.computed, true);
+    if (program.is_bitwise()) {
+      outputs = std::move(*bits);
+      return program;
+    }
+  }
+  return {exprs, sections_of(source, plan, outputs), plan.computed};
+}
+
+std::unique_ptr<Columns> columns_for(const Program& program) {
+  if (program.is_bitwise()) return std::make_unique<BitMachine>(program);
+  return std::make_unique<Machine>(program);
+}
+
 }  // namespace
 
 Generator::Generator(Exprs& exprs, const Packing& source, Plan plan, std::vector<Packing> outputs)
     : source_(source),
       plan_(std::move(plan)),
       outputs_(std::move(outputs)),
-      program_(exprs, sections_of(source, plan_, outputs_), plan_.computed),
+      program_(compile(exprs, source_, plan_, outputs_)),
       source_slots_(slots_of(program_, source.exprs)),
       always_solves_(plan_.viable == kTrue && plan_.faults == kFalse) {
   for (const Packing& output : outputs_) {
@@ -36,6 +82,8 @@ Generator::Generator(Exprs& exprs, const Packing& source, Plan plan, std::vector
   }
   for (std::size_t section = 0; section <= plan_.branches.size(); ++section)
     instructions_ += program_.code(section).size();
+  constexpr std::size_t kGatesPerInstruction = 16;
+  if (program_.is_bitwise()) instructions_ /= kGatesPerInstruction;
   const auto to_slot = [&](ExprId& id) { id = program_.slot(id); };
   for (Plan::Branch& branch : plan_.branches) {
     const Interval range = branch.domain->range();
@@ -54,7 +102,7 @@ Generator::Generator(Exprs& exprs, const Packing& source, Plan plan, std::vector
 Generator::Runner::Runner(const Generator& generator, const Budget& budget)
     : generator_(generator),
       budget_(budget),
-      machine_(generator.program_),
+      machine_(columns_for(generator.program_)),
       columns_(generator.output_words_ * Machine::kMostRows) {}
 
 void Generator::Runner::run(const Word* states, std::size_t stride, std::size_t count, Status* statuses,
@@ -63,10 +111,10 @@ void Generator::Runner::run(const Word* states, std::size_t stride, std::size_t 
   consume_ = &consume;
   yield_ = yield;
   std::fill_n(statuses, count, Status::DeadEnd);
-  for (std::size_t first = 0; first < count; first += machine_.capacity()) {
-    const std::size_t rows = std::min(machine_.capacity(), count - first);
+  for (std::size_t first = 0; first < count; first += machine_->capacity()) {
+    const std::size_t rows = std::min(machine_->capacity(), count - first);
     std::iota(sources_.begin(), sources_.begin() + static_cast<std::ptrdiff_t>(rows), first);
-    machine_.unpack(generator_.source_, generator_.source_slots_, rows, states + first * stride, stride);
+    machine_->unpack(generator_.source_, generator_.source_slots_, rows, states + first * stride, stride);
     if (!solve(rows)) return;
   }
 }
@@ -75,7 +123,7 @@ bool Generator::Runner::solve(std::size_t rows) {
   const std::size_t last = generator_.plan_.branches.size();
   open_forks_ = 0;
   for (std::size_t section = 0;; ++section) {
-    machine_.run(section, rows);
+    machine_->run(section, rows);
     if (section < last && branch(section, rows)) continue;
     if (section == last && !emit(rows)) return false;
     for (rows = 0; rows == 0;) {
@@ -95,13 +143,13 @@ void Generator::Runner::list_runs(const Plan::Branch& branch, std::size_t rows, 
   const Interval range = domain.range();
   std::array<std::uint32_t, Machine::kMostRows + 1> starts{};
   unsorted_.clear();
-  machine_.read(branch.viable, rows, viable.data());
+  machine_->read(branch.viable, rows, viable.data());
   for (const Choice& choice : branch.choices) {
-    machine_.read(choice.guard, rows, guards.data());
+    machine_->read(choice.guard, rows, guards.data());
     if (std::all_of(guards.begin(), guards.begin() + static_cast<std::ptrdiff_t>(rows), [](Value g) { return g == 0; }))
       continue;
-    machine_.read(choice.low, rows, lows.data());
-    machine_.read(choice.high, rows, highs.data());
+    machine_->read(choice.low, rows, lows.data());
+    machine_->read(choice.high, rows, highs.data());
     for (std::uint32_t row = 0; row < rows; ++row) {
       const Value low = std::max(lows[row], range.low);
       const Value high = std::min(highs[row], range.high);
@@ -139,7 +187,7 @@ bool Generator::Runner::branch(std::size_t index, std::size_t rows) {
   if (open_forks_ == forks_.size()) forks_.emplace_back();
   Fork& fork = forks_[open_forks_];
   fork.runs.clear();
-  fork.is_uniform = generator_.is_whole_domain_[index] && rows * 2 > machine_.capacity();
+  fork.is_uniform = generator_.is_whole_domain_[index] && rows * 2 > machine_->capacity();
   if (generator_.is_whole_domain_[index]) {
     for (std::uint32_t row = 0; row < (fork.is_uniform ? 1 : rows); ++row)
       fork.runs.push_back({row, 0, branch.domain->last_code()});
@@ -151,7 +199,7 @@ bool Generator::Runner::branch(std::size_t index, std::size_t rows) {
       scratch_[0][settled] = branch.domain->value(fork.runs[settled].first);
     }
     if (settled == rows && fork.runs.size() == rows) {
-      machine_.write(branch.leaf, rows, scratch_[0].data());
+      machine_->write(branch.leaf, rows, scratch_[0].data());
       return true;
     }
     if (fork.runs.empty()) return false;
@@ -161,7 +209,7 @@ bool Generator::Runner::branch(std::size_t index, std::size_t rows) {
   fork.next_run = 0;
   fork.live.clear();
   generator_.program_.live_after(index, fork.live);
-  machine_.save(fork.live, rows, fork.saved);
+  machine_->save(fork.live, rows, fork.saved);
   fork.sources.assign(sources_.begin(), sources_.begin() + static_cast<std::ptrdiff_t>(rows));
   ++open_forks_;
   return false;
@@ -174,14 +222,14 @@ std::size_t Generator::Runner::resume(Fork& fork) {
     return branch.domain->value(run.first++);
   };
   if (fork.is_uniform) {
-    machine_.restore(fork.live, fork.saved, fork.rows, nullptr);
-    machine_.fill(branch.leaf, fork.rows, take_value(fork.runs[0]));
+    machine_->restore(fork.live, fork.saved, fork.rows, nullptr);
+    machine_->fill(branch.leaf, fork.rows, take_value(fork.runs[0]));
     std::copy(fork.sources.begin(), fork.sources.end(), sources_.begin());
     return fork.rows;
   }
   std::array<std::uint32_t, Machine::kMostRows> from;
   std::size_t rows = 0;
-  while (rows < machine_.capacity() && fork.next_run < fork.runs.size()) {
+  while (rows < machine_->capacity() && fork.next_run < fork.runs.size()) {
     Run& run = fork.runs[fork.next_run];
     // One fault settles a state, however many values are left.
     if (statuses_[fork.sources[run.row]] == Status::Faults) {
@@ -192,15 +240,15 @@ std::size_t Generator::Runner::resume(Fork& fork) {
     sources_[rows] = fork.sources[run.row];
     scratch_[0][rows++] = take_value(run);
   }
-  machine_.restore(fork.live, fork.saved, rows, from.data());
-  machine_.write(branch.leaf, rows, scratch_[0].data());
+  machine_->restore(fork.live, fork.saved, rows, from.data());
+  machine_->write(branch.leaf, rows, scratch_[0].data());
   return rows;
 }
 
 bool Generator::Runner::emit(std::size_t rows) {
   Word* column = columns_.data();
   for (std::size_t i = 0; i < generator_.outputs_.size(); ++i) {
-    machine_.pack(generator_.outputs_[i], generator_.output_slots_[i], rows, column);
+    machine_->pack(generator_.outputs_[i], generator_.output_slots_[i], rows, column);
     column += generator_.outputs_[i].words() * Machine::kMostRows;
   }
   if (generator_.always_solves_ && yield_ == Yield::Steps) {
@@ -210,8 +258,8 @@ bool Generator::Runner::emit(std::size_t rows) {
   }
   Value* const viable = scratch_[0].data();
   Value* const faults = scratch_[1].data();
-  machine_.read(generator_.plan_.viable, rows, viable);
-  machine_.read(generator_.plan_.faults, rows, faults);
+  machine_->read(generator_.plan_.viable, rows, viable);
+  machine_->read(generator_.plan_.faults, rows, faults);
   std::array<std::uint32_t, Machine::kMostRows> kept_rows;
   std::size_t kept = 0;
   for (std::uint32_t row = 0; row < rows; ++row) {

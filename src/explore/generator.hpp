@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <memory>
 
 #include "explore/machine.hpp"
 #include "explore/plan.hpp"
@@ -73,7 +74,7 @@ class Generator {
 
     const Generator& generator_;
     const Budget& budget_;
-    Machine machine_;
+    std::unique_ptr<Columns> machine_;
     std::deque<Fork> forks_;
     std::size_t open_forks_ = 0;
     std::array<std::uint32_t, Machine::kMostRows> sources_{};

@@ -1,6 +1,6 @@
 #include "explore/machine.hpp"
 
-#include <cstdlib>
+#include "base/vectors.hpp"
 
 namespace hypersafe::explore {
 namespace {
@@ -10,22 +10,6 @@ constexpr std::size_t kBlock = 16;
 constexpr std::size_t kRegisterBytes = std::size_t{512} << 10;
 
 constexpr std::size_t blocks_for(std::size_t rows) { return (rows + kBlock - 1) / kBlock; }
-
-#if defined(__x86_64__)
-bool processor_has_avx2() { return __builtin_cpu_supports("avx2") && std::getenv("HYPERSAFE_PORTABLE") == nullptr; }
-
-template <class Work>
-[[gnu::target("avx2"), gnu::flatten]] void with_avx2(Work work) {
-  work();
-}
-#else
-bool processor_has_avx2() { return false; }
-
-template <class Work>
-void with_avx2(Work work) {
-  work();
-}
-#endif
 
 /// A register moves on by a block, and a constant stays.
 template <class Lane>
@@ -63,10 +47,10 @@ Lane* Machine::column(Slot slot) const {
 template <class Work>
 void Machine::dispatch(Work work) const {
   const auto typed = [&] { program_.is_wide() ? work(std::int64_t{}) : work(std::int32_t{}); };
-  has_avx2_ ? with_avx2(typed) : typed();
+  with_best_vectors(typed);
 }
 
-Machine::Machine(const Program& program) : program_(program), has_avx2_(processor_has_avx2()) {
+Machine::Machine(const Program& program) : program_(program) {
   const std::size_t lane_bytes = program.is_wide() ? 8 : 4;
   capacity_ = std::clamp(kRegisterBytes / (program.registers() + 1) / lane_bytes / kBlock * kBlock, kBlock, kMostRows);
   registers_.grow(program.registers() * capacity_ * lane_bytes);

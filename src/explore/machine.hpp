@@ -1,40 +1,29 @@
 #pragma once
 
 #include "base/pages.hpp"
-#include "explore/packing.hpp"
-#include "explore/program.hpp"
+#include "explore/columns.hpp"
 
 namespace hypersafe::explore {
 
-/// One thread's registers for a Program. Every instruction works on a whole column of rows, in 32-bit lanes where the
-/// values fit, with AVX2 where the processor has it.
-class Machine {
+/// Columns in 32-bit lanes where the values fit, and else in 64-bit lanes.
+class Machine final : public Columns {
  public:
-  static constexpr std::size_t kMostRows = 256;
-
   explicit Machine(const Program& program);
 
-  /// The rows that a column holds.
-  std::size_t capacity() const { return capacity_; }
+  std::size_t capacity() const override { return capacity_; }
+  void run(std::size_t section, std::size_t rows) override;
+  void read(Slot slot, std::size_t rows, Value* values) const override;
+  void write(Slot slot, std::size_t rows, const Value* values) override;
+  void fill(Slot slot, std::size_t rows, Value value) override;
+  void unpack(const Packing& packing, std::span<const Slot> slots, std::size_t rows, const Word* keys,
+              std::size_t stride) override;
+  void pack(const Packing& packing, std::span<const Slot> slots, std::size_t rows, Word* columns) const override;
+  void save(std::span<const Slot> slots, std::size_t rows, std::vector<Word>& saved) const override;
+  void restore(std::span<const Slot> slots, const std::vector<Word>& saved, std::size_t rows,
+               const std::uint32_t* from) override;
 
-  void run(std::size_t section, std::size_t rows);
-
-  void read(Slot slot, std::size_t rows, Value* values) const;
-  void write(Slot slot, std::size_t rows, const Value* values);
-  void fill(Slot slot, std::size_t rows, Value value);
   /// Row i gets `table[index[i] * stride]`.
   void gather(Slot slot, std::size_t rows, const Value* table, std::size_t stride, const std::uint32_t* index);
-
-  /// `slots` has a slot per field. Row i comes from `keys + i * stride`.
-  void unpack(const Packing& packing, std::span<const Slot> slots, std::size_t rows, const Word* keys,
-              std::size_t stride);
-  /// Word w of row i goes to `columns[w * kMostRows + i]`.
-  void pack(const Packing& packing, std::span<const Slot> slots, std::size_t rows, Word* columns) const;
-
-  void save(std::span<const Slot> slots, std::size_t rows, std::vector<Word>& saved) const;
-  /// Row i becomes saved row `from[i]`, or row i without `from`.
-  void restore(std::span<const Slot> slots, const std::vector<Word>& saved, std::size_t rows,
-               const std::uint32_t* from);
 
  private:
   template <class Lane>
@@ -46,7 +35,6 @@ class Machine {
 
   const Program& program_;
   std::size_t capacity_;
-  bool has_avx2_;
   Pages registers_;
   Pages constants_;
 };

@@ -21,6 +21,7 @@ class Program::Compiler {
         node.first_need = std::min(node.first_need, section);
       }
     }
+    if (program_.is_bitwise_) fold_negations();
     choose_sections();
     emit(schedule());
   }
@@ -40,6 +41,7 @@ class Program::Compiler {
     std::uint32_t cost = 0;
     std::uint32_t uses = 0;
     Slot slot = 0;
+    std::array<bool, 2> negates{};
     bool is_given = false;
     bool is_scheduled = false;
 
@@ -53,6 +55,7 @@ class Program::Compiler {
     const bool needs_64_bits =
         expr.op == Op::DivideUnsigned || expr.op == Op::ModuloUnsigned || expr.op >= Op::ShiftRightUnsigned;
     program_.is_wide_ |= !expr.range.within({INT32_MIN, INT32_MAX}) || (needs_64_bits && expr.op != Op::Lookup);
+    program_.is_bitwise_ &= expr.is_boolean() && expr.op <= Op::Equal;
     if (expr.op == Op::Constant && !node.is_given) {
       nodes_.back().slot = kConstantSlot | static_cast<Slot>(program_.constants_.size());
       program_.constants_.push_back(expr.range.low);
@@ -96,10 +99,22 @@ class Program::Compiler {
     return node;
   }
 
+  void fold_negations() {
+    for (Node& node : nodes_) {
+      for (std::uint32_t i = 0; i < std::min(node.operand_count, exprs_[node.id].op == Op::Ite ? 1U : 2U); ++i) {
+        const Node& operand = nodes_[node.operands[i]];
+        if (operand.is_given || exprs_[operand.id].op != Op::Not) continue;
+        node.negates[i] = !operand.negates[0];
+        node.operands[i] = operand.operands[0];
+      }
+    }
+  }
+
   /// Costly nodes run in the earliest section that can compute them, on the fewest rows; cheap ones where first needed.
   void choose_sections() {
     for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
       if (node->operand_count == 0) continue;
+      if (node->first_need == kNone) continue;
       if (node->cost < kWorthCarrying) node->section = node->first_need;
       for (const std::uint32_t operand : node->inputs()) {
         nodes_[operand].first_need = std::min(nodes_[operand].first_need, node->section);
@@ -172,7 +187,7 @@ class Program::Compiler {
   void emit(Node& node) {
     const Expr expr = exprs_[node.id];
     allocate(node);
-    Instruction instruction{expr.op, node.slot, {}};
+    Instruction instruction{expr.op, node.slot, {}, node.negates};
     for (std::size_t i = 0; i < 3; ++i)
       instruction.operands[i] = nodes_[node.operands[i < node.operand_count ? i : 0]].slot;
     if (expr.op == Op::Lookup) {
@@ -192,7 +207,8 @@ class Program::Compiler {
   std::vector<Slot> free_;
 };
 
-Program::Program(const Exprs& exprs, const std::vector<Section>& sections, const Aliases& aliases) {
+Program::Program(const Exprs& exprs, const std::vector<Section>& sections, const Aliases& aliases, bool may_be_bitwise)
+    : is_bitwise_(may_be_bitwise) {
   Compiler(*this, exprs, sections, aliases).compile();
 }
 

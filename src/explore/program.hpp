@@ -22,11 +22,13 @@ class Program {
     Op op;
     Slot result;
     std::array<Slot, 3> operands;
+    std::array<bool, 2> negates{};  ///< the first two operands, in a bitwise program
   };
   using Aliases = std::unordered_map<ExprId, ExprId>;
 
-  /// A node in `aliases` stands for another.
-  Program(const Exprs& exprs, const std::vector<Section>& sections, const Aliases& aliases = {});
+  /// A node in `aliases` stands for another. With `may_be_bitwise`, a program of nothing but gates is for a BitMachine.
+  Program(const Exprs& exprs, const std::vector<Section>& sections, const Aliases& aliases = {},
+          bool may_be_bitwise = false);
 
   /// For a given or needed node.
   Slot slot(ExprId id) const { return slots_.at(id); }
@@ -34,6 +36,8 @@ class Program {
   /// Appends the registers whose values later sections read.
   void live_after(std::size_t section, std::vector<Slot>& live) const;
 
+  std::size_t sections() const { return section_ends_.size(); }
+  bool is_bitwise() const { return is_bitwise_; }
   std::size_t registers() const { return registers_; }
   const std::vector<Value>& constants() const { return constants_; }
   /// The third operand of a Lookup indexes these.
@@ -57,6 +61,7 @@ class Program {
   std::vector<std::span<const Value>> tables_;
   std::size_t registers_ = 0;
   bool is_wide_ = false;
+  bool is_bitwise_;
 };
 
 }  // namespace hypersafe::explore

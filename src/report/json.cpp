@@ -1,5 +1,8 @@
+#include <set>
+
 #include "report/json_values.hpp"
 #include "report/phrases.hpp"
+#include "report/trace_table.hpp"
 #include "witness/replay.hpp"
 
 namespace hypersafe {
@@ -12,12 +15,22 @@ Json json_of(const Context& context, const Type& type, Value value) {
 }
 
 Json json_of(const Context& context, const Model& model, std::span<const Valuation> trace) {
+  std::set<std::string> words;
+  for (const Variable& variable : model.variables) {
+    if (std::string whole = whole_signal(model, variable.name); whole != variable.name) words.insert(std::move(whole));
+  }
+  Evaluator evaluator(context);
   Json steps = Json::array();
   for (const Valuation& valuation : trace) {
     // The names are distinct, so they are appended without the search that `operator[]` makes.
     Json::object_t step;
     for (VarId id = 0; id < valuation.size(); ++id) {
       step.emplace_back(model.variables[id].name, json_of(context, model.variables[id].type, valuation[id]));
+    }
+    evaluator.look_at(valuation, valuation);
+    for (const std::string& word : words) {
+      const Term& term = model.names.at(word).term;
+      step.emplace_back(word, json_of(context, term.type, evaluator(term.value).value));
     }
     steps.push_back(std::move(step));
   }
@@ -57,6 +70,16 @@ void add_witness(const Context& context, const Checked& checked, const Witness& 
   if (witness.prefix && witness.loop) {
     json["continuation"] = {{"traces", traces_of(context, problem, witness, *witness.prefix, witness.length())},
                             {"loop", *witness.loop}};
+  }
+  const Json after = traces_of(context, problem, witness, witness.length(), witness.length() + 1);
+  for (const auto& [name, steps] : after.items()) json["next"][name] = steps[0];
+  if (const std::optional<Cause>& cause = checked.result.cause) {
+    constexpr std::array kKinds{"input", "start", "choice"};
+    json["cause"] = {{"smallest", cause->is_smallest}, {"differences", Json::array()}};
+    for (const auto& [variable, step, kind] : cause->differences) {
+      json["cause"]["differences"].push_back(
+          {{"name", problem.models[0]->variables[variable].name}, {"step", step}, {"kind", kKinds[kind]}});
+    }
   }
   if (checked.result.witness_stutters) json["stutters"] = true;
   for (std::size_t trace = 0; witness.loop && trace < witness.traces.size(); ++trace) {
@@ -114,6 +137,13 @@ Json json_of(const Context& context, const Checked& checked) {
 std::string to_json(const Context& context, std::span<const Checked> results) {
   Json json{{"schema", 1}, {"results", Json::array()}};
   for (const Checked& checked : results) json["results"].push_back(json_of(context, checked));
+  return report::dump(json);
+}
+
+std::string to_json(std::span<const ReplayOutcome> outcomes) {
+  Json json{{"schema", 1}, {"results", Json::array()}};
+  for (const auto& [checked, flaw] : outcomes)
+    json["results"].push_back({{"name", checked.name()}, {"stands", !flaw}, {"why_not", or_null(flaw)}});
   return report::dump(json);
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "report/trace_table.hpp"
 #include "witness/replay.hpp"
 #include "witness/unfolding.hpp"
@@ -62,6 +64,37 @@ std::vector<std::string> values_of(const Context& context, const Property& prope
   }
   if (values.size() > kMostValues) shown.emplace_back("...");
   return shown;
+}
+
+std::string cause_of(const Model& model, const Cause& cause) {
+  if (cause.differences.empty()) return "Cause: no difference between the runs is needed.";
+  std::map<std::pair<Difference::Kind, std::string>, std::set<std::size_t>> steps_of;
+  for (const auto& [variable, step, kind] : cause.differences)
+    steps_of[{kind, whole_signal(model, model.variables[variable].name)}].insert(step);
+  std::vector<std::pair<std::pair<Difference::Kind, std::string>, std::set<std::size_t>>> in_order(steps_of.begin(),
+                                                                                                   steps_of.end());
+  std::stable_sort(in_order.begin(), in_order.end(),
+                   [](const auto& a, const auto& b) { return *a.second.begin() < *b.second.begin(); });
+  std::vector<std::string> parts;
+  for (const auto& [signal, steps] : in_order) {
+    const std::string when = steps.size() > kMostValues
+                                 ? counted(steps.size(), "step")
+                                 : fmt::format("step{} {}", steps.size() == 1 ? "" : "s", fmt::join(steps, ", "));
+    parts.push_back(signal.first == Difference::Start
+                        ? "the initial " + signal.second
+                        : fmt::format("{}{} at {}", signal.first == Difference::Choice ? "the model's choice of " : "",
+                                      signal.second, when));
+  }
+  if (parts.size() > kMostValues) {
+    parts[kMostValues] = fmt::format("{} more", parts.size() - kMostValues);
+    parts.resize(kMostValues + 1);
+  }
+  const bool needs_remark = cause.differences.size() > 1 && cause.differences.front().kind != Difference::Choice;
+  const char* const quality = !needs_remark       ? ""
+                              : cause.is_smallest ? " Fewer differences will not do."
+                              : cause.is_minimal  ? " None of these could be dropped."
+                                                  : "";
+  return fmt::format("Cause: a difference in {}.{}", fmt::join(parts, ", and in "), quality);
 }
 
 void explain_alternation(const Checked& checked, const Witness& witness, Explanation& explanation) {
@@ -137,16 +170,25 @@ std::vector<std::string> findings_of(const Checked& checked) {
   return findings;
 }
 
+std::vector<std::string> stats_of(const Stats& stats) {
+  std::vector<std::string> lines{fmt::format("{}, {}, depth {}, {:.3f} s", counted(stats.states, "product state"),
+                                             counted(stats.transitions, "transition"), stats.depth, stats.seconds)};
+  if (stats.model_states != 0) lines.push_back(counted(stats.model_states, "model state"));
+  for (const Saving& saving : stats.savings) lines.push_back(saving.reduction + ": " + saving.effect);
+  return lines;
+}
+
 std::string caption_of(const Checked& checked) {
   const Witness& witness = checked.result.witness.value();
   const bool refutes = checked.problem->property.quantifiers[0].universal;
+  if (checked.result.method == "replay") return "The saved traces, " + counted(witness.answer_length(), "step");
   const char* const kind = witness.prefix ? (refutes ? "Shortest counterexample" : "Shortest example")
                            : refutes      ? "Counterexample"
                                           : "Example";
   const char* const reading = checked.result.reason != Reason::Deadlock ? ""
                               : checked.result.witness_stutters         ? " if dead ends stutter"
                                                                         : " if dead ends are ignored";
-  return fmt::format("{}{}, {} (by {})", kind, reading, counted(witness.answer_length(), "step"),
+  return fmt::format("{}{}, {}, found by {}", kind, reading, counted(witness.answer_length(), "step"),
                      checked.result.method);
 }
 
@@ -163,6 +205,8 @@ Explanation explain(const Context& context, const Checked& checked) {
     explanation.lead = fmt::format("{} {} this is {}:", is_lasting ? "On the run from step" : "At step",
                                    blame->position, blame->truth ? "true" : "false");
     explanation.subformula = node.span.summary(kLongestExcerpt);
+    if (checked.result.cause)
+      explanation.remarks.push_back(cause_of(*checked.problem->models[0], *checked.result.cause));
     if (!is_lasting) explanation.values = values_of(context, property, witness, *blame);
   } else {
     explain_alternation(checked, witness, explanation);

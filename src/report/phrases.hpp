@@ -17,6 +17,7 @@ std::string why_stopped(Reason reason);
 
 /// What the verdict rests on or why there is none, and the warnings that go with it.
 std::vector<std::string> findings_of(const Checked& checked);
+std::vector<std::string> stats_of(const Stats& stats);
 /// What the witness is, to stand above its traces.
 std::string caption_of(const Checked& checked);
 

@@ -17,12 +17,6 @@ std::string draw_paths(const Context& context, std::span<const ReachableFault::P
   return report::draw_table(table, style);
 }
 
-std::string draw_dead_end(const Context& context, const DeadEnd& dead_end, const TextStyle& style) {
-  return fmt::format(
-      "\n  {} can reach a dead end, a state with no successor:\n\n{}", dead_end.model->name,
-      draw_paths(context, std::array{ReachableFault::Path{"", dead_end.model, dead_end.trace}}, "dead end", style));
-}
-
 std::string draw_witness(const Context& context, const Checked& checked, const TextStyle& style) {
   std::string text = fmt::format("\n  {}:\n\n{}\n", report::caption_of(checked),
                                  report::draw_table(report::table_of(context, checked, style.all), style));
@@ -36,15 +30,26 @@ std::string draw_witness(const Context& context, const Checked& checked, const T
   return text;
 }
 
-std::string draw_stats(const Stats& stats) {
-  std::string text = fmt::format("\n  {}, {}, depth {}, {:.3f} s\n", report::counted(stats.states, "product state"),
-                                 report::counted(stats.transitions, "transition"), stats.depth, stats.seconds);
-  if (stats.model_states != 0) text += fmt::format("  {}\n", report::counted(stats.model_states, "model state"));
-  for (const Saving& saving : stats.savings) text += fmt::format("  {}: {}\n", saving.reduction, saving.effect);
-  return text;
+}  // namespace
+
+std::string to_text(const Context& context, const DeadEnd& dead_end, const TextStyle& style) {
+  return fmt::format(
+      "\n  {} can reach a dead end, a state with no successor:\n\n{}", dead_end.model->name,
+      draw_paths(context, std::array{ReachableFault::Path{"", dead_end.model, dead_end.trace}}, "dead end", style));
 }
 
-}  // namespace
+std::string to_text(const Context& context, std::span<const ReplayOutcome> outcomes, const TextStyle& style) {
+  std::string text;
+  for (const auto& [checked, flaw] : outcomes) {
+    const char* const kind =
+        checked.problem->property.quantifiers[0].universal ? "a counterexample to" : "an example for";
+    text += text.empty() ? "" : "\n";
+    text +=
+        flaw ? fmt::format("no longer {} {}: {}\n", kind, report::title_of(checked), *flaw)
+             : fmt::format("still {} {}\n{}", kind, report::title_of(checked), draw_witness(context, checked, style));
+  }
+  return text;
+}
 
 std::string to_text(const Context& context, const Checked& checked, const TextStyle& style) {
   constexpr std::array kInks{Ink::Green, Ink::Red, Ink::Yellow};
@@ -57,8 +62,8 @@ std::string to_text(const Context& context, const Checked& checked, const TextSt
                   report::title_of(checked), report::place_of(span), span.summary(3 * style.width));
   for (const std::string& finding : report::findings_of(checked)) text += fmt::format("  {}\n", finding);
   if (result.witness) text += draw_witness(context, checked, style);
-  if (result.dead_end) text += draw_dead_end(context, *result.dead_end, style);
-  return style.stats ? text + draw_stats(result.stats) : text;
+  if (result.dead_end) text += to_text(context, *result.dead_end, style);
+  return style.stats ? fmt::format("{}\n  {}\n", text, fmt::join(report::stats_of(result.stats), "\n  ")) : text;
 }
 
 std::string to_text(const Context& context, const Census& census, const TextStyle& style) {
@@ -70,7 +75,7 @@ std::string to_text(const Context& context, const Census& census, const TextStyl
                                   : "no");
   if (census.reason)
     text += fmt::format("unknown ({}): {}\n", report::name_of(*census.reason), report::why_stopped(*census.reason));
-  return census.dead_end ? text + draw_dead_end(context, *census.dead_end, style) : text;
+  return census.dead_end ? text + to_text(context, *census.dead_end, style) : text;
 }
 
 std::string to_text(const Context& context, const ReachableFault& fault, const TextStyle& style) {

@@ -145,7 +145,8 @@ class TableDrawing {
     start_row("step", "");
     for (const std::string& trace : table_.traces) grid.add(trace, Ink::Bold);
     for_each_step(grid, [&](std::size_t step, bool follows_gap) {
-      start_row(std::to_string(step), "");
+      grid.new_row();
+      grid.add(std::to_string(step));
       add_notes(grid, step);
       for (const TraceTable::Signal& signal : table_.signals) {
         bool is_listed = follows_gap;

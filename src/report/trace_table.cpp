@@ -24,8 +24,11 @@ class TableBuilder {
       : context_(context), models_(std::move(models)), traces_(std::move(traces)), steps_(steps) {
     for (std::size_t trace = 0; trace < models_.size(); ++trace) {
       for (const Variable& variable : models_[trace]->variables) {
-        Candidate& candidate = candidate_named(variable.name);
-        candidate.sources[trace] = {variable.type, variable.now, {}};
+        const std::string name = whole_signal(*models_[trace], variable.name);
+        Candidate& candidate = candidate_named(name);
+        const auto named = models_[trace]->names.find(name);
+        candidate.sources[trace] =
+            named != models_[trace]->names.end() ? named->second.term : Term{variable.type, variable.now, {}};
         candidate.is_input |= variable.is_input();
         candidate.is_chosen |= variable.kind != Variable::Kind::State;
       }
@@ -33,9 +36,11 @@ class TableBuilder {
   }
 
   void mention(const Mention& mention, bool is_blamed) {
-    Candidate& candidate = candidate_named(mention.name);
+    const std::string name =
+        mention.trace < models_.size() ? whole_signal(*models_[mention.trace], mention.name) : mention.name;
+    Candidate& candidate = candidate_named(name);
     for (std::size_t trace = 0; trace < models_.size(); ++trace) {
-      const auto named = models_[trace]->names.find(mention.name);
+      const auto named = models_[trace]->names.find(name);
       if (named != models_[trace]->names.end() && !named->second.term.is_set())
         candidate.sources[trace] = named->second.term;
     }
@@ -47,7 +52,7 @@ class TableBuilder {
     const std::vector<bool> in_cone = model.cone_of_influence(context_.exprs, std::move(seeds));
     const std::vector<bool> is_free = model.free_variables(context_.exprs);
     for (VarId id = 0; id < in_cone.size(); ++id) {
-      Candidate& candidate = candidate_named(model.variables[id].name);
+      Candidate& candidate = candidate_named(whole_signal(model, model.variables[id].name));
       candidate.influences |= in_cone[id];
       candidate.is_chosen |= is_free[id];
     }
@@ -92,10 +97,10 @@ class TableBuilder {
       std::vector<std::string>& values = signal.values.emplace_back();
       const Term& source = candidate.sources[trace];
       const Trace& valuations = *traces_[trace];
+      signal.types.push_back(source.type);
       for (std::size_t step = 0; step < steps_ && !source.is_set(); ++step) {
         evaluator_.look_at(valuations[step], valuations[std::min(step + 1, valuations.size() - 1)]);
         values.push_back(format(context_, source.type, evaluator_(source.value)));
-        signal.type = source.type;
       }
     }
     return signal;
@@ -212,6 +217,14 @@ TraceTable table_of(const Context& context, std::span<const ReachableFault::Path
   TableBuilder builder(context, models, traces, paths[0].trace.size());
   for (std::size_t trace = 0; trace < paths.size(); ++trace) builder.mark_influence(trace, models[trace]->next.exprs());
   return builder.finish(std::move(names), all_signals);
+}
+
+std::string whole_signal(const Model& model, const std::string& name) {
+  if (!name.ends_with(']')) return name;
+  const auto whole = model.names.find(name.substr(0, name.rfind('[')));
+  return whole != model.names.end() && whole->second.kind == Named::Kind::Term && whole->second.term.type.is_word()
+             ? whole->first
+             : name;
 }
 
 std::string value_at(const Context& context, const Mention& mention, const Witness& witness, std::size_t step) {

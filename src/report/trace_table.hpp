@@ -8,13 +8,13 @@ namespace hypersafe::report {
 struct TraceTable {
   struct Signal {
     std::string name;
-    Type type;
+    std::vector<Type> types;
     bool is_input = false;
     /// By trace and step. A trace whose model lacks the name has none.
     std::vector<std::vector<std::string>> values;
 
     bool changes(std::size_t trace, std::size_t step) const {
-      return step != 0 && values[trace][step] != values[trace][step - 1];
+      return step != 0 && !values[trace][step].empty() && values[trace][step] != values[trace][step - 1];
     }
     bool differs(std::size_t step) const;
   };
@@ -35,6 +35,9 @@ struct TraceTable {
 
 TraceTable table_of(const Context& context, const Checked& checked, bool all_signals);
 TraceTable table_of(const Context& context, std::span<const ReachableFault::Path> paths, bool all_signals);
+
+/// The word of a circuit that `name` is a bit of, or else `name`.
+std::string whole_signal(const Model& model, const std::string& name);
 
 /// The value of a name in a trace, as text.
 std::string value_at(const Context& context, const Mention& mention, const Witness& witness, std::size_t step);

@@ -4,11 +4,25 @@
 
 #include <map>
 
+#include "formats/smv/syntax.hpp"
+
 namespace hypersafe {
 namespace {
 
 bool is_single(const Assignment& assignment) {
   return assignment.choices.size() == 1 && assignment.choices[0].low == assignment.choices[0].high;
+}
+
+/// Whether the spec language gives the word a meaning of its own.
+bool is_keyword(const std::string& word) {
+  try {
+    std::vector<Remark> warnings;
+    const SourceFile probe("", "forall A. same(" + word + ")[A, A]");
+    smv::parse_spec(probe, warnings);
+    return false;
+  } catch (const Error&) {
+    return true;
+  }
 }
 
 class LeakSpec {
@@ -52,6 +66,10 @@ class LeakSpec {
 
   std::string quoted(const std::string& name) const {
     if (name.starts_with('"') && name.find('"', 1) == name.size() - 1) return name;
+    const auto is_plain = [](unsigned char c) { return std::islower(c) != 0 || std::isdigit(c) != 0 || c == '_'; };
+    if (std::islower(static_cast<unsigned char>(name[0])) != 0 && std::all_of(name.begin(), name.end(), is_plain) &&
+        !is_keyword(name))
+      return name;
     if (name.find('"') != std::string::npos)
       throw Error(fmt::format("a spec cannot name '{}', which holds a quote", name));
     return '"' + name + '"';

@@ -182,17 +182,27 @@ Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts) {
   std::vector<NnfId> rest;
   std::vector<ExprId> premise_atoms;
   bool are_invariants = true;
+  Goal goal;
   for (const auto& [source, positive] : conjuncts) {
     const NnfId id = form.of(source, positive);
     const NormalForm::Node& node = form[id];
     const bool is_premise = node.has_release && !node.has_until;
     (is_premise ? premises : rest).push_back(id);
+    (is_premise ? goal.premise_parts : goal.rest_parts).push_back({source, positive});
     if (!is_premise) continue;
     are_invariants &= node.kind == Kind::Release && node.operands[0] == NormalForm::kFalseFormula &&
                       form[node.operands[1]].kind == Kind::Literal;
     collect_atoms(form.source(), source, premise_atoms);
   }
-  Goal goal{form.junction(Kind::And, premises), form.junction(Kind::And, rest), false, {}};
+  goal.premises = form.junction(Kind::And, premises);
+  goal.rest = form.junction(Kind::And, rest);
+  const auto conjuncts_in = [&](NnfId id) { return form[id].kind == Kind::And ? form[id].operands : std::vector{id}; };
+  for (const NnfId premise : conjuncts_in(goal.premises)) {
+    if (form[premise].kind != Kind::Release || form[premise].operands[0] != NormalForm::kFalseFormula) continue;
+    for (const NnfId part : conjuncts_in(form[premise].operands[1])) {
+      if (form[part].kind == Kind::Literal) goal.invariant = form[part].literal;
+    }
+  }
   goal.is_finite = !form[goal.rest].has_release;
   if (are_invariants) goal.invariant_premise_atoms = std::move(premise_atoms);
   return goal;

@@ -53,6 +53,12 @@ class NormalForm {
   std::vector<std::array<std::optional<NnfId>, 2>> converted_;
 };
 
+/// A subformula of the source, or its negation.
+struct Signed {
+  std::uint32_t node;
+  bool positive;
+};
+
 /// What the search looks for: a tuple of traces that satisfies both parts.
 struct Goal {
   NnfId premises = NormalForm::kTrueFormula;  ///< safety formulas, which must hold for ever
@@ -61,16 +67,15 @@ struct Goal {
   bool is_finite = false;
   /// If every premise is `G p` without temporal operators in p, the atoms of all p.
   std::optional<std::vector<ExprId>> invariant_premise_atoms;
+  /// What the premises demand of every position, without temporal operators.
+  ExprId invariant = kTrue;
+  /// The conjuncts of the source that make up the premises and the rest.
+  std::vector<Signed> premise_parts;
+  std::vector<Signed> rest_parts;
 
   bool has_premises() const { return premises != NormalForm::kTrueFormula; }
   /// No prefix is then more telling than another.
   bool is_all_premises() const { return has_premises() && rest == NormalForm::kTrueFormula; }
-};
-
-/// A subformula of the source, or its negation.
-struct Signed {
-  std::uint32_t node;
-  bool positive;
 };
 
 Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts);

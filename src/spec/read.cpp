@@ -134,6 +134,9 @@ Problem bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax&
   }
   smv::Lowering lowering(context, tree, names, true);
   problem.property.body = smv::lower_formula(lowering, syntax.body, {});
+  for (Formula::Node& node : problem.property.body.nodes) {
+    for (Mention& mention : node.mentions) mention.name = declared_form(*problem.models[mention.trace], mention.name);
+  }
   return problem;
 }
 
@@ -150,6 +153,13 @@ std::vector<Problem> read_spec(Context& context, SourceFile source, std::span<co
     }
   }
   return problems;
+}
+
+std::size_t alternations(const Property& property) {
+  std::size_t count = 0;
+  for (std::size_t i = 1; i < property.quantifiers.size(); ++i)
+    count += property.quantifiers[i].universal != property.quantifiers[i - 1].universal ? 1 : 0;
+  return count;
 }
 
 bool is_invariant_of_states(const Exprs& exprs, const Property& property) {

@@ -40,6 +40,7 @@ class Descent {
 
     // Where one operand suffices, the one settled first is the reason; where all are needed, the one settled last.
     std::optional<Claim> best;
+    std::size_t settled_later = 0;
     for (std::size_t i = 0; i < node.operands.size(); ++i) {
       const bool is_negated = node.connective == Connective::Not || (node.connective == Connective::Implies && i == 0);
       const Claim part{node.operands[i], claim.position, claim.truth != is_negated};
@@ -47,9 +48,11 @@ class Descent {
       if (node.connective == Connective::Not && formula_.nodes[part.node].span.text() == node.span.text()) return claim;
       if (!is_true(part)) continue;
       const Claim reached = from(part);
+      settled_later += reached.position > claim.position ? 1 : 0;
       if (!best || (one_suffices ? reached.position < best->position : reached.position >= best->position))
         best = reached;
     }
+    if (is_junction && !one_suffices && settled_later > 1) return {claim.node, best->position, claim.truth};
     return best.value_or(claim);
   }
 

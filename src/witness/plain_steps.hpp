@@ -8,7 +8,7 @@
 namespace hypersafe::witness {
 
 /// Lists initial states and steps by trying values with the plain evaluator, so that a claim about all of them can be
-/// checked without the engine. A candidate that faults is left out.
+/// checked without the engine.
 class PlainSteps {
  public:
   enum class Role : std::uint8_t { Ignored, State, Input };
@@ -17,6 +17,11 @@ class PlainSteps {
 
   /// The variables that are not ignored must hold their own cone of influence.
   PlainSteps(const Context& context, const Model& model, const std::vector<Role>& roles, const Budget& budget);
+
+  /// Without this, a candidate that faults is left out.
+  bool throws_faults = false;
+  /// If set, it may drop or reorder the values that are about to be tried for a variable.
+  std::function<void(VarId, std::vector<Interval>&)> narrow;
 
   /// `now` and `next` are the same.
   void for_each_initial(const Visit& visit);
@@ -28,6 +33,7 @@ class PlainSteps {
     VarId variable;
     bool is_now;
     const Assignment* assignment;
+    ExprId equal_to = kNoExpr;  ///< by a constraint
   };
   struct Order {
     std::vector<Unknown> unknowns;
@@ -37,6 +43,7 @@ class PlainSteps {
 
   Order order_of(const Relation& relation, const std::vector<Role>& roles, bool is_initial) const;
   std::vector<Interval> values_of(const Unknown& unknown);
+  bool meets(ExprId constraint);
   void solve(const Order& order, Valuation& now, Valuation& next, const Visit& visit);
 
   const Model& model_;
@@ -44,6 +51,7 @@ class PlainSteps {
   Evaluator evaluator_;
   Order initial_;
   Order step_;
+  bool met_fault_ = false;
 };
 
 }  // namespace hypersafe::witness

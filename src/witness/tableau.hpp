@@ -29,7 +29,8 @@ class Tableau {
 
   Tableau(const Formula& formula, const Budget& budget);
 
-  /// The values of the largest subformulas without temporal operators.
+  /// The largest subformulas without temporal operators, and their values.
+  const std::vector<std::uint32_t>& conditions() const { return largest_plain_; }
   std::vector<Kleene> letter(Evaluator& evaluator) const;
   std::set<Move> moves(const State& state, const std::vector<Kleene>& letter) const;
 

@@ -1,5 +1,6 @@
 #include "witness/truth.hpp"
 
+#include "spec/normal_form.hpp"
 #include "witness/unfolding.hpp"
 
 namespace hypersafe::witness {
@@ -17,12 +18,12 @@ std::size_t past_depth(const Formula& formula) {
 
 }  // namespace
 
-TruthTable::TruthTable(const Context& context, const Problem& problem, const Witness& witness)
+TruthTable::TruthTable(const Context& context, const Problem& problem, const Witness& witness, bool lacks_last_inputs)
     : loop_(witness.loop.value_or(witness.length())),
       period_(witness.loop ? witness.length() - loop_ : 1),
       positions_(loop_ + period_ * (past_depth(problem.property.body) + 1)),
       rows_(problem.property.body.nodes.size(), std::vector(positions_, Kleene::Unknown)) {
-  fill_atoms(context, problem, witness);
+  fill_atoms(context, problem, witness, lacks_last_inputs);
   for (std::size_t id = 0; id < rows_.size(); ++id) {
     const Formula::Node& node = problem.property.body.nodes[id];
     if (is_temporal(node.connective)) {
@@ -35,13 +36,17 @@ TruthTable::TruthTable(const Context& context, const Problem& problem, const Wit
   }
 }
 
-void TruthTable::fill_atoms(const Context& context, const Problem& problem, const Witness& witness) {
+void TruthTable::fill_atoms(const Context& context, const Problem& problem, const Witness& witness,
+                            bool lacks_last_inputs) {
   const std::vector<Formula::Node>& nodes = problem.property.body.nodes;
   Evaluator evaluator(context);
   for (std::size_t position = 0; position < positions_ && folded(position) < witness.length(); ++position) {
     evaluator.look_at(witness.frames(folded(position)));
     for (std::size_t id = 0; id < nodes.size(); ++id) {
-      if (nodes[id].connective == Connective::Atom) rows_[id][position] = kleene(evaluator(nodes[id].atom));
+      if (nodes[id].connective != Connective::Atom) continue;
+      const bool reads_step = (context.exprs[nodes[id].atom].reads & (Expr::kInput | Expr::kNext)) != 0;
+      if (!reads_step || !lacks_last_inputs || position + 1 != loop_)
+        rows_[id][position] = kleene(evaluator(nodes[id].atom));
     }
   }
   if (witness.loop || !witness.repeats_inputs) return;
@@ -80,6 +85,25 @@ void TruthTable::fill_temporal(const Formula::Node& node, std::vector<Kleene>& r
     for (std::size_t position = positions_; position-- > positions_ - period_;) settle(position);
     for (std::size_t position = positions_; position-- > 0;) settle(position);
   }
+}
+
+Standing standing_of(Context& context, const Problem& problem, Witness witness, std::size_t steps,
+                     bool sees_next_state) {
+  for (Trace& trace : witness.traces) {
+    trace.resize(steps + 1);
+    if (sees_next_state) trace.push_back(trace.back());
+  }
+  witness.loop.reset();
+  witness.repeats_inputs = false;
+  const TruthTable table(context, problem, witness, sees_next_state);
+  const Property& property = problem.property;
+  if (table.at(property.body.root(), 0) == kleene(property.quantifiers[0].universal)) return Standing::GoalMissed;
+  spec::NormalForm form(context.exprs, property.body);
+  const spec::Goal goal = spec::witness_goal(form, property);
+  const auto is_met = [&](spec::Signed part) { return table.at(part.node, 0) == kleene(part.positive); };
+  return !goal.is_all_premises() && std::all_of(goal.rest_parts.begin(), goal.rest_parts.end(), is_met)
+             ? Standing::GoalMet
+             : Standing::Open;
 }
 
 }  // namespace hypersafe::witness

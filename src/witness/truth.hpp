@@ -34,7 +34,7 @@ Kleene combine(const Formula::Node& node, OperandValue value_of) {
 class TruthTable {
  public:
   /// The witness has a trace for every quantifier.
-  TruthTable(const Context& context, const Problem& problem, const Witness& witness);
+  TruthTable(const Context& context, const Problem& problem, const Witness& witness, bool lacks_last_inputs = false);
 
   /// The loop is unrolled until the past operators repeat too.
   std::size_t positions() const { return positions_; }
@@ -48,7 +48,7 @@ class TruthTable {
   Kleene at(std::uint32_t node, std::size_t position) const { return rows_[node][position]; }
 
  private:
-  void fill_atoms(const Context& context, const Problem& problem, const Witness& witness);
+  void fill_atoms(const Context& context, const Problem& problem, const Witness& witness, bool lacks_last_inputs);
   void fill_temporal(const Formula::Node& node, std::vector<Kleene>& row) const;
 
   std::size_t loop_;
@@ -56,5 +56,16 @@ class TruthTable {
   std::size_t positions_;
   std::vector<std::vector<Kleene>> rows_;
 };
+
+/// How far a prefix has got towards refuting a `forall` formula, or meeting an `exists` formula.
+enum class Standing {
+  Open,
+  GoalMet,  ///< all is done but to keep the premises
+  GoalMissed,
+};
+
+/// Looks at the first `steps` positions only, and with `sees_next_state` also at the state that they lead to.
+Standing standing_of(Context& context, const Problem& problem, Witness witness, std::size_t steps,
+                     bool sees_next_state = false);
 
 }  // namespace hypersafe::witness

@@ -29,6 +29,8 @@ class Stopped : public std::exception {
 /// The time and memory that a run may use. Safe to share between threads.
 class Budget {
  public:
+  static constexpr double kNoLimit = 1e9;  ///< seconds; it keeps a deadline inside the clock's range
+
   /// Without `memory_bytes`, the limit is most of what the machine or its cgroup allows.
   explicit Budget(std::optional<double> seconds = {}, std::optional<std::size_t> memory_bytes = {});
 

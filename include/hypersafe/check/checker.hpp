@@ -6,6 +6,7 @@
 #include "hypersafe/check/options.hpp"
 #include "hypersafe/check/result.hpp"
 #include "hypersafe/spec/read.hpp"
+#include "hypersafe/witness/saved.hpp"
 
 namespace hypersafe {
 
@@ -17,6 +18,8 @@ class Checker {
 
   /// Throws ReachableFault, or Error.
   Result check(const Problem& problem);
+  /// Throws Error or Stopped.
+  Replayed replay(const Problem& problem, const SavedWitness& saved);
   /// Throws ReachableFault.
   Census count_states(const Model& model);
 

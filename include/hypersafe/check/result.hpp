@@ -37,6 +37,8 @@ struct Result {
   bool witness_stutters = false;
   /// Without alternation, the part of the formula that the witness turns on.
   std::optional<Blame> blame;
+  /// For a counterexample over several copies of one model.
+  std::optional<Cause> cause;
   /// With alternation, whether independent code confirmed that no inner traces answer the witness.
   bool inner_rechecked = false;
 
@@ -51,6 +53,13 @@ struct Result {
   Verdict if_stuttered = Verdict::Unknown;
 
   Stats stats;
+};
+
+/// What became of a saved witness.
+struct Replayed {
+  /// Why it no longer is one. If it still is, `result` has it.
+  std::optional<std::string> flaw;
+  Result result;
 };
 
 /// The reachable states of a model.

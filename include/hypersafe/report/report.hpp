@@ -13,6 +13,9 @@ struct Checked {
   std::string name() const { return problem->property.name.empty() ? std::to_string(number) : problem->property.name; }
 };
 
+/// A property whose saved witness was replayed, and why that no longer is one.
+using ReplayOutcome = std::pair<Checked, std::optional<std::string>>;
+
 struct TextStyle {
   bool colour = false;
   std::size_t width = 110;
@@ -22,10 +25,13 @@ struct TextStyle {
 };
 
 std::string to_text(const Context& context, const Checked& checked, const TextStyle& style);
+std::string to_text(const Context& context, std::span<const ReplayOutcome> outcomes, const TextStyle& style);
+std::string to_text(const Context& context, const DeadEnd& dead_end, const TextStyle& style);
 std::string to_text(const Context& context, const Census& census, const TextStyle& style);
 std::string to_text(const Context& context, const ReachableFault& fault, const TextStyle& style);
 
 std::string to_json(const Context& context, std::span<const Checked> results);
+std::string to_json(std::span<const ReplayOutcome> outcomes);
 std::string to_json(const Context& context, const Census& census);
 
 }  // namespace hypersafe

@@ -16,6 +16,9 @@ struct Problem {
 /// Throws Error.
 std::vector<Problem> read_spec(Context& context, SourceFile source, std::span<const Model* const> models);
 
+/// How often `forall` and `exists` take turns.
+std::size_t alternations(const Property& property);
+
 /// Such a property needs no step from the last position of its witness, so it sees dead ends too.
 bool is_invariant_of_states(const Exprs& exprs, const Property& property);
 

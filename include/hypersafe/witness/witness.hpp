@@ -43,6 +43,28 @@ struct Blame {
   std::vector<Mention> mentions;
 };
 
+/// A value in which copies of one model differ, though they need not.
+struct Difference {
+  enum Kind {
+    Input,
+    Start,   ///< an initial value
+    Choice,  ///< among the values that an assignment offers
+  };
+
+  VarId variable = 0;
+  std::size_t step = 0;
+  Kind kind = Input;
+};
+
+/// What makes the traces of a counterexample differ.
+struct Cause {
+  std::vector<Difference> differences;
+  /// Each was tried, and the traces are no counterexample without it.
+  bool is_minimal = false;
+  /// No counterexample of this length has fewer differences in inputs and initial values.
+  bool is_smallest = false;
+};
+
 /// A fault that a model or a spec can reach, and the way there.
 class ReachableFault : public Error {
  public:

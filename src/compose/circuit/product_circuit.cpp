@@ -16,8 +16,17 @@ bool constrains_only_inputs(const Exprs& exprs, const Model& model) {
   return std::none_of(model.next.constraints.begin(), model.next.constraints.end(), reads_state);
 }
 
+bool ProductCircuit::prefixes_suffice(const Workshop& workshop, const Problem& problem, const spec::Goal& goal) {
+  const auto always_continues = [&](const Model* model) {
+    return model->fairness.empty() && constrains_only_inputs(workshop.context.exprs, *model);
+  };
+  return problem.property.kind == Property::Kind::Invariant ||
+         (goal.is_finite && !goal.is_all_premises() && premises_read_only_inputs(workshop, problem, goal) &&
+          std::all_of(problem.models.begin(), problem.models.end(), always_continues));
+}
+
 ProductCircuit::ProductCircuit(const Workshop& workshop, const Problem& problem, const spec::NormalForm& form,
-                               const spec::Goal& goal)
+                               const spec::Goal& goal, Variant variant)
     : workshop_(workshop),
       problem_(problem),
       form_(form),
@@ -27,7 +36,8 @@ ProductCircuit::ProductCircuit(const Workshop& workshop, const Problem& problem,
       is_first_(exprs_.negate(netlist_.earlier("$started", kTrue))),
       state_{exprs_.negate(is_first_)},
       has_premises_(goal.has_premises()),
-      finds_prefixes_(goal.is_finite && !goal.is_all_premises() && premises_read_only_inputs(workshop, problem, goal)) {
+      finds_prefixes_(variant.ignores_continuation || prefixes_suffice(workshop, problem, goal)),
+      prefix_(variant.prefix) {
   ExprId are_paths = kTrue;
   for (std::size_t trace = 0; trace < problem.models.size(); ++trace) {
     const Model& model = *problem.models[trace];
@@ -39,12 +49,11 @@ ProductCircuit::ProductCircuit(const Workshop& workshop, const Problem& problem,
     are_paths =
         exprs_.both(are_paths, is_invariant_of_states(exprs_, problem.property) ? copy.is_reached : copy.is_path);
     bad_ = exprs_.either(bad_, copy.faults);
-    finds_prefixes_ &= model.fairness.empty() && constrains_only_inputs(exprs_, model);
   }
-  finds_prefixes_ |= problem.property.kind == Property::Kind::Invariant;
   const MonitorPart premises = add_monitor(goal.premises, "$premise");
   const MonitorPart rest = add_monitor(goal.rest, "$goal");
-  const ExprId is_consistent = exprs_.both(premises.is_consistent, rest.is_consistent);
+  ExprId is_consistent = exprs_.both(premises.is_consistent, rest.is_consistent);
+  if (prefix_) is_consistent = exprs_.both(is_consistent, meets_deadline(*prefix_, rest.claims_nothing));
   const ExprId was_consistent = exprs_.negate(netlist_.earlier("$left_the_formula", exprs_.negate(is_consistent)));
   const ExprId is_run = exprs_.both(are_paths, was_consistent);
   spec_faults_ = exprs_.both(is_run, spec_faults_);
@@ -101,6 +110,15 @@ ProductCircuit::MonitorPart ProductCircuit::add_monitor(spec::NnfId root, const 
   }
   require(is_invariant ? kTrue : is_first_, values.at(root));
   return part;
+}
+
+// The latches that count are part of the state, so no loop closes before the deadline.
+ExprId ProductCircuit::meets_deadline(std::size_t positions, ExprId is_complete) {
+  ExprId is_due = kTrue;
+  for (std::size_t position = 1; position < positions; ++position) {
+    is_due = state_.emplace_back(netlist_.earlier(fmt::format("$step{}", position), is_due));
+  }
+  return exprs_.either(exprs_.negate(is_due), is_complete);
 }
 
 ExprId ProductCircuit::closes_loop(ExprId is_run) {
@@ -167,6 +185,7 @@ Witness ProductCircuit::witness_of(std::string_view input_bits, std::size_t posi
         if (problem_.models[trace]->variables[id].is_input()) own.back()[id] = own[witness.loop.value()][id];
       }
     }
+    witness.prefix = prefix_;
     tighten(witness);
   }
   return witness;
@@ -183,7 +202,7 @@ std::string compose_aiger(Context& context, const Problem& problem, bool is_asci
   std::map<const Model*, explore::TotalModel> totals;
   const compose::Workshop workshop{context, workers, budget, {}, totals};
   spec::NormalForm form(context.exprs, property.body);
-  return compose::ProductCircuit(workshop, problem, form, spec::witness_goal(form, property)).to_aiger(is_ascii);
+  return compose::ProductCircuit(workshop, problem, form, spec::witness_goal(form, property), {}).to_aiger(is_ascii);
 }
 
 }  // namespace hypersafe

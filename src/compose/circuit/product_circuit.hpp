@@ -14,8 +14,19 @@ namespace hypersafe::compose {
 /// saves the state there and is bad on returning to it (Biere, Artho and Schuppan's liveness to safety).
 class ProductCircuit {
  public:
-  ProductCircuit(const Workshop& workshop, const Problem& problem, const spec::NormalForm& form,
-                 const spec::Goal& goal);
+  /// Changes what is sought for a finite goal whose prefixes need a continuation.
+  struct Variant {
+    /// Any prefix is bad, whether or not it can go on.
+    bool ignores_continuation = false;
+    /// Only a lasso is bad whose first so many positions complete the goal.
+    std::optional<std::size_t> prefix;
+  };
+
+  ProductCircuit(const Workshop& workshop, const Problem& problem, const spec::NormalForm& form, const spec::Goal& goal,
+                 Variant variant);
+
+  /// Whether a prefix that completes the goal is a witness by itself.
+  static bool prefixes_suffice(const Workshop& workshop, const Problem& problem, const spec::Goal& goal);
 
   std::string to_aiger(bool is_ascii = false) { return netlist_.to_aiger(bad_, is_ascii); }
   /// From the inputs of a run that is bad at its last position. Throws ReachableFault.
@@ -30,6 +41,7 @@ class ProductCircuit {
 
   MonitorPart add_monitor(spec::NnfId root, const std::string& name);
   ExprId literal(ExprId atom);
+  ExprId meets_deadline(std::size_t positions, ExprId is_complete);
   ExprId closes_loop(ExprId is_run);
 
   const Workshop& workshop_;
@@ -44,6 +56,7 @@ class ProductCircuit {
   std::vector<Fairness> fairness_;
   bool has_premises_;
   bool finds_prefixes_;
+  std::optional<std::size_t> prefix_;
   ExprId spec_faults_ = kFalse;
   ExprId starts_loop_ = kFalse;
   ExprId bad_ = kFalse;

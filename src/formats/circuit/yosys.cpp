@@ -16,10 +16,17 @@ namespace fs = std::filesystem;
 
 // No pass here may use an undefined value as it likes, since that can remove a leak. `keep` saves the registers that
 // reach no output, and registers stay whole so that their names, clocks and resets can be read.
-constexpr const char* kElaboration =
-    "proc -noopt\nflatten\nsetattr -set keep 1 w:* w:$* %d\nmemory_collect\nmemory_map\nopt_expr "
-    "-keepdc\nopt_muxtree\nopt_clean\n"
-    "techmap t:$*ff* t:$dlatch %u %n\nopt_clean\nwrite_json\n";
+std::string elaboration() {
+  std::string hide;
+  std::string show;
+  for (const char* type : {"dff", "adff", "aldff", "dffsr", "dlatch", "ff"}) {
+    hide += fmt::format("chtype -map ${0} $__whole_{0}\n", type);
+    show += fmt::format("chtype -map $__whole_{0} ${0}\n", type);
+  }
+  return "proc -noopt\nflatten\nsetattr -set keep 1 w:* w:$* %d\nmemory_collect\nmemory_map\nopt_expr "
+         "-keepdc\nopt_muxtree\nopt_clean\n" +
+         hide + "techmap\n" + show + "opt_clean\nwrite_json\n";
+}
 
 std::string copy_name(std::size_t index) { return fmt::format("folder{0}/source{0}.v", index); }
 
@@ -59,7 +66,7 @@ Yosys::Yosys(Context& context, const VerilogDesign& design, const Budget& budget
     script += fmt::format("read_verilog -mem2reg {1} -Ifolder{0} source{0}.v\n", i,
                           design.files[i].ends_with(".sv") ? "-sv" : "");
   }
-  write_file(folder.path() / "script.ys", script + top_command(design.top) + kElaboration);
+  write_file(folder.path() / "script.ys", script + top_command(design.top) + elaboration());
   Child yosys({"yosys", "-q", "-s", "script.ys"}, folder.path());
   pass_on_messages(yosys.errors, yosys.finish(budget) != 0);
   if (design.top.empty()) require_one_top(folder.path() / "tops.txt");

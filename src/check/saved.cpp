@@ -1,0 +1,140 @@
+#include "check/saved.hpp"
+
+#include <fmt/core.h>
+
+#include "check/engines.hpp"
+#include "check/side_trace.hpp"
+#include "witness/blame.hpp"
+#include "witness/inner_traces.hpp"
+#include "witness/replay.hpp"
+#include "witness/walker.hpp"
+
+namespace hypersafe::check {
+namespace {
+
+class SavedReplay {
+ public:
+  SavedReplay(Session& session, const Problem& problem, const SavedWitness& saved)
+      : session_(session),
+        context_(session.workshop.context),
+        budget_(session.workshop.budget),
+        problem_(problem),
+        saved_(saved) {}
+
+  /// Why the traces are no witness any more; nothing if they are.
+  std::optional<std::string> run(Witness& witness) {
+    const std::size_t length = saved_.prefix.value_or(saved_.length);
+    witness = {.loop = saved_.loop, .prefix = saved_.prefix};
+    for (std::size_t trace = 0; trace < saved_.traces.size(); ++trace) {
+      if (const std::optional<std::string> flaw = follow(trace, length, witness.traces.emplace_back())) {
+        return fmt::format("in trace {}, {}", problem_.property.quantifiers[trace].trace, *flaw);
+      }
+    }
+    const auto is_whole = [&](const Trace& trace) { return trace.size() == saved_.length + 1; };
+    const auto flaw = [&] { return witness::replay_traces(context_, problem_, witness, saved_.stutters, budget_); };
+    // Any other continuation of a prefix serves as well as the saved one.
+    const bool keeps_loop = witness.loop && std::all_of(witness.traces.begin(), witness.traces.end(), is_whole) &&
+                            !flaw() &&
+                            (problem_.property.alternates() || witness::settles_formula(context_, problem_, witness));
+    if (saved_.prefix && !keeps_loop) {
+      witness.loop.reset();
+      for (Trace& trace : witness.traces) trace.resize(length + 1);
+    }
+    if (std::optional<std::string> found = flaw()) return found;
+    if (!settles(witness))
+      return problem_.property.quantifiers[0].universal ? "the formula is now met on these traces"
+                                                        : "the formula now fails on these traces";
+    return {};
+  }
+
+ private:
+  std::optional<std::string> follow(std::size_t index, std::size_t length, Trace& trace) const {
+    witness::Walker walker(context_, *problem_.models[index], budget_);
+    std::vector<PartialValuation> positions = saved_.traces[index];
+    trace = walker.follow(positions, saved_.stutters);
+    if (saved_.prefix && trace.size() == length) {
+      // Only the inputs of the last step belong to a prefix, not where it leads.
+      positions.resize(length);
+      positions.emplace_back(positions[0].size());
+      trace = walker.follow(positions, saved_.stutters);
+      if (trace.size() == length && is_invariant_of_states(context_.exprs, problem_.property))
+        trace.push_back(trace.back());
+    }
+    return trace.size() > length ? std::nullopt : std::optional(walker.why_stuck(trace, positions));
+  }
+
+  bool settles(Witness& witness) {
+    const Property& property = problem_.property;
+    spec::NormalForm form(context_.exprs, property.body);
+    const auto outer = std::span(problem_.models).first(witness.traces.size());
+    const auto always_continues = [](const Model* model) {
+      return model->next.constraints.empty() && model->fairness.empty();
+    };
+    const bool goes_on = witness.loop || property.kind == Property::Kind::Invariant ||
+                         std::all_of(outer.begin(), outer.end(), always_continues);
+    if (property.alternates()) {
+      if (goes_on && alternations(property) == 1)
+        return !witness::inner_traces_answer(context_, problem_, witness, saved_.stutters, budget_);
+      return is_found_when_pinned(witness);
+    }
+    if (witness.loop) return witness::settles_formula(context_, problem_, witness);
+    if (witness::standing_of(context_, problem_, witness, witness.length()) != witness::Standing::GoalMet) return false;
+    witness.repeats_inputs =
+        compose::premises_read_only_inputs(session_.workshop, problem_, spec::witness_goal(form, property));
+    return (goes_on && witness.repeats_inputs) || is_found_when_pinned(witness);
+  }
+
+  bool is_found_when_pinned(const Witness& witness) const {
+    Exprs& exprs = context_.exprs;
+    const auto length = static_cast<Value>(witness.answer_length());
+    const SideTrace side(exprs, problem_, witness.prefix ? length : length - 1,
+                         witness.prefix ? length : static_cast<Value>(witness.loop.value()));
+    ExprId is_pinned = kTrue;
+    for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
+      const Model& model = *problem_.models[trace];
+      const explore::Slice slice(exprs, session_.workshop.total(model), problem_.property.body.leaves_on(exprs, trace),
+                                 {});
+      for (VarId id = 0; id < model.variables.size(); ++id) {
+        if (slice.roles[id] == explore::Slice::Role::Dropped) continue;
+        std::vector<Value> values;
+        for (const Valuation& valuation : witness.traces[trace]) values.push_back(valuation[id]);
+        const ExprId saved = exprs.make(Op::Lookup, side.step(), exprs.add_table(std::move(values)));
+        is_pinned = exprs.both(is_pinned, exprs.equal(side.read(trace, id), saved));
+      }
+    }
+    const Problem pinned = side.under(exprs.either(is_pinned, exprs.equal(side.step(), exprs.constant(length))));
+    Session own(
+        context_,
+        {.threads = session_.options.threads, .dead_ends = saved_.stutters ? DeadEnds::Stutter : DeadEnds::Ignore},
+        budget_);
+    Result result;
+    decide(own, pinned, result);
+    if (result.reason == Reason::TooWide)
+      throw Error("the model has too many inputs to tell whether these traces can go on");
+    return result.witness.has_value();
+  }
+
+  Session& session_;
+  Context& context_;
+  const Budget& budget_;
+  const Problem& problem_;
+  const SavedWitness& saved_;
+};
+
+}  // namespace
+
+Replayed replay_saved(Session& session, const Problem& problem, const SavedWitness& saved) {
+  Witness witness;
+  Replayed replayed{SavedReplay(session, problem, saved).run(witness), {}};
+  if (replayed.flaw) return replayed;
+  Result& result = replayed.result;
+  result.verdict = problem.property.quantifiers[0].universal ? Verdict::Violated : Verdict::Holds;
+  result.method = "replay";
+  result.witness_stutters = saved.stutters;
+  result.inner_rechecked = true;
+  if (!problem.property.alternates()) result.blame = witness::find_blame(session.workshop.context, problem, witness);
+  result.witness = std::move(witness);
+  return replayed;
+}
+
+}  // namespace hypersafe::check

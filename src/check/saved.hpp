@@ -1,0 +1,10 @@
+#pragma once
+
+#include "check/decision.hpp"
+#include "hypersafe/witness/saved.hpp"
+
+namespace hypersafe::check {
+
+Replayed replay_saved(Session& session, const Problem& problem, const SavedWitness& saved);
+
+}  // namespace hypersafe::check

@@ -1,0 +1,50 @@
+#include "cli/exports.hpp"
+
+#include "hypersafe/report/exports.hpp"
+#include "system/files.hpp"
+
+namespace hypersafe::cli {
+
+CLI::Option* add_output_option(CLI::App& command, const std::string& option, std::string& file,
+                               const std::string& meaning) {
+  const auto refuse_inputs = [](const std::string& name) {
+    constexpr std::array kEndings{".smv", ".hq", ".v", ".sv"};
+    const bool is_input =
+        std::any_of(kEndings.begin(), kEndings.end(), [&](const char* ending) { return name.ends_with(ending); });
+    return is_input ? name + " is named like an input, and would be overwritten" : "";
+  };
+  return command.add_option(option, file, meaning)->type_name("FILE")->check(refuse_inputs);
+}
+
+void Exports::add_to(CLI::App& command) {
+  add_output_option(command, "--html", html, "Write a page that shows the results");
+  add_output_option(command, "--vcd", vcd, "Write the first traces for a waveform viewer");
+  add_output_option(command, "--itf", itf,
+                    "Write the first traces for Apalache and Quint (default: to standard output)")
+      ->expected(0, 1)
+      ->default_str("-");
+}
+
+bool Exports::write(Run& run, std::span<const Checked> results) const {
+  bool are_written = true;
+  const auto save = [&](const std::string& file, auto make) {
+    try {
+      if (!file.empty()) file == "-" ? run.print(make()) : write_file(file, make());
+    } catch (const Error& error) {
+      run.tell(error.render());
+      are_written = false;
+    }
+  };
+  save(html, [&] { return to_html(run.context, results, run.budget); });
+  const auto traced = std::find_if(results.begin(), results.end(),
+                                   [](const Checked& checked) { return checked.result.witness.has_value(); });
+  if (traced == results.end()) {
+    if (!vcd.empty() || !itf.empty()) run.tell("note: there are no traces to write\n");
+    return are_written;
+  }
+  save(vcd, [&] { return to_vcd(run.context, *traced); });
+  save(itf, [&] { return to_itf(run.context, *traced); });
+  return are_written;
+}
+
+}  // namespace hypersafe::cli

@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+
+#include "report/graph/drawing.hpp"
+#include "system/child.hpp"
+
+namespace hypersafe {
+namespace report {
+namespace {
+
+constexpr const char* kPathColour = "#b3261e";
+
+/// Graphviz reads both backslash escapes and HTML entities in a label.
+std::string dot_text(std::span<const std::string> lines, const char* line_end) {
+  std::string text;
+  for (const std::string& line : lines) {
+    for (const char c : line) {
+      if (c == '"' || c == '\\') text += '\\';
+      text += c == '&' ? "&amp;" : std::string(1, static_cast<unsigned char>(c) < ' ' ? ' ' : c);
+    }
+    text += line_end;
+  }
+  return '"' + text + '"';
+}
+
+std::string to_dot(const Drawing& drawing, std::string_view prefix) {
+  std::string text = fmt::format(
+      "digraph {0} {{\n  id=\"{0}\"; fontname=\"sans-serif\"; label={1}; labeljust=l;\n"
+      "  node [shape=box, style=rounded, fontname=\"sans-serif\", fontsize=12];\n  edge [fontname=\"sans-serif\", "
+      "fontsize=11];\n",
+      prefix, dot_text(drawing.legend, "\\l"));
+  const std::string on_path = fmt::format(", penwidth=3, color=\"{}\"", kPathColour);
+  for (std::size_t i = 0; i < drawing.nodes.size(); ++i) {
+    const Drawing::Node& node = drawing.nodes[i];
+    text += fmt::format("  n{0} [id=\"{1}{0}\", label={2}{3}{4}{5}];\n", i, prefix, dot_text(node.lines, "\\n"),
+                        node.is_on_path ? on_path : "", node.is_bad ? ", peripheries=2" : "",
+                        node.is_cut ? ", style=\"rounded,dashed\"" : "");
+    if (node.is_initial)
+      text += fmt::format("  start{0} [shape=point, style=solid, label=\"\"];\n  start{0} -> n{0};\n", i);
+  }
+  for (const Drawing::Edge& edge : drawing.edges) {
+    text += fmt::format("  n{} -> n{} [label={}{}{}];\n", edge.source, edge.target,
+                        dot_text(std::array{edge.label.empty() ? "" : ' ' + edge.label}, ""),
+                        edge.is_on_path ? on_path : "", edge.waits ? ", style=dashed" : "");
+  }
+  return text + "}\n";
+}
+
+/// Mermaid reads HTML and Markdown in a label, so all punctuation is written by its number.
+std::string mermaid_text(std::span<const std::string> lines) {
+  std::string text;
+  for (const std::string& line : lines) {
+    if (!text.empty()) text += "<br>";
+    for (const unsigned char c : line) {
+      const bool is_safe = std::isalnum(c) != 0 || c >= 0x80 ||
+                           std::string_view(" =,!").find(static_cast<char>(c)) != std::string_view::npos;
+      text += is_safe ? std::string(1, static_cast<char>(c)) : fmt::format("#{};", c);
+    }
+  }
+  return '"' + (text.empty() ? " " : text) + '"';
+}
+
+std::string to_mermaid(const Drawing& drawing) {
+  std::string text = "flowchart TD\n";
+  for (std::size_t i = 0; i < drawing.nodes.size(); ++i) {
+    const Drawing::Node& node = drawing.nodes[i];
+    text +=
+        fmt::format("  n{}{}{}{}\n", i, node.is_bad ? "[[" : "(", mermaid_text(node.lines), node.is_bad ? "]]" : ")");
+    if (node.is_initial) text += fmt::format("  start{0}((\" \")) --> n{0}\n", i);
+    if (node.is_on_path) text += fmt::format("  style n{} stroke:{},stroke-width:4px\n", i, kPathColour);
+    if (node.is_cut) text += fmt::format("  style n{} stroke-dasharray:5 5\n", i);
+  }
+  for (const Drawing::Edge& edge : drawing.edges) {
+    text += fmt::format("  n{} {}{} n{}\n", edge.source,
+                        edge.is_on_path ? "==>"
+                        : edge.waits    ? "-.->"
+                                        : "-->",
+                        edge.label.empty() ? "" : '|' + mermaid_text({&edge.label, 1}) + '|', edge.target);
+  }
+  if (!drawing.legend.empty()) text += fmt::format("  legend[{}]\n", mermaid_text(drawing.legend));
+  return text;
+}
+
+}  // namespace
+
+std::string render(const Drawing& drawing, GraphFormat format, const Budget& budget, std::string_view prefix) {
+  if (format == GraphFormat::Mermaid) return to_mermaid(drawing);
+  if (format == GraphFormat::Dot) return to_dot(drawing, prefix);
+  if (!find_program("dot")) throw Error("drawing SVG needs Graphviz's dot on PATH; install the package graphviz");
+  Child dot({"dot", "-Tsvg"});
+  dot.send(to_dot(drawing, prefix));
+  if (dot.finish(budget) != 0) throw Error("Graphviz failed: " + dot.errors);
+  return std::move(dot.output);
+}
+
+}  // namespace report
+
+std::string draw_graph(Context& context, const Model& model, const Checked* checked, const GraphRequest& request,
+                       const Budget& budget) {
+  using Subject = GraphRequest::Subject;
+  if (request.subject != Subject::Model && checked->problem->property.alternates()) {
+    throw Error(
+        "a formula with both forall and exists has no single monitor or product; draw the model with --show model");
+  }
+  const std::optional<report::Drawing> drawing =
+      request.subject == Subject::Model     ? report::draw_model(context, model, checked, request.around, budget)
+      : request.subject == Subject::Product ? report::draw_product(context, *checked, request.around, budget)
+                                            : report::draw_monitor(context, *checked, budget);
+  if (drawing) return report::render(*drawing, request.format, budget);
+  const char* const advice =
+      request.subject == Subject::Monitor ? ""
+      : request.around                    ? "; try a smaller --around"
+                       : "; --around N draws what lies within N steps of the counterexample, or else of the start";
+  throw Error(fmt::format("the graph is too large to read: it has over {} states, or too many steps{}",
+                          report::kMostDrawnNodes, advice));
+}
+
+}  // namespace hypersafe

@@ -1,0 +1,146 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "report/page/page.hpp"
+#include "witness/truth.hpp"
+
+namespace hypersafe::report {
+namespace {
+
+constexpr std::size_t kStaveCharacters = 84;
+constexpr std::size_t kMostPageSteps = 1000;
+constexpr std::size_t kMostPageCells = 100'000;
+
+class Timelines {
+ public:
+  Timelines(const Context& context, const Checked& checked, const TraceTable& table)
+      : checked_(checked), table_(table) {
+    if (checked.result.blame) truth_.emplace(context, *checked.problem, checked.result.witness.value());
+    const std::size_t signals = table.signals.size() + table.hidden_signals;
+    if (table.hidden_signals == 0 || signals * table.traces.size() * table.steps > kMostPageCells) return;
+    std::set<std::string> shown;
+    for (const TraceTable::Signal& signal : table.signals) shown.insert(signal.name);
+    minor_ = table_of(context, checked, true).signals;
+    std::erase_if(minor_, [&](const TraceTable::Signal& signal) { return shown.contains(signal.name); });
+  }
+
+  std::string draw(std::vector<std::size_t>& shown_steps) {
+    std::size_t widest = std::to_string(table_.steps).size();
+    for (const TraceTable::Signal& signal : table_.signals) {
+      for (const std::vector<std::string>& values : signal.values) {
+        for (const std::string& value : values) widest = std::max(widest, display_width(value));
+      }
+    }
+    const std::size_t most = std::max<std::size_t>(kStaveCharacters / (widest + 2), 2);
+    const std::size_t staves = (table_.steps + most - 1) / most;
+    const std::size_t length = (table_.steps + staves - 1) / staves;
+    html_ =
+        R"(<div class="controls"><button data-move="-1">&larr; Back</button><button data-move="1">Next &rarr;</button>)"
+        R"(<output></output><input type="range" min="0" value="0" aria-label="Step">)";
+    if (!minor_.empty())
+      html_ += fmt::format(R"(<label><input type="checkbox"> {} more variables</label>)", minor_.size());
+    html_ += "</div>\n";
+    for (first_ = 0; first_ < table_.steps; first_ += length) {
+      end_ = std::min(first_ + length, table_.steps);
+      if (table_.steps > kMostPageSteps && !is_near_event(length)) continue;
+      for (std::size_t step = first_; step < end_; ++step) shown_steps.push_back(step);
+      draw_stave();
+    }
+    html_ += R"(<p class="quiet key"><span class="changed">changed</span> )";
+    if (table_.divergence) html_ += R"(<span class="differs">differs between the runs</span> )";
+    html_ += shown_steps.size() < table_.steps
+                 ? "Only the steps near the marked ones are shown; --vcd writes all.</p>\n"
+                 : "Step with the arrow keys, or click a column.</p>\n";
+    return std::move(html_);
+  }
+
+ private:
+  bool is_near_event(std::size_t distance) const {
+    const std::array<std::optional<std::size_t>, 5> events{0, table_.steps - 1, table_.divergence, table_.decisive_step,
+                                                           table_.loop};
+    return std::any_of(events.begin(), events.end(),
+                       [&](auto event) { return event && *event + distance >= first_ && *event < end_ + distance; });
+  }
+
+  void add_cell(std::size_t step, std::string_view classes, std::string_view content) {
+    html_ += fmt::format(R"(<td data-step="{}" class="{}">{}</td>)", step, classes, content);
+  }
+
+  void draw_stave() {
+    html_ += R"(<div class="stave"><table class="timeline"><thead><tr class="notes"><td colspan="2"></td>)";
+    for (std::size_t step = first_; step < end_; ++step) {
+      std::vector<std::string> notes = table_.notes(step);
+      for (std::string& note : notes) note.resize(std::min(note.find(':'), note.size()));
+      html_ += fmt::format("<td>{}{}</td>", fmt::join(notes, ";<br>"), notes.empty() ? "" : "<br>&#9660;");
+    }
+    html_ += R"(</tr><tr><th scope="row" colspan="2">step</th>)";
+    for (std::size_t step = first_; step < end_; ++step) {
+      html_ += fmt::format(R"(<th scope="col" data-step="{0}" class="{1}">{0}</th>)", step,
+                           table_.loop && step >= *table_.loop ? "in-loop" : "");
+    }
+    html_ += "</tr></thead>\n";
+    for (const TraceTable::Signal& signal : table_.signals) draw_signal(signal, "");
+    for (const TraceTable::Signal& signal : minor_) draw_signal(signal, "minor");
+    if (const std::optional<Blame>& blame = checked_.result.blame) {
+      for (const std::uint32_t premise : checked_.result.premises) draw_truth(premise, false);
+      draw_truth(blame->node, true);
+    }
+    html_ += "</table></div>\n";
+  }
+
+  void draw_signal(const TraceTable::Signal& signal, std::string_view classes) {
+    html_ += fmt::format(R"(<tbody class="{}">)", classes);
+    for (std::size_t trace = 0; trace < table_.traces.size(); ++trace) {
+      html_ += "<tr>";
+      if (trace == 0) {
+        html_ += fmt::format(R"(<th scope="row" class="name" rowspan="{}">{}{}</th>)", table_.traces.size(),
+                             escaped(signal.name), signal.is_input ? R"( <span class="quiet">input</span>)" : "");
+      }
+      html_ += fmt::format(R"(<th scope="row">{}</th>)", escaped(table_.traces[trace]));
+      for (std::size_t step = first_; step < end_ && !signal.values[trace].empty(); ++step) {
+        add_cell(
+            step,
+            fmt::format("{} {}", signal.changes(trace, step) ? "changed" : "", signal.differs(step) ? "differs" : ""),
+            escaped(signal.values[trace][step]));
+      }
+      html_ += "</tr>";
+    }
+    html_ += "</tbody>\n";
+  }
+
+  /// A premise `G p` shows p at each step, and any other its one value, at the start.
+  void draw_truth(std::uint32_t id, bool is_decisive) {
+    constexpr std::array kTruths{"false", "?", "true"};
+    const Formula::Node& node = checked_.problem->property.body.nodes[id];
+    const bool is_lasting = node.connective == Connective::Always || node.connective == Connective::Eventually;
+    const std::uint32_t shown = is_lasting ? node.operands[0] : id;
+    if (!is_decisive && !is_lasting && first_ != 0) return;
+    html_ += fmt::format(R"(<tbody class="truth"><tr><th scope="row" colspan="2"><mark class="{}">{}</mark></th>)",
+                         is_decisive ? "decisive" : "premise",
+                         escaped(checked_.problem->property.body.nodes[shown].span.summary(26)));
+    for (std::size_t step = first_; step < end_; ++step) {
+      const char* const value =
+          is_decisive || is_lasting || step == 0 ? kTruths[static_cast<std::size_t>(truth_->at(shown, step))] : "";
+      add_cell(step, is_decisive && step == table_.decisive_step ? "decisive" : "", value);
+    }
+    html_ += "</tr></tbody>\n";
+  }
+
+  const Checked& checked_;
+  const TraceTable& table_;
+  std::optional<witness::TruthTable> truth_;
+  std::vector<TraceTable::Signal> minor_;
+  std::string html_;
+  std::size_t first_ = 0;
+  std::size_t end_ = 0;
+};
+
+}  // namespace
+
+std::string timelines(const Context& context, const Checked& checked, const TraceTable& table,
+                      std::vector<std::size_t>& shown_steps) {
+  return Timelines(context, checked, table).draw(shown_steps);
+}
+
+}  // namespace hypersafe::report

@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include "hypersafe/report/exports.hpp"
+#include "report/json_values.hpp"
+#include "report/trace_table.hpp"
+
+namespace hypersafe {
+namespace {
+
+/// VCD ends a name at a blank and starts a command with `$`; Verilog's backslash marks a name with other characters.
+std::string vcd_name(std::string name) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '[' || c == ']';
+  };
+  std::replace_if(
+      name.begin(), name.end(), [](unsigned char c) { return c <= ' ' || c == '$'; }, '_');
+  return std::all_of(name.begin(), name.end(), is_plain) ? name : '\\' + name;
+}
+
+std::string vcd_code(std::size_t number) {
+  std::string code;
+  do {
+    code += static_cast<char>('a' + number % 26);
+    number /= 26;
+  } while (number != 0);
+  return code;
+}
+
+bool has_symbols(const Type& type) { return type.kind == Type::Symbolic || type.kind == Type::Mixed; }
+
+std::string vcd_value(const Type& type, const std::string& text) {
+  if (type.kind == Type::Boolean) return text == "?" ? "x" : text == "TRUE" ? "1" : "0";
+  if (has_symbols(type)) return 's' + vcd_name(text) + ' ';
+  if (text == "?") return "bx ";
+  const std::uint64_t bits = std::stoull(text);
+  return fmt::format("b{:b} ",
+                     type.is_word() && type.width < 64 ? bits & ((std::uint64_t{1} << type.width) - 1) : bits);
+}
+
+class VcdWriter {
+ public:
+  explicit VcdWriter(std::size_t steps) : changes_(steps) {}
+
+  void open_scope(const std::string& name) { header_ += fmt::format("$scope module {} $end\n", vcd_name(name)); }
+  void close_scope() { header_ += "$upscope $end\n"; }
+
+  void add(const std::string& name, const Type& type, const std::vector<std::string>& values) {
+    const std::string code = vcd_code(signals_++);
+    const std::string kind = has_symbols(type)            ? "string 1"
+                             : type.kind == Type::Integer ? "integer 64"
+                                                          : fmt::format("wire {}", std::max(type.width, 1U));
+    header_ += fmt::format("$var {} {} {} $end\n", kind, code, vcd_name(name));
+    for (std::size_t step = 0; step < values.size(); ++step) {
+      if (step == 0 || values[step] != values[step - 1]) changes_[step] += vcd_value(type, values[step]) + code + '\n';
+    }
+  }
+
+  std::string finish() const {
+    std::string text = "$version hypersafe $end\n$timescale 1 ns $end\n" + header_ + "$enddefinitions $end\n";
+    for (std::size_t step = 0; step < changes_.size(); ++step) text += fmt::format("#{}\n{}", step, changes_[step]);
+    return text + fmt::format("#{}\n", changes_.size());
+  }
+
+ private:
+  std::string header_;
+  std::vector<std::string> changes_;
+  std::size_t signals_ = 0;
+};
+
+}  // namespace
+
+std::string to_vcd(const Context& context, const Checked& checked) {
+  const report::TraceTable table = report::table_of(context, checked, true);
+  VcdWriter writer(table.steps);
+  for (std::size_t trace = 0; trace < table.traces.size(); ++trace) {
+    writer.open_scope(checked.problem->property.quantifiers[trace].trace);
+    for (const report::TraceTable::Signal& signal : table.signals) {
+      if (!signal.values[trace].empty()) writer.add(signal.name, signal.types[trace], signal.values[trace]);
+    }
+    writer.close_scope();
+  }
+  const auto mark = [&](const char* name, std::optional<std::size_t> from) {
+    if (!from) return;
+    std::vector<std::string> values(*from, "FALSE");
+    values.resize(table.steps, "TRUE");
+    writer.add(name, {Type::Boolean}, values);
+  };
+  writer.open_scope("hypersafe");
+  mark("diverged", table.divergence);
+  mark("decided", table.decisive_step);
+  mark("in_loop", table.loop);
+  writer.close_scope();
+  return writer.finish();
+}
+
+std::string to_itf(const Context& context, const Checked& checked) {
+  using report::Json;
+  const Problem& problem = *checked.problem;
+  const Witness& witness = checked.result.witness.value();
+  Json json{
+      {"#meta", {{"format", "ITF"}, {"source", problem.models[0]->name}, {"description", "Created by hypersafe"}}},
+      {"vars", Json::array()},
+      {"states", Json::array()}};
+  for (std::size_t step = 0; step < witness.answer_length(); ++step)
+    json["states"].push_back({{"#meta", {{"index", step}}}});
+  for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
+    const std::string& name = problem.property.quantifiers[trace].trace;
+    json["vars"].push_back(name);
+    Json records = report::json_of(context, *problem.models[trace],
+                                   std::span(witness.traces[trace]).first(witness.answer_length()));
+    for (std::size_t step = 0; step < records.size(); ++step) {
+      for (Json& value : records[step]) {
+        if (value.is_number()) value = {{"#bigint", value.dump()}};
+      }
+      json["states"][step][name] = std::move(records[step]);
+    }
+  }
+  if (witness.loop && !witness.prefix) json["loop"] = *witness.loop;
+  return report::dump(json);
+}
+
+}  // namespace hypersafe

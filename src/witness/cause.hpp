@@ -1,0 +1,24 @@
+#pragma once
+
+#include "hypersafe/base/budget.hpp"
+#include "hypersafe/spec/read.hpp"
+#include "hypersafe/witness/witness.hpp"
+
+namespace hypersafe::witness {
+
+/// Who decides each variable of a model.
+struct Freedom {
+  Freedom(const Exprs& exprs, const Model& model);
+
+  std::vector<bool> is_input;        ///< the environment, at every step
+  std::vector<bool> has_open_start;  ///< the environment, at step 0 only
+};
+
+/// Where the traces of a witness, which are all of one model, were given or chose different values.
+std::vector<Difference> differences_of(const Context& context, const Model& model, const Witness& witness);
+
+/// Makes the traces agree wherever they can, one difference at a time, and keeps them a witness of the same length.
+/// False if it stopped at its bound on work, with differences left untried.
+bool align_traces(Context& context, const Problem& problem, Witness& witness, bool stutter, const Budget& budget);
+
+}  // namespace hypersafe::witness

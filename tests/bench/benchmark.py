@@ -1,0 +1,147 @@
+"""Measures hypersafe beside its peers, checks that the verdicts agree, and prints tables in Markdown."""
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import geometric_mean
+
+import chart
+import tools
+from families import FAMILIES
+from generate import write
+from tools import Run
+
+ROOT = Path(__file__).resolve().parents[2]
+HEADLINE = ("light", "walk2", "walk3", "kernel", "sensor")
+# Sizes whose products are in a ratio of about ten.
+GROWTH = {"light": (9000, 28460), "walk2": (4999, 15803), "walk3": (331, 719), "kernel": (193, 419),
+          "sensor": (150001, 1500007), "diners": (13, 15)}
+LARGEST = ("walk2", 31607)
+
+
+def table(*headings: str) -> None:
+    print(f"\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
+
+
+def row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def agree(name: str, expected: str, runs: Iterable[Run]) -> None:
+    if wrong := [run.verdict for run in runs if run.verdict not in (expected, "stopped")]:
+        sys.exit(f"{name}: {wrong[0]}, but it should be {expected}")
+
+
+class Benchmark:
+    def __init__(self, program: Path, folder: Path, families: list[str], chart_file: Path | None) -> None:
+        self.program, self.folder, self.families, self.chart_file = program, folder, families, chart_file
+
+    def ours(self, name: str, *options: str, size: int | None = None, broken: bool = False, runs: int = 3) -> Run:
+        write(self.folder, name, FAMILIES[name](*([size] if size else []), broken=broken))
+        run = tools.hypersafe(self.program, self.folder, f"{name}.smv", f"{name}.hq", *options, runs=runs)
+        agree(name, "violated" if broken else "holds", [run])
+        return run
+
+    def peers(self) -> None:
+        """SPIN is stopped once it is slower than Rumur, since only the faster peer counts."""
+        times, ratios = {}, {}
+        table("family", "hypersafe", "Rumur", "SPIN", "times faster", "memory", "Rumur's", "`--no-reduce`",
+              "times faster", "its states", "Rumur's")
+        for name in self.families:
+            ours, plain = self.ours(name, runs=5), self.ours(name, "--no-reduce")
+            rumur = tools.rumur(self.folder, name)
+            spin = tools.spin(self.folder, name, rumur.seconds + 1)
+            agree(name, "holds", [rumur, spin])
+            times[name] = {"hypersafe": ours, "Rumur": rumur, "SPIN": spin}
+            peer = min(rumur.seconds, spin.seconds)
+            ratios[name] = peer / ours.seconds
+            row(name, ours.time(), rumur.time(), spin.time(), f"{ratios[name]:.0f}", f"{ours.megabytes:.0f} MB",
+                f"{rumur.megabytes:.0f} MB", plain.time(), f"{peer / plain.seconds:.0f}", f"{plain.states:,}",
+                f"{rumur.states:,}")
+        if set(HEADLINE) <= set(ratios):
+            print(f"\nGeometric mean over {', '.join(HEADLINE)}: {geometric_mean(ratios[n] for n in HEADLINE):.0f}")
+        if self.chart_file:
+            self.chart_file.write_text(chart.bars(times))
+
+    def twins(self) -> None:
+        table("violated twin", "hypersafe", "Rumur", "SPIN")
+        for name in self.families:
+            runs = [self.ours(name, broken=True), tools.rumur(self.folder, name)]
+            runs.append(tools.spin(self.folder, name, runs[1].seconds + 5))
+            agree(name, "violated", runs)
+            row(name, *(run.time() for run in runs))
+
+    def growth(self) -> None:
+        table("family", "states", "time", "memory", "more states", "more time", "more memory", "1 thread", "2 against 1")
+        for name in (name for name in self.families if name in GROWTH):
+            small, large = (self.ours(name, "--threads", "2", size=size, runs=2) for size in GROWTH[name])
+            alone = self.ours(name, "--threads", "1", size=GROWTH[name][1], runs=1)
+            row(f"{name}={GROWTH[name][1]}", f"{large.states:,}", large.time(), f"{large.megabytes:.0f} MB",
+                *(f"{ratio:.1f}" for ratio in (large.states / small.states, large.seconds / small.seconds,
+                                               large.megabytes / small.megabytes)),
+                alone.time(), f"{alone.seconds / large.seconds:.2f}")
+
+    def extremes(self) -> None:
+        table("case", "states stored", "time", "memory")
+        light = tools.hypersafe(self.program, ROOT, "models/traffic_light.smv", "specs/earlier_press.hq", runs=9)
+        for name, run in (("traffic light", light), ("=".join(map(str, LARGEST)), self.ours(LARGEST[0], size=LARGEST[1], runs=1))):
+            row(name, f"{run.states:,}", run.time(), f"{run.megabytes:.0f} MB")
+
+    def autohyper(self) -> None:
+        corpus, cases = corpus_table("hyperltl")
+        ratios, slowest = [], (0.0, "")
+        for case in (case for case in cases if case["dialect"] != "autohyper-old"):
+            run = tools.hypersafe(self.program, corpus, *case["models"].split(), case["spec"], runs=1)
+            agree(case["name"], case["verdict"], [run])
+            slowest = max(slowest, (run.seconds, case["name"]))
+            if case["autohyper_cpu_s"] != "NA" and (recorded := float(case["autohyper_cpu_s"].lstrip(">"))) > 2:
+                ratios.append(recorded / run.seconds)
+        table("rows over 2 s", "times faster, geometric mean", "least", "our slowest of all rows")
+        row(len(ratios), f"{geometric_mean(ratios):.0f}", f"{min(ratios):.0f}", f"{slowest[1]}, {slowest[0]:.2f} s")
+
+    def circuits(self) -> None:
+        corpus, cases = corpus_table("circuits")
+        ratios = []
+        table("circuit", "explicit engine", "ABC `pdr`", "times faster")
+        for case in cases:
+            if case["verdict"] != "holds" or case["explicit"] != "yes" or not case["name"].startswith(("bakery", "ham")):
+                continue
+            files = [str(corpus / case["model"]), str(corpus / case["spec"])]
+            subprocess.run([self.program, "compose", *files, "-o", self.folder / "product.aig"], check=True)
+            ours = tools.hypersafe(self.program, self.folder, *files, "--engine", "explicit")
+            theirs = tools.abc_pdr(self.folder, "product.aig")
+            agree(case["name"], "holds", [ours, theirs])
+            ratios.append(theirs.seconds / ours.seconds)
+            row(case["name"], ours.time(), theirs.time(), f"{ratios[-1]:.1f}")
+        print(f"\nGeometric mean: {geometric_mean(ratios):.0f}")
+
+
+def corpus_table(kind: str) -> tuple[Path, list[dict[str, str]]]:
+    folder = Path(os.environ["HYPERSAFE_CORPUS"]).resolve() / kind
+    with open(folder / "expected.tsv", encoding="utf-8") as file:
+        return folder, list(csv.DictReader(file, delimiter="\t"))
+
+
+def main() -> None:
+    parts = ["peers", "twins", "growth", "extremes", "autohyper", "circuits"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", type=Path, default=ROOT / "build/hypersafe")
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--families", nargs="+", choices=list(FAMILIES), default=list(FAMILIES))
+    parser.add_argument("--chart", type=Path, help="write the times of the peers part as SVG")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark = Benchmark(arguments.program.resolve(), Path(folder), arguments.families, arguments.chart)
+        for part in arguments.parts:
+            if part in ("autohyper", "circuits") and "HYPERSAFE_CORPUS" not in os.environ:
+                print(f"\n{part}: skipped, because HYPERSAFE_CORPUS is not set")
+            else:
+                getattr(benchmark, part)()
+
+
+if __name__ == "__main__":
+    main()
