@@ -21,3 +21,19 @@ gtest_discover_tests(hypersafe_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 6
 
 add_executable(hypersafe_translate EXCLUDE_FROM_ALL spot/translate.cpp)
 target_link_libraries(hypersafe_translate PRIVATE hypersafe_test_support)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME Page.WorksInChromium COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/page/page_test.py $<TARGET_FILE:hypersafe>)
+
+# ThreadSanitizer cannot be combined with the others.
+if(NOT HYPERSAFE_SANITIZE)
+  add_executable(hypersafe_store_tests store/store_test.cpp
+    ../src/search/stores.cpp ../src/search/visited_set.cpp ../src/base/budget.cpp ../src/base/pages.cpp)
+  set_target_properties(hypersafe_store_tests PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+  target_include_directories(hypersafe_store_tests PRIVATE ../include ../src)
+  target_compile_options(hypersafe_store_tests PRIVATE -O1 -fsanitize=thread)
+  target_link_options(hypersafe_store_tests PRIVATE -fsanitize=thread)
+  target_link_libraries(hypersafe_store_tests PRIVATE GTest::gtest_main)
+  # GCC 12's ThreadSanitizer cannot start under the address randomisation of newer kernels.
+  add_test(NAME Store.UnderThreadSanitizer COMMAND setarch -R $<TARGET_FILE:hypersafe_store_tests>)
+endif()

@@ -117,6 +117,7 @@ class TableBuilder {
         changes |= !signal.values[trace].empty() && signal.changes(trace, step);
     }
     const bool stands_out = traces_.size() == 1 ? changes || candidate.is_chosen : differs;
+    if (!stands_out && candidate.name.starts_with('$')) return 0;
     if (stands_out) return candidate.mention == 2 ? 7 : candidate.is_chosen ? 6 : candidate.mention == 1 ? 4 : 2;
     return candidate.mention == 2 ? 5 : candidate.mention == 1 ? 3 : changes ? 1 : 0;
   }

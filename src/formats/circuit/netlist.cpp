@@ -39,9 +39,9 @@ class NetlistLowering {
     for (const auto& [name, net] : top_.at("netnames").items()) {
       if (is_public(name)) name_net(name, net);
     }
-    name_groups(exprs_, model_);
     add_checks("$assume");
     add_checks("$assert");
+    name_groups(exprs_, model_);
     return std::move(model_);
   }
 
@@ -135,9 +135,9 @@ class NetlistLowering {
   ExprId leaf_of(VarId id) const { return model_.variables[id].now; }
 
   VarId declare(const Bit& bit, Variable::Kind kind) {
-    const char* const stem = kind == Variable::Kind::Input ? "$x" : "$register";
-    return declare_bit(exprs_, model_, bit.name.empty() ? stem + std::to_string(model_.variables.size()) : bit.name,
-                       kind);
+    if (!bit.name.empty()) return declare_bit(exprs_, model_, bit.name, kind);
+    const std::string stem = kind == Variable::Kind::Input ? "$x" : "$register";
+    return declare_bit(exprs_, model_, fmt::format("{}[{}]", stem, unnamed_[stem]++), kind);
   }
 
   ExprId undefined(const Bit& bit) { return zero_init_ ? kFalse : leaf_of(declare(bit, Variable::Kind::Input)); }
@@ -171,6 +171,9 @@ class NetlistLowering {
     if (type == "$anyseq") return leaf_of(declare(bit, Variable::Kind::Input));
     const auto known = kGates.find(type);
     if (known == kGates.end()) throw unsupported(*bit.cell);
+    // An undefined value that is never selected must not become an input.
+    if (type == "$_MUX_" && (*bit.cell)["connections"]["S"][0] != "x" && pin(bit, "S") <= kTrue)
+      return pin(bit, pin(bit, "S") == kTrue ? "B" : "A");
     std::array<ExprId, 3> operands{};
     for (std::size_t i = 0; i < known->second.second.size(); ++i) operands[i] = pin(bit, {known->second.second[i]});
     const ExprId value = exprs_.make(known->second.first, operands[0], operands[1], operands[2]);
@@ -235,6 +238,7 @@ class NetlistLowering {
   const Json& top_;
   bool zero_init_;
   std::map<int, Bit> bits_;
+  std::map<std::string, std::size_t> unnamed_;
   std::map<const Json*, Span> spans_;
   const Json* clocked_ = nullptr;
   Model model_;

@@ -7,6 +7,7 @@ const char* const kPageStyle = R"css(
 body { font: 18px/1.45 system-ui, sans-serif; color: #111; background: #fff; max-width: 76em; margin: 0 auto; padding: 0 1em 2em; }
 h1 { font-size: 1.5em; margin: .7em 0 .1em; }
 h2 { font-size: 1.1em; margin: 1em 0 .3em; }
+.traces > h2, .traces > p { max-width: 34em; }
 p { margin: .35em 0; }
 section + section { border-top: 3px solid #111; margin-top: 2em; }
 code, pre, td, .timeline th { font-family: ui-monospace, "DejaVu Sans Mono", monospace; }
@@ -46,10 +47,11 @@ table { border-collapse: collapse; }
 .shows-all .minor { display: table-row-group; }
 .why td, .why th { text-align: left; vertical-align: top; padding: .1em .8em .1em 0; font-size: .85em; }
 .why td:nth-child(3) { white-space: nowrap; color: #555; }
-.graphs { display: flex; flex-wrap: wrap; gap: 0 2em; align-items: flex-start; }
+.panels { display: flex; flex-wrap: wrap; gap: 0 2em; align-items: flex-start; }
+.traces { flex: 2 1 auto; max-width: 100%; }
 figure { margin: 0; flex: 1 1 auto; max-width: 100%; break-inside: avoid; }
 figure div { overflow: auto; }
-figure svg { max-width: 100%; height: auto; overflow: visible; margin-top: .6em; }
+figure svg { max-width: 100%; height: auto; overflow: visible; margin-top: .6em; padding-left: .6em; }
 figure .large { max-height: 80vh; }
 figure .large svg { max-width: none; }
 .badge rect { fill: #0b57d0; }
@@ -61,6 +63,7 @@ figure .large svg { max-width: none; }
 }
 @media print {
   body { font-size: 10pt; }
+  .panels { display: block; }
   pre, figure .large { max-height: none; }
   figure .large svg { max-width: 100%; max-height: 22cm; }
   .controls, .badge { display: none; }

@@ -92,7 +92,7 @@ std::string graphs_of(Context& context, const Checked& checked, const Budget& bu
     for (auto model = problem.models.begin(); model != problem.models.end(); ++model) {
       if (std::find(problem.models.begin(), model, *model) != model) continue;
       html +=
-          figure("The states of " + (*model)->name,
+          figure(problem.models.front() == problem.models.back() ? "The model" : (*model)->name,
                  fmt::format("p{}m{}n", checked.number, model - problem.models.begin()), has_witness, budget,
                  [&](auto around, const Budget& own) { return draw_model(context, **model, &checked, around, own); });
     }
@@ -103,7 +103,7 @@ std::string graphs_of(Context& context, const Checked& checked, const Budget& bu
   } catch (const Error& error) {
     html += paragraph(std::string("A graph is left out: ") + error.what());
   }
-  return R"(<div class="graphs">)" + html + "</div>\n";
+  return html;
 }
 
 std::string dead_end_of(const Context& context, const DeadEnd& dead_end) {
@@ -114,6 +114,7 @@ std::string section_of(Context& context, const Checked& checked, const Budget& b
   constexpr std::array kSigns{"&#10003;", "&#10007;", "?"};
   const Result& result = checked.result;
   std::string attributes;
+  std::string panel;
   std::string html =
       fmt::format(R"(<h1><span class="verdict {1}">{0} {1}</span> {2}</h1><p class="quiet">{3} on {4}</p>)"
                   "\n",
@@ -126,16 +127,18 @@ std::string section_of(Context& context, const Checked& checked, const Budget& b
     attributes = fmt::format(R"( data-start="{}")", table.decisive_step.value_or(0));
     if (table.loop) attributes += fmt::format(R"( data-loop="{}")", *table.loop);
     std::vector<std::size_t> steps;
-    html += explanation_of(context, checked) + "<h2>" + escaped(caption_of(checked)) + "</h2>\n" +
+    html += explanation_of(context, checked);
+    panel = "<div class=\"traces\"><h2>" + escaped(caption_of(checked)) + "</h2>\n" +
             timelines(context, checked, table, steps);
-    html += source_lines(context, checked, table, steps);
+    panel += source_lines(context, checked, table, steps) + "</div>\n";
   } else if (result.stats.states != 0) {
     html += "<h2>What was explored</h2>\n<ul>";
     for (const std::string& line : stats_of(result.stats)) html += "<li>" + escaped(line) + "</li>";
     html += "</ul>\n";
   }
   if (result.dead_end) html += dead_end_of(context, *result.dead_end);
-  return fmt::format("<section{}>\n{}{}</section>\n", attributes, html, graphs_of(context, checked, budget));
+  return fmt::format("<section{}>\n{}<div class=\"panels\">{}{}</div></section>\n", attributes, html, panel,
+                     graphs_of(context, checked, budget));
 }
 
 }  // namespace

@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+
+#include <regex>
+
+#include "hypersafe/source/limits.hpp"
+#include "support/program.hpp"
+
+namespace hypersafe::testing {
+namespace {
+
+std::string repeated(std::string_view part, std::size_t times) {
+  std::string text;
+  while (times-- > 0) text += part;
+  return text;
+}
+
+class Input : public ::testing::Test, protected Scratch {
+ protected:
+  /// Refusing must not take much memory. The sanitizers reserve too much for such a cap.
+  Ran capped(const Arguments& arguments) const {
+#ifdef __SANITIZE_ADDRESS__
+    return hypersafe(arguments);
+#else
+    Arguments command{"prlimit", "--data=2000000000", HYPERSAFE_PROGRAM};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    return run(command);
+#endif
+  }
+
+  void expect_refused(const std::string& model, const std::string& message,
+                      const std::string& spec = "forall A. TRUE") const {
+    const Ran ran = capped({"check", write("m.smv", model), write("s.hq", spec)});
+    EXPECT_EQ(ran.status, 2) << message;
+    EXPECT_EQ(ran.output, "");
+    EXPECT_THAT(ran.errors, HasSubstr(message));
+  }
+};
+
+TEST_F(Input, MistakesAreNamedWithTheirPlace) {
+  const std::string model = "MODULE main\nVAR count : 0..3;\n";
+  expect_refused(model + "ASSIGN next(count) := count +;", "m.smv:3:30: error: expected");
+  expect_refused(model + "ASSIGN next(count) := TRUE;", "m.smv:3:23: error: 'count' is integer");
+  expect_refused(model + "INIT cuont = 0", "did you mean 'count'?");
+  expect_refused(model + "DEFINE a := b; b := c; c := a;", "a -> b -> c -> a");
+  expect_refused("MODULE m VAR again : m; MODULE main VAR first : m;", "itself");
+  expect_refused("", "m.smv:1:1: error");
+  expect_refused(std::string("\x7f"
+                             "ELF\0\0",
+                             6),
+                 "binary file");
+  expect_refused(std::string("\xFF\xFEM\0", 4), "UTF-16");
+  expect_refused(model, "s.hq:1:13: error: 'count' needs a trace", "forall A. G count = 1");
+  expect_refused(model, "'B' is not a quantified trace", "forall A. G count[B] = 1");
+  expect_refused(model, "quantified twice", "forall A. forall A. TRUE");
+  EXPECT_THAT(hypersafe({"states", "missing.smv"}).errors, HasSubstr("cannot read 'missing.smv'"));
+}
+
+TEST_F(Input, BadUsageIsStatusTwo) {
+  const std::string model = source_file("models/password.smv");
+  for (const Arguments& arguments : std::vector<Arguments>{{},
+                                                           {"check"},
+                                                           {"chek", model},
+                                                           {"states", model, "--threads", "0"},
+                                                           {"states", model, "--timeout", "-1"},
+                                                           {"states", model, "--memory", "much"},
+                                                           {"check", model, "--deadlock", "maybe"},
+                                                           {"check", "--itf", model, model}}) {
+    EXPECT_EQ(hypersafe(arguments).status, 2) << ::testing::PrintToString(arguments);
+  }
+  EXPECT_EQ(hypersafe({"check", "--help"}).status, 0);
+}
+
+TEST_F(Input, EachLimitIsEnforced) {
+  const std::string model = "MODULE main VAR x : boolean;\n";
+  const auto limit = [](std::size_t value) { return fmt::format("limit of {}", value); };
+  expect_refused(model + "INIT " + repeated("(", 1'000'000), limit(limits::kBracketNesting));
+  expect_refused(model, limit(limits::kBracketNesting), "forall A. " + repeated("(", 1'000'000));
+  expect_refused(model, limit(limits::kTemporalNesting), "forall A. " + repeated("X ", 2000) + "x[A]");
+  expect_refused("MODULE main VAR a : array 1..1000000000000 of boolean;", limit(limits::kVariablesAndInstances));
+  std::string deep;
+  std::string wide;
+  for (std::size_t i = 0; i <= limits::kModuleNesting; ++i)
+    deep += fmt::format("MODULE m{} VAR inner : m{};\n", i, i + 1);
+  expect_refused(deep + "MODULE m1001 MODULE main VAR top : m0;", limit(limits::kModuleNesting));
+  for (std::size_t i = 0; i < 40; ++i) wide += fmt::format("MODULE m{0} VAR left : m{1}; right : m{1};\n", i, i + 1);
+  expect_refused(wide + "MODULE m40 MODULE main VAR top : m0;", limit(limits::kVariablesAndInstances));
+  std::string prefix;
+  for (std::size_t i = 0; i <= limits::kQuantifiers; ++i) prefix += fmt::format("forall T{}. ", i);
+  expect_refused(model, limit(limits::kQuantifiers), prefix + "TRUE");
+  expect_refused("aag 1000000000000 0 0 0 1000000000000\n", limit(limits::kCircuitGates));
+  expect_refused("Variables: (\"x\" Bool)\nInit: 99999999999\n--BODY--\n--END--", limit(limits::kExplicitStateNumber));
+  EXPECT_THAT(capped({"states", "/dev/zero"}).errors, HasSubstr(limit(limits::kFileBytes >> 20)));
+}
+
+TEST_F(Input, LargeGeneratedModelsAreOrdinary) {
+  std::string conjunction = "x >= 0";
+  for (int i = 0; i < 100'000; ++i) conjunction += fmt::format(" & x + y != {}", 200'000 - i);
+  std::string arms;
+  for (int i = 0; i < 10'000; ++i) arms += fmt::format("x = {} : {};\n", i, (i * 7 + 1) % 10'000);
+  const std::string head =
+      "MODULE main VAR x : 0..9999; y : 0..200000; ASSIGN init(x) := 0; init(y) := 0; next(y) := y;\n";
+  EXPECT_EQ(capped({"check", write("m.smv", head + "next(x) := (x + 1) mod 4; INVARSPEC " + conjunction)}).status, 0);
+  EXPECT_EQ(capped({"states", write("m.smv", head + "next(x) := case " + arms + "esac;"), "--json"}).json()["states"],
+            200);
+}
+
+TEST_F(Input, FilesAsPeopleSaveThemGiveTheSameResult) {
+  const auto variants_of = [](const std::string& text) {
+    const auto with = [&](const char* from, const char* to) { return std::regex_replace(text, std::regex(from), to); };
+    return std::vector{"\xEF\xBB\xBF" + with("\n", "\r\n"), with("  ", "\t"), with("\n", "  \n\n"),
+                       text.substr(0, text.size() - 1), with("\n", " -- 信号は赤です\n")};
+  };
+  const std::string model = read_bytes(source_file("models/traffic_light.smv"));
+  const std::string spec = read_bytes(source_file("specs/earlier_press.hq"));
+  const auto traces_of = [&](const std::string& own_model, const std::string& own_spec) {
+    return hypersafe({"check", write("m.smv", own_model), write("s.hq", own_spec), "--json"}).result()["traces"];
+  };
+  const Json expected = traces_of(model, spec);
+  for (std::size_t i = 0; i < variants_of(model).size(); ++i)
+    EXPECT_EQ(traces_of(variants_of(model)[i], variants_of(spec)[i]), expected) << i;
+}
+
+}  // namespace
+}  // namespace hypersafe::testing

@@ -1,0 +1,84 @@
+#include <gtest/gtest.h>
+
+#include <random>
+#include <set>
+#include <thread>
+
+#include "search/visited_set.hpp"
+
+// These use std::thread alone, because ThreadSanitizer gives false alarms inside TBB.
+namespace hypersafe::search {
+namespace {
+
+using Keys = std::vector<std::vector<Word>>;
+
+Layout layout_of(const std::vector<unsigned>& fields) {
+  Layout layout;
+  for (const unsigned bits : fields) layout.add(bits);
+  return layout;
+}
+
+Keys random_keys(const Layout& layout, std::size_t count) {
+  std::mt19937_64 random(layout.bits_in(0));
+  Keys keys(count, std::vector<Word>(layout.words()));
+  for (std::vector<Word>& key : std::span(keys).subspan(1)) {
+    for (std::size_t field = 0; field < layout.size(); ++field)
+      layout[field].put(key.data(), random() & low_mask(layout[field].bits));
+  }
+  return keys;
+}
+
+Keys insert_all(VisitedSet& visited, const Keys& keys, std::size_t first) {
+  constexpr std::size_t kBatch = 500;
+  const std::size_t words = keys[0].size();
+  Keys fresh;
+  for (std::size_t done = 0; done < keys.size(); done += kBatch) {
+    std::vector<Word> batch;
+    for (std::size_t i = done; i < done + kBatch; ++i)
+      batch.insert(batch.end(), keys[(first + i) % keys.size()].begin(), keys[(first + i) % keys.size()].end());
+    const std::size_t count = visited.insert(batch.data(), kBatch);
+    for (std::size_t i = 0; i < count; ++i) fresh.emplace_back(&batch[i * words], &batch[i * words] + words);
+  }
+  return fresh;
+}
+
+TEST(Store, EachKeyIsNewToExactlyOneThreadWhileItGrows) {
+  const Budget budget({}, SIZE_MAX);
+  for (const std::vector<unsigned>& fields : {std::vector{16U}, {27U}, {34U}, {64U}, {60U, 9U}, {64U, 64U, 3U}}) {
+    const Layout layout = layout_of(fields);
+    const Keys keys = random_keys(layout, 60'000);
+    VisitedSet visited(layout, budget);
+    std::array<Keys, 4> fresh;
+    {
+      std::vector<std::jthread> threads;
+      for (std::size_t i = 0; i < fresh.size(); ++i)
+        threads.emplace_back([&, i] { fresh[i] = insert_all(visited, keys, i / 2 * 777); });
+    }
+    std::multiset<std::vector<Word>> all;
+    for (const Keys& own : fresh) all.insert(own.begin(), own.end());
+    const std::set distinct(keys.begin(), keys.end());
+    EXPECT_TRUE(std::equal(all.begin(), all.end(), distinct.begin(), distinct.end())) << fields[0];
+    EXPECT_EQ(visited.size(), distinct.size());
+  }
+}
+
+TEST(Store, WideningKeepsEveryKey) {
+  const Budget budget({}, SIZE_MAX);
+  Layout layout = layout_of({9, 9});
+  Keys keys = random_keys(layout, 20'000);
+  VisitedSet visited(layout, budget);
+  insert_all(visited, keys, 0);
+  for (const unsigned bits : {15U, 30U, 40U}) {
+    const Layout wider = layout_of({bits, bits});
+    visited.widen(wider);
+    for (std::vector<Word>& key : keys) {
+      const std::vector<Word> narrow = std::exchange(key, std::vector<Word>(wider.words()));
+      wider.convert(layout, narrow.data(), key.data());
+    }
+    layout = wider;
+    EXPECT_TRUE(insert_all(visited, keys, 0).empty()) << bits;
+  }
+}
+
+}  // namespace
+}  // namespace hypersafe::search
