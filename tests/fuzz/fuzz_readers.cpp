@@ -1,0 +1,45 @@
+#include <cstdlib>
+
+#include "hypersafe/formats/read.hpp"
+#include "hypersafe/report/saved.hpp"
+#include "hypersafe/spec/read.hpp"
+
+// libFuzzer's entry. A reader may only succeed or throw Error. HYPERSAFE_FUZZ says what the bytes are: a model in any
+// format, a spec in any dialect, or a saved result; the seeds steer it to one reader.
+namespace hypersafe::testing {
+namespace {
+
+constexpr const char* kFuzzedModel =
+    "MODULE cell VAR v : 0..3; MODULE main VAR color : {red, green}; pressed : boolean; x : -2..5; w : signed "
+    "word[4];\n"
+    "a : array 0..2 of boolean; c : cell; IVAR i : 0..2; DEFINE d := x + 1;";
+
+void read_fuzzed(std::string_view kind, SourceFile file) {
+  Context context;
+  if (kind == "model") {
+    read_model(context, std::move(file));
+    return;
+  }
+  const Model model = read_model(context, {"model", kFuzzedModel});
+  const std::array models{&model};
+  if (kind == "spec") {
+    read_spec(context, std::move(file), models);
+    return;
+  }
+  const std::vector<Problem> problems = read_spec(context, {"spec", "forall A. forall B. G x[A] = x[B]"}, models);
+  read_saved(file, std::array{Checked{problems.data()}});
+  read_runs(file, model);
+}
+
+}  // namespace
+}  // namespace hypersafe::testing
+
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
+  static const char* const kKind = std::getenv("HYPERSAFE_FUZZ");
+  try {
+    hypersafe::testing::read_fuzzed(kKind != nullptr ? kKind : "model", {"fuzzed", std::string(bytes, size)});
+  } catch (const hypersafe::Error& error) {
+    if (error.render().empty()) std::abort();
+  }
+  return 0;
+}
