@@ -25,24 +25,32 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$
 # GCC 12 warns falsely inside std::string at -O3.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-psabi>")
 if(HYPERSAFE_SANITIZE)
-  add_compile_options(-fsanitize=${HYPERSAFE_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_compile_options(-fsanitize=${HYPERSAFE_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -DHYPERSAFE_SANITIZED)
   add_link_options(-fsanitize=${HYPERSAFE_SANITIZE})
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mpi)/[^/]*$")
 
 add_library(hypersafe_core STATIC ${library_sources})
 target_compile_features(hypersafe_core PUBLIC cxx_std_20)
-target_include_directories(hypersafe_core PUBLIC include PRIVATE src)
+target_include_directories(hypersafe_core
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include> PRIVATE src)
+set_target_properties(hypersafe_core PROPERTIES OUTPUT_NAME hypersafe EXPORT_NAME hypersafe)
+add_library(hypersafe::hypersafe ALIAS hypersafe_core)
 target_link_libraries(hypersafe_core PRIVATE
-  Boost::filesystem Boost::graph Boost::regex fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads)
+  Boost::filesystem Boost::graph Boost::regex fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
 
 add_executable(hypersafe ${cli_sources})
 target_compile_definitions(hypersafe PRIVATE HYPERSAFE_VERSION="${PROJECT_VERSION}")
 target_include_directories(hypersafe PRIVATE src)
 target_link_libraries(hypersafe PRIVATE hypersafe_core CLI11::CLI11 fmt::fmt)
+
+include(GNUInstallDirs)
+# The program finds its modules beside it in the build folder, and under lib once it is installed.
+file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/hypersafe)
+set_target_properties(hypersafe PROPERTIES BUILD_RPATH "$ORIGIN" INSTALL_RPATH "$ORIGIN/${modules}")
 
 file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
 foreach(part IN LISTS parts)
@@ -52,6 +60,10 @@ endforeach()
 include(cmake/unity.cmake)
 group_by_folder(hypersafe_core)
 group_by_folder(hypersafe)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
 
 if(HYPERSAFE_TESTS)
   enable_testing()

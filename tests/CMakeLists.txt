@@ -37,3 +37,18 @@ if(NOT HYPERSAFE_SANITIZE)
   # GCC 12's ThreadSanitizer cannot start under the address randomisation of newer kernels.
   add_test(NAME Store.UnderThreadSanitizer COMMAND setarch -R $<TARGET_FILE:hypersafe_store_tests>)
 endif()
+
+if(HYPERSAFE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_executable(hypersafe_fuzz fuzz/fuzz_readers.cpp)
+  target_link_libraries(hypersafe_fuzz PRIVATE hypersafe_core)
+  target_link_options(hypersafe_fuzz PRIVATE -fsanitize=fuzzer)
+  target_compile_options(hypersafe_core PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp
+    -fsanitize-coverage-allowlist=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/readers.allowlist)
+  foreach(reader smv aiger dot peer_models spec peer_specs saved)
+    add_test(NAME Fuzz.${reader} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run $<TARGET_FILE:hypersafe_fuzz> ${reader} -seed=1 -runs=3000)
+  endforeach()
+endif()
+
+if(NOT HYPERSAFE_SANITIZE)
+  add_test(NAME Package.WorksOutsideTheCheckout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${PROJECT_BINARY_DIR})
+endif()

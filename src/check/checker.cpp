@@ -9,16 +9,20 @@ namespace {
 
 /// Why `work` was cut short, if it was.
 template <class Work>
-std::optional<Reason> stop_reason(Work work) {
+std::optional<Reason> stop_reason(Cluster* cluster, Work work) {
+  StopCause cause = StopCause::Memory;
   try {
     work();
     return {};
   } catch (const Stopped& stopped) {
-    if (stopped.cause() == StopCause::Timeout) return Reason::Timeout;
-    return stopped.cause() == StopCause::Memory ? Reason::Memory : Reason::Interrupted;
+    cause = stopped.cause();
   } catch (const std::bad_alloc&) {
-    return Reason::Memory;
+    cause = StopCause::Memory;
   }
+  if (cluster != nullptr) cluster->stop(cause);
+  return cause == StopCause::Timeout  ? Reason::Timeout
+         : cause == StopCause::Memory ? Reason::Memory
+                                      : Reason::Interrupted;
 }
 
 }  // namespace
@@ -39,7 +43,8 @@ Result Checker::check(const Problem& problem) {
     return result;
   }
   const auto started = std::chrono::steady_clock::now();
-  if (const std::optional<Reason> reason = stop_reason([&] { check::decide(*shared_, problem, result); })) {
+  if (const std::optional<Reason> reason =
+          stop_reason(shared_->options.cluster, [&] { check::decide(*shared_, problem, result); })) {
     result.verdict = Verdict::Unknown;
     result.reason = reason;
   }
@@ -53,7 +58,7 @@ Replayed Checker::replay(const Problem& problem, const SavedWitness& saved) {
 
 Census Checker::count_states(const Model& model) {
   Census census;
-  census.reason = stop_reason([&] { shared_->surveys.count(model, census); });
+  census.reason = stop_reason(shared_->options.cluster, [&] { shared_->surveys.count(model, census); });
   return census;
 }
 

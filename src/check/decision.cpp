@@ -58,8 +58,11 @@ class Decision {
 
   Finding search(bool stutter) {
     const bool is_invariant = property_.kind == Property::Kind::Invariant;
-    const Query query{
+    Query query{
         session_.workshop, session_.options, problem_, {.stutter = stutter, .fairness = !is_invariant}, result_.stats};
+    if (!session_.options.checkpoints.empty())
+      query.checkpoint =
+          std::filesystem::path(session_.options.checkpoints) / ("search" + std::to_string(++session_.searches));
     if (property_.alternates()) return find_alternating(query, form_, result_);
     return find_traces(query, form_, spec::witness_goal(form_, property_), result_);
   }

@@ -10,7 +10,7 @@ struct Session {
   Session(Context& context, Options given, const Budget& budget)
       : options(std::move(given)),
         workers(options.threads),
-        workshop{context, workers, budget, options.reductions, totals},
+        workshop{context, workers, budget, options.reductions, totals, options.cluster},
         surveys(workshop, options) {}
 
   Options options;
@@ -18,6 +18,7 @@ struct Session {
   std::map<const Model*, explore::TotalModel> totals;
   compose::Workshop workshop;
   Surveys surveys;
+  std::size_t searches = 0;
   /// By model, by whether dead ends stutter, and by whether an initial state is enough.
   std::map<std::tuple<const Model*, bool, bool>, bool> has_traces;
 };

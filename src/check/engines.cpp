@@ -112,7 +112,9 @@ Finding search_with_abc(const Query& query, const spec::NormalForm& form, const 
 }  // namespace
 
 Finding find_traces(const Query& query, const spec::NormalForm& form, const spec::Goal& goal, Result& result) {
-  if (query.options.engine == Engine::Explicit) return search_explicitly(query, form, goal, result);
+  const bool is_long_run = query.workshop.cluster != nullptr || !query.checkpoint.empty();
+  if (query.options.engine == Engine::Explicit || (is_long_run && query.options.engine == Engine::Auto))
+    return search_explicitly(query, form, goal, result);
   if (query.options.engine == Engine::Abc) return search_with_abc(query, form, goal, result);
   const Width width = width_of(query);
   const bool suits_abc = width.is_circuit && has_abc();

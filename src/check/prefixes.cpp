@@ -1,5 +1,5 @@
 #include "base/collections.hpp"
-#include "check/query.hpp"
+#include "check/checkpoint.hpp"
 #include "compose/packed_system.hpp"
 #include "compose/product.hpp"
 
@@ -15,18 +15,22 @@ class PrefixSearch {
  public:
   PrefixSearch(const Query& query, const spec::Goal& goal, compose::Copies& copies, const compose::Monitor& monitor)
       : query_(query),
+        automaton_(monitor.automaton),
         goal_(goal),
         copies_(copies),
         system_(make_system(query, copies, monitor)),
-        bfs_(*system_, query.workshop.workers, query.workshop.budget, [&query] { query.report_progress(); }),
+        bfs_(*system_, query.workshop.workers, query.workshop.budget, query.workshop.cluster,
+             [&query] { query.report_progress(); }),
         mover_(monitor, true),
         continuations_(copies, mover_, compose::FairProduct::OnFault::Accept) {}
 
-  Finding run() {
+  Finding run(std::optional<Checkpoint>& checkpoint, bool is_first_try) {
     query_.stats.depth = 0;
-    Finding finding = search();
-    finding.met_dead_end |= system_->met_dead_end();
-    if (!finding.is_found && !finding.is_cut) finding.models_are_clean = system_->found_copies_clean();
+    if (checkpoint && is_first_try) checkpoint->resume([&](Archive& archive) { transfer(archive); });
+    Finding finding = search(checkpoint);
+    finding.met_dead_end = bfs_.on_any_rank(finding.met_dead_end || system_->met_dead_end());
+    if (!finding.is_found && !finding.is_cut)
+      finding.models_are_clean = !bfs_.on_any_rank(!system_->found_copies_clean());
     query_.stats.savings = copies_.savings();
     append(query_.stats.savings, system_->savings(bfs_));
     return finding;
@@ -39,7 +43,16 @@ class PrefixSearch {
     return std::make_unique<compose::Product>(copies, monitor, query.options.measure_reductions);
   }
 
-  Finding search() {
+  void transfer(Archive& archive) {
+    copies_.transfer(archive);
+    automaton_.transfer(archive);
+    system_->transfer(archive);
+    bfs_.transfer(archive);
+    query_.stats.depth = bfs_.depth();
+    query_.stats.states = bfs_.states();
+  }
+
+  Finding search(std::optional<Checkpoint>& checkpoint) {
     Stats& stats = query_.stats;
     while (bfs_.depth() == 0 || bfs_.upcoming() != 0) {
       if (query_.is_too_deep()) return not_found(copies_, true);
@@ -55,6 +68,7 @@ class PrefixSearch {
           return std::move(*finding);
       }
       stats.depth = bfs_.depth();
+      if (checkpoint) checkpoint->offer([&](Archive& archive) { transfer(archive); }, query_.is_too_deep());
     }
     return not_found(copies_, false);
   }
@@ -120,12 +134,14 @@ class PrefixSearch {
       std::vector<search::NodeId> roots;
       std::unordered_map<search::NodeId, const search::Key*> goal_before;
       for (const search::Key& key : std::span(goals).subspan(first, std::min(first + 1, goals.size() - first))) {
-        continuations_.for_each_step(system_->tuple_of(key),
-                                     [&](const auto* /*groups*/, auto targets, const Fan::Move& move) {
-                                       if (!spec::Automaton::is_complete(move.target)) return;
-                                       const search::NodeId root = continuations_.node(targets, move.target);
-                                       if (goal_before.emplace(root, &key).second) roots.push_back(root);
-                                     });
+        const Tuple goal = system_->tuple_of(key);
+        const search::NodeId own = continuations_.node(goal.ids, goal.state);
+        if (continuations_.first_alike(own, goal) != own) continue;
+        continuations_.for_each_step(goal, [&](const auto* /*groups*/, auto targets, const Fan::Move& move) {
+          if (!spec::Automaton::is_complete(move.target)) return;
+          const search::NodeId root = continuations_.node(targets, move.target);
+          if (goal_before.emplace(root, &key).second) roots.push_back(root);
+        });
       }
       const auto continuation = continuations_.find(roots);
       if (!continuation) continue;
@@ -142,6 +158,7 @@ class PrefixSearch {
   }
 
   const Query& query_;
+  spec::Automaton& automaton_;
   const spec::Goal& goal_;
   compose::Copies& copies_;
   std::unique_ptr<compose::PrefixSystem> system_;
@@ -157,7 +174,12 @@ Finding find_prefix(const Query& query, const spec::NormalForm& form, const spec
   compose::Copies copies(query.workshop, query.problem, automaton.atoms(), query.mode, goal.invariant);
   if (copies.size() > 1) copies.start();
   const compose::Monitor monitor(copies, automaton);
-  return with_restarts([&] { return PrefixSearch(query, goal, copies, monitor).run(); });
+  if (query.workshop.cluster != nullptr) automaton.share(*query.workshop.cluster);
+  std::optional<Checkpoint> checkpoint;
+  if (!query.checkpoint.empty()) checkpoint.emplace(query, copies, query.checkpoint);
+  bool is_first_try = true;
+  return with_restarts(
+      [&] { return PrefixSearch(query, goal, copies, monitor).run(checkpoint, std::exchange(is_first_try, false)); });
 }
 
 }  // namespace hypersafe::check

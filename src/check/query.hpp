@@ -16,6 +16,8 @@ struct Query {
   Stats& stats;
   /// False if it only matters whether there is one.
   bool wants_witness = true;
+  /// Empty if the search is not to be saved.
+  std::filesystem::path checkpoint;
 
   Query under(const Budget& budget) const {
     return {{workshop.context, workshop.workers, budget, workshop.reductions, workshop.totals},

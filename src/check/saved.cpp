@@ -78,9 +78,11 @@ class SavedReplay {
       return is_found_when_pinned(witness);
     }
     if (witness.loop) return witness::settles_formula(context_, problem_, witness);
-    if (witness::standing_of(context_, problem_, witness, witness.length()) != witness::Standing::GoalMet) return false;
-    witness.repeats_inputs =
-        compose::premises_read_only_inputs(session_.workshop, problem_, spec::witness_goal(form, property));
+    const spec::Goal goal = spec::witness_goal(form, property);
+    const witness::Standing standing = witness::standing_of(context_, problem_, witness, witness.length());
+    if (standing == witness::Standing::GoalMissed || (standing == witness::Standing::Open && !goal.has_inner_premises))
+      return false;
+    witness.repeats_inputs = compose::premises_read_only_inputs(session_.workshop, problem_, goal);
     return (goes_on && witness.repeats_inputs) || is_found_when_pinned(witness);
   }
 

@@ -13,14 +13,14 @@ using search::Flag;
 class Survey {
  public:
   /// Without `whole`, it looks only at what can cause a fault or a dead end.
-  Survey(const compose::Workshop& workshop, const Options& options, const Model& model, bool whole)
+  Survey(const compose::Workshop& workshop, const Options& options, const Model& model, bool whole, Cluster* cluster)
       : workshop_(workshop),
         slice_(workshop.context.exprs, workshop.total(model), {},
                {.cone = workshop.reductions.cone && !whole,
                 .free_as_inputs = workshop.reductions.free_inputs,
                 .fairness = false}),
         system_(workshop, slice_),
-        bfs_(system_, workshop.workers, workshop.budget, [this, &options] {
+        bfs_(system_, workshop.workers, workshop.budget, cluster, [this, &options] {
           if (options.progress) options.progress({bfs_.depth(), bfs_.states()});
         }) {}
 
@@ -87,7 +87,7 @@ void Surveys::rule_out_faults(std::span<const Model* const> models, std::size_t 
         std::find(models.begin(), models.end(), models[i]) != models.begin() + static_cast<std::ptrdiff_t>(i);
     if (is_repeated || !workshop_.total(*models[i]).may_fault || known_[models[i]].faultless_positions >= positions)
       continue;
-    open.try_emplace(i, workshop_, options_, *models[i], false);
+    open.try_emplace(i, workshop_, options_, *models[i], false, workshop_.cluster);
   }
   for (std::size_t level = 1; level <= positions && !open.empty(); ++level) {
     for (auto entry = open.begin(); entry != open.end();) {
@@ -103,7 +103,7 @@ void Surveys::rule_out_faults(std::span<const Model* const> models, std::size_t 
 std::optional<DeadEnd> Surveys::dead_end(const Model& model, std::size_t states) {
   Known& known = known_[&model];
   if (known.dead_end || known.live_states >= states || model.next.constraints.empty()) return known.dead_end;
-  Survey survey(workshop_, options_, model, false);
+  Survey survey(workshop_, options_, model, false, states == kUnbounded ? workshop_.cluster : nullptr);
   bool goes_on = !survey.is_total();
   while (goes_on && survey.bfs().states() < states) {
     goes_on = survey.advance();
@@ -115,7 +115,7 @@ std::optional<DeadEnd> Surveys::dead_end(const Model& model, std::size_t states)
 }
 
 void Surveys::count(const Model& model, Census& census) const {
-  Survey survey(workshop_, options_, model, true);
+  Survey survey(workshop_, options_, model, true, workshop_.cluster);
   boost::multiprecision::cpp_int unstored = 1;
   for (VarId id = 0; id < model.variables.size(); ++id) {
     if (model.variables[id].is_input() || survey.slice().roles[id] == explore::Slice::Role::Stored) continue;

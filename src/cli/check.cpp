@@ -9,6 +9,7 @@ struct CheckOptions {
   InputOptions inputs;
   Options search;
   Exports exports;
+  bool is_distributed = false;
 };
 
 ExitStatus status_of(std::span<const Checked> results) {
@@ -20,6 +21,7 @@ ExitStatus status_of(std::span<const Checked> results) {
 }
 
 ExitStatus check(Run& run, const CheckOptions& options) {
+  if (options.is_distributed) run.cluster = join_mpi();
   const Inputs inputs(run, options.inputs);
   std::vector<Checked> results = inputs.selected();
   Checker checker(run.context, run.with_common(options.search), run.budget);
@@ -32,7 +34,7 @@ ExitStatus check(Run& run, const CheckOptions& options) {
       run.print((&checked == results.data() ? "" : "\n") + to_text(run.context, checked, style));
   }
   if (prints && run.common.json) run.print(to_json(run.context, results));
-  return options.exports.write(run, results) ? status_of(results) : kBadInput;
+  return !run.speaks() || options.exports.write(run, results) ? status_of(results) : kBadInput;
 }
 
 void define_check(CLI::App& command) {
@@ -45,6 +47,12 @@ void define_check(CLI::App& command) {
                      {{"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"abc", Engine::Abc}},
                      "How to search (default: by the size of the inputs)");
   options->exports.add_to(command);
+  CLI::Option* const distributed = command.add_flag("--distributed", options->is_distributed,
+                                                    "Spread the search over the processes that mpirun starts");
+  command
+      .add_option("--checkpoint", search.checkpoints, "Save the search here as it goes, and resume from what is saved")
+      ->type_name("DIR")
+      ->excludes(distributed);
   command.add_flag_callback(
       "--no-reduce", [&search] { search.reductions = Reductions::none(); }, "Turn off all reductions");
   command.add_flag("--stats", search.measure_reductions, "Show the size of the search and what each reduction saved");

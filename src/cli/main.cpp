@@ -24,8 +24,7 @@ struct Finished {
   ExitStatus status;
 };
 
-ExitStatus run_reporting_errors(const CommonOptions& options, const std::function<ExitStatus(Run&)>& body) {
-  Run run(options);
+ExitStatus run_reporting_errors(Run& run, const std::function<ExitStatus(Run&)>& body) {
   const auto fail = [&](const std::string& message, ExitStatus status) {
     run.tell_warnings();
     run.tell(message);
@@ -94,7 +93,12 @@ void on_run(CLI::App& command, std::function<ExitStatus(Run&)> body, bool has_js
       ->type_name("SIZE")
       ->transform(CLI::AsNumberWithUnit(units).description(""))
       ->check(positive());
-  command.callback([options, body = std::move(body)] { throw Finished{run_reporting_errors(*options, body)}; });
+  command.callback([options, body = std::move(body)] {
+    Run run(*options);
+    const ExitStatus status = run_reporting_errors(run, body);
+    // mpirun passes on the first status that is not 0, which must be that of the rank that printed.
+    throw Finished{run.speaks() ? status : kHolds};
+  });
 }
 
 CLI::Option* add_count(CLI::App& command, const std::string& option, std::optional<std::size_t>& count,

@@ -28,7 +28,12 @@ Run::Run(const CommonOptions& options) : budget(options.timeout, bytes_of(option
   interruptible = &budget;
   struct sigaction action {};
   action.sa_handler = interrupt;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // Under nohup, a hang-up must stay ignored.
+    struct sigaction before {};
+    sigaction(signal, nullptr, &before);
+    if (signal != SIGHUP || before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);
+  }
 }
 
 Run::~Run() {
@@ -38,8 +43,10 @@ Run::~Run() {
 
 Options Run::with_common(Options options) {
   options.threads = common.threads;
+  options.cluster = cluster.get();
   options.notify = [this](const std::string& note) { tell("note: " + note + '\n'); };
-  if (isatty(STDERR_FILENO) != 0) options.progress = [this](const Progress& progress) { show_progress(progress); };
+  if (speaks() && isatty(STDERR_FILENO) != 0)
+    options.progress = [this](const Progress& progress) { show_progress(progress); };
   return options;
 }
 
@@ -54,6 +61,7 @@ TextStyle Run::style(std::FILE* stream) const {
 }
 
 void Run::print(std::string_view text) {
+  if (!speaks()) return;
   clear_progress();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw Error(fmt::format("cannot write the result: {}", std::strerror(errno)));
@@ -62,7 +70,7 @@ void Run::print(std::string_view text) {
 
 void Run::tell(std::string_view text) {
   clear_progress();
-  std::fwrite(text.data(), 1, text.size(), stderr);
+  if (speaks()) std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
 void Run::tell_warnings() {

@@ -31,6 +31,10 @@ class Run {
   std::deque<Model> models;
   Budget budget;
   const CommonOptions common;
+  /// If set, only rank 0 speaks.
+  std::unique_ptr<Cluster> cluster;
+
+  bool speaks() const { return !cluster || cluster->rank() == 0; }
 
   /// `options` with the threads and the progress line of this run.
   Options with_common(Options options);

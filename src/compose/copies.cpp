@@ -163,6 +163,17 @@ bool Copies::improve(double effort) {
   return is_replaced;
 }
 
+void Copies::transfer(Archive& archive) {
+  for (Source& source : sources_) {
+    source.explorer->transfer(archive);
+    archive.value(source.is_partitioned);
+    archive.value(source.partition.classes);
+    archive.list(source.partition.class_of);
+    if (archive.size(source.quotient ? 1 : 0) != 0 && archive.is_loading())
+      source.quotient = explore::quotient_of(source.explorer->graph(), source.partition);
+  }
+}
+
 bool Copies::drop_quotients() {
   bool had_any = false;
   for (Source& source : sources_) {

@@ -4,6 +4,7 @@
 
 #include "explore/bisimulation.hpp"
 #include "explore/explorer.hpp"
+#include "hypersafe/base/cluster.hpp"
 #include "hypersafe/compose/reductions.hpp"
 #include "hypersafe/spec/read.hpp"
 #include "spec/normal_form.hpp"
@@ -21,6 +22,8 @@ struct Workshop {
   const Budget& budget;
   Reductions reductions;
   std::map<const Model*, explore::TotalModel>& totals;
+  /// Set only for the searches that all ranks run together.
+  Cluster* cluster = nullptr;
 
   const explore::TotalModel& total(const Model& model) const {
     return totals.try_emplace(&model, context.exprs, model).first->second;
@@ -85,6 +88,7 @@ class Copies {
   /// Spends a fraction of `effort`, which counts a search's transitions, on exploring ahead and on bisimulation.
   /// True if a graph was replaced by its quotient: the search must then start again.
   bool improve(double effort);
+  void transfer(Archive& archive);
   /// Goes back to the concrete graphs for good. False if they are in use already.
   bool drop_quotients();
 

@@ -38,6 +38,9 @@ class FairProduct {
   std::optional<std::pair<Path, State>> find(std::span<const search::NodeId> roots,
                                              std::optional<std::size_t> depth = {});
 
+  /// The first node that has the same steps as this one, where finding it costs much less than listing them.
+  search::NodeId first_alike(search::NodeId from, const Tuple& source);
+
   /// Extends `path`, which ends in `from`, by a step to `to`.
   void extend(Path& path, const Tuple& from, const Tuple& to, std::optional<std::uint32_t> marks = {});
 
@@ -45,8 +48,6 @@ class FairProduct {
 
  private:
   void expand(search::NodeId from, std::vector<search::Edge>& edges);
-  /// The first node that has the same steps as this one, where finding it costs much less than listing them.
-  search::NodeId first_alike(search::NodeId from, const Tuple& source);
   std::uint32_t marks_of(const Tuple& from, const std::uint32_t* groups, const Fan::Move& move);
 
   const Copies& copies_;

@@ -35,6 +35,7 @@ RequiredEqualities::RequiredEqualities(const Copies& copies, spec::Automaton& au
 
 Equalities RequiredEqualities::at(spec::Automaton::State state) const {
   Equalities required;
+  if (state == spec::Automaton::kUnnumbered) return required;
   for (const auto& [letter, equalities] : by_consequence_) {
     if (automaton_.may_step(state, letter)) continue;
     for (const Equality& equality : equalities)

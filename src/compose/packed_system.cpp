@@ -188,8 +188,17 @@ PackedSystem::Worker& PackedSystem::worker_at(unsigned index) {
   return *workers_[index];
 }
 
-// A word of the state ends only where the next field would not fit, so no two of them merge here.
+void PackedSystem::transfer(Archive& archive) {
+  for (std::atomic<bool>* flag : {&lost_step_, &met_dead_end_}) *flag = archive.size(*flag ? 1 : 0) != 0;
+}
+
 void PackedSystem::prepare(const search::Level& /*level*/) {
+  if (automaton_ != nullptr && automaton_->agree_on_states()) workers_ = decltype(workers_)(workers_.size());
+  restart();
+}
+
+// A word of the state ends only where the next field would not fit, so no two of them merge here.
+void PackedSystem::restart() {
   const unsigned bits = automaton_ == nullptr ? 0 : bits_for(automaton_->incomplete_states());
   if (layout_.size() != 0 && bits == state_field().bits) return;
   layout_ = Layout();

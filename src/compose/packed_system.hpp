@@ -18,6 +18,8 @@ class PackedSystem final : public PrefixSystem {
   ~PackedSystem() override;
 
   const Layout& layout() const override { return layout_; }
+  void restart() override;
+  void transfer(Archive& archive) override;
   void prepare(const search::Level& level) override;
   std::size_t initial_parts() const override { return 1; }
   /// Throws FaultMet.

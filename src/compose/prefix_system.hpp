@@ -22,6 +22,8 @@ class PrefixSystem : public search::System {
   /// The search has met every reachable state of every copy, and no dead end. Valid once it is exhaustive.
   virtual bool found_copies_clean() const = 0;
   virtual bool met_dead_end() const = 0;
+  /// What it holds besides the copies and the automaton.
+  virtual void transfer(Archive& archive) = 0;
 };
 
 }  // namespace hypersafe::compose

@@ -55,6 +55,11 @@ void Product::expand_graphs(const search::Level& level) {
         }
       }
     });
+    if (Cluster* const cluster = copies_.workshop().cluster) {
+      // Every rank expands what any rank needs, so that all give the new states the same numbers.
+      const Cluster::Words all = cluster->gather(needed);
+      for (std::size_t i = 0; i < all.size(); ++i) needed[i % needed.size()] |= all[i];
+    }
     std::vector<StateId> ids;
     for (std::size_t word = 0; word < needed.size(); ++word) {
       for (Word rest = needed[word]; rest != 0; rest &= rest - 1) {
@@ -80,15 +85,25 @@ void Product::fit_layout() {
   offered_ = {};
 }
 
-void Product::prepare(const search::Level& level) {
-  if (level.empty()) {
-    offered_ = {};
-    for (const std::unique_ptr<Expander>& expander : expanders_) {
-      if (expander) expander->forget_offers();
-    }
-  } else {
-    expand_graphs(level);
+void Product::restart() {
+  offered_ = {};
+  for (const std::unique_ptr<Expander>& expander : expanders_) {
+    if (expander) expander->forget_offers();
   }
+  steps_rows_ = false;
+  fit_layout();
+}
+
+void Product::transfer(Archive& archive) {
+  Layout widths;
+  for (std::size_t field = 0; field < layout_.size(); ++field)
+    widths.add(static_cast<unsigned>(archive.size(layout_[field].bits)));
+  layout_ = std::move(widths);
+}
+
+void Product::prepare(const search::Level& level) {
+  if (monitor_.automaton.agree_on_states()) expanders_ = decltype(expanders_)(expanders_.size());
+  expand_graphs(level);
   const Layout before = layout_;
   fit_layout();
   steps_rows_ = copies_.workshop().reductions.rows && level.is_dense() && layout_ == before &&

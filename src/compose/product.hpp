@@ -16,6 +16,8 @@ class Product final : public PrefixSystem {
   ~Product() override;
 
   const Layout& layout() const override { return layout_; }
+  void restart() override;
+  void transfer(Archive& archive) override;
   void prepare(const search::Level& level) override;
   std::size_t initial_parts() const override;
   void initial(std::size_t part, search::Sink& sink, unsigned worker) override;

@@ -292,6 +292,25 @@ void Explorer::ensure_expanded(StateId id) {
   expand(ids);
 }
 
+void Explorer::transfer(Archive& archive) {
+  std::vector<Word> state(stepper_.state().words());
+  for (std::size_t id = 0, count = archive.size(index_.size()); id < count; ++id) {
+    if (!archive.is_loading()) std::copy_n(index_[static_cast<StateId>(id)], state.size(), state.begin());
+    archive.bytes(state.data(), state.size() * sizeof(Word));
+    if (archive.is_loading()) index_.intern(state.data());
+  }
+  archive.list(labels_);
+  archive.list(graph_.nodes);
+  archive.list(graph_.targets);
+  archive.list(graph_.shapes);
+  archive.list(graph_.state_values);
+  archive.list(graph_.label_values);
+  archive.value(seen_);
+  archive.value(expanded_);
+  archive.value(first_unexpanded_);
+  archive.value(work_);
+}
+
 void Explorer::run_ahead(std::uint64_t limit) {
   constexpr std::uint64_t kWorkPerCall = 32;
   while (work_ < limit && expanded_ < graph_.size()) {

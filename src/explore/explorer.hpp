@@ -3,6 +3,7 @@
 #include "base/workers.hpp"
 #include "explore/state_index.hpp"
 #include "explore/stepper.hpp"
+#include "system/archive.hpp"
 
 namespace hypersafe::explore {
 
@@ -35,6 +36,8 @@ class Explorer {
   void ensure_expanded(StateId id);
   /// Expands states in the order of their ids until `work()` reaches `limit`.
   void run_ahead(std::uint64_t limit);
+
+  void transfer(Archive& archive);
 
   /// All states below this one are expanded.
   StateId first_unexpanded() const { return first_unexpanded_; }

@@ -81,9 +81,10 @@ std::string cause_of(const Model& model, const Cause& cause) {
                                  ? counted(steps.size(), "step")
                                  : fmt::format("step{} {}", steps.size() == 1 ? "" : "s", fmt::join(steps, ", "));
     parts.push_back(signal.first == Difference::Start
-                        ? "the initial " + signal.second
-                        : fmt::format("{}{} at {}", signal.first == Difference::Choice ? "the model's choice of " : "",
-                                      signal.second, when));
+                        ? "the initial '" + signal.second + "'"
+                        : fmt::format("{}'{}' at {}",
+                                      signal.first == Difference::Choice ? "the model's choice of " : "", signal.second,
+                                      when));
   }
   if (parts.size() > kMostValues) {
     parts[kMostValues] = fmt::format("{} more", parts.size() - kMostValues);

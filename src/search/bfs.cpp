@@ -14,23 +14,51 @@ constexpr std::size_t kBitmapChunk = std::size_t{1} << 15;
 
 }  // namespace
 
-Bfs::Bfs(System& system, Workers& workers, const Budget& budget, std::function<void()> tick)
+Bfs::Bfs(System& system, Workers& workers, const Budget& budget, Cluster* cluster, std::function<void()> tick)
     : system_(system),
       workers_(workers),
       budget_(budget),
+      cluster_(cluster),
       tick_(std::move(tick)),
       sinks_(workers.count()),
       buffers_(workers.count()),
-      history_limit_(kHistoryBytes) {}
+      // Ranks must agree on whether a path needs a second search.
+      history_limit_(cluster == nullptr ? kHistoryBytes : 0) {
+  for (Sink& sink : sinks_) {
+    if (cluster != nullptr) sink.outbox.emplace(*cluster);
+  }
+}
 
-std::uint64_t Bfs::transitions() const {
-  std::uint64_t total = 0;
-  for (const Sink& sink : sinks_) total += sink.offered();
-  return total;
+void Bfs::transfer(Archive& archive) {
+  std::vector<unsigned> widths;
+  for (std::size_t field = 0; field < layout_.size(); ++field) widths.push_back(layout_[field].bits);
+  archive.list(widths);
+  for (std::size_t* count : {&depth_, &states_, &upcoming_, &own_transitions_}) archive.value(*count);
+  harvest_.next.transfer(archive);
+  if (archive.is_loading()) {
+    for (const unsigned bits : widths) layout_.add(bits);
+    visited_.emplace(layout_, budget_);
+    history_limit_ = 0;
+    open_sinks();
+  }
+  // A store of this capacity is again a bitmap, if the saved one was.
+  const std::size_t bitmap_words = archive.size(visited_->bitmap().size());
+  if (archive.is_loading()) visited_->reserve(std::max(states_, bitmap_words));
+  std::vector<Word> batch;
+  if (bitmap_words != 0) {
+    archive.bytes(visited_->bitmap().data(), bitmap_words * sizeof(Word));
+    visited_->set_size(states_);
+  } else if (archive.is_loading()) {
+    while (archive.list(batch), !batch.empty()) visited_->insert(batch.data(), batch.size() / layout_.words());
+  } else {
+    visited_->for_each_batch(
+        [&](std::span<Word> keys) { archive.bytes(keys.data(), archive.size(keys.size()) * sizeof(Word)); });
+    archive.list(batch);
+  }
 }
 
 void Bfs::open_sinks() {
-  for (Sink& sink : sinks_) sink.open(*visited_, harvest_, layout_.words());
+  for (Sink& sink : sinks_) sink.open(*visited_, harvest_, layout_);
 }
 
 void Bfs::flush_sinks() {
@@ -38,7 +66,7 @@ void Bfs::flush_sinks() {
 }
 
 void Bfs::start() {
-  system_.prepare(Level());
+  system_.restart();
   layout_ = system_.layout();
   visited_.emplace(layout_, budget_);
   harvest_.next.reset(layout_.words());
@@ -46,8 +74,10 @@ void Bfs::start() {
   workers_.run(system_.initial_parts(), [&](std::size_t part, unsigned worker) {
     budget_.check();
     system_.initial(part, sinks_[worker], worker);
+    sinks_[worker].flush();
+    // Every rank lists all initial states, and keeps its own.
+    if (cluster_ != nullptr) sinks_[worker].outbox->clear();
   });
-  flush_sinks();
 }
 
 void Bfs::follow_layout() {
@@ -78,6 +108,7 @@ void Bfs::for_each_batch(const Level& level, const Task& task) {
 }
 
 void Bfs::expand(const Level& level) {
+  if (cluster_ != nullptr) return expand_in_rounds(level);
   constexpr double kLevelOverheadKeys = 64;
   const auto started = std::chrono::steady_clock::now();
   for_each_batch(level,
@@ -120,7 +151,7 @@ void Bfs::retire_level() {
 bool Bfs::advance() {
   if (!visited_) start();
   retire_level();
-  if (level_.empty()) return false;
+  if (!on_any_rank(!level_.empty())) return false;
   system_.prepare(level_);
   follow_layout();
   const std::size_t bitmap_words = visited_->bitmap().size();
@@ -129,13 +160,17 @@ bool Bfs::advance() {
   } else {
     expand(level_);
   }
-  for (Level& deferred = harvest_.flagged[static_cast<std::size_t>(Flag::Deferred)]; !deferred.empty();) {
+  for (Level& deferred = harvest_.flagged[static_cast<std::size_t>(Flag::Deferred)]; on_any_rank(!deferred.empty());) {
     system_.prepare(deferred);
     follow_layout();
     expand(std::exchange(deferred, Level(layout_.words())));
   }
   ++depth_;
   states_ = visited_->size();
+  upcoming_ = harvest_.next.size();
+  for (Sink& sink : sinks_) own_transitions_ += sink.take_offered();
+  transitions_ = own_transitions_;
+  if (cluster_ != nullptr) add_up_ranks();
   uses_bitmap_ = !visited_->bitmap().empty();
   return true;
 }
@@ -167,7 +202,7 @@ std::vector<Key> Bfs::path_to(const Key& key) {
   visited_.reset();
   level_ = Level();
   harvest_.next = Level();
-  system_.prepare(Level());
+  system_.restart();
   const Layout narrower = std::exchange(layout_, system_.layout());
   std::vector<Key> path{Key(layout_.words())};
   layout_.convert(narrower, key.data(), path[0].data());
@@ -177,7 +212,7 @@ std::vector<Key> Bfs::path_to(const Key& key) {
     }
   } else if (depth_ > 1) {
     // The system has seen all of these states, so its layout stays as it is.
-    Bfs again(system_, workers_, budget_, tick_);
+    Bfs again(system_, workers_, budget_, cluster_, tick_);
     again.history_limit_ = SIZE_MAX;
     while (again.depth_ + 1 < depth_) again.advance();
     history_ = std::move(again.history_);
@@ -190,6 +225,7 @@ std::vector<Key> Bfs::path_to(const Key& key) {
     });
     Key least;
     for (std::vector<Word>& keys : found) keep_least(least, std::exchange(keys, {}));
+    if (cluster_ != nullptr) keep_least(least, cluster_->gather(least));
     if (least.empty()) throw std::logic_error("a state has no predecessor in the level before it");
     path.push_back(std::move(least));
   }

@@ -13,8 +13,12 @@ using Key = std::vector<Word>;
 /// else decides a result. No parent is stored: a path is rebuilt backwards through the levels.
 class Bfs {
  public:
-  /// `tick` is called now and then on some worker during a long level.
-  Bfs(System& system, Workers& workers, const Budget& budget, std::function<void()> tick = {});
+  /// `tick` is called now and then on some worker during a long level. With a cluster, all ranks make the same calls,
+  /// and get the counts, flags and paths of the whole search.
+  Bfs(System& system, Workers& workers, const Budget& budget, Cluster* cluster, std::function<void()> tick);
+
+  /// Saves the search between two levels, or loads it in place of the first. The system must be transferred before.
+  void transfer(Archive& archive);
 
   /// Expands the next level, the initial states first. False if it is empty: the search was then exhaustive.
   bool advance();
@@ -23,8 +27,9 @@ class Bfs {
   std::size_t depth() const { return depth_; }
   std::size_t states() const { return states_; }
   /// The size of the level that comes next.
-  std::size_t upcoming() const { return harvest_.next.size(); }
-  std::uint64_t transitions() const;
+  std::size_t upcoming() const { return upcoming_; }
+  std::uint64_t transitions() const { return transitions_; }
+  bool on_any_rank(bool condition) const;
   bool uses_bitmap() const { return uses_bitmap_; }
 
   /// The keys of the last expanded level that got this flag.
@@ -45,6 +50,8 @@ class Bfs {
   void flush_sinks();
   void expand(const Level& level);
   void expand_densely();
+  void expand_in_rounds(const Level& level);
+  void add_up_ranks();
   void retire_level();
   void for_each_batch(const Level& level, const Task& task);
   void keep_least(Key& least, std::span<const Word> keys) const;
@@ -52,6 +59,7 @@ class Bfs {
   System& system_;
   Workers& workers_;
   const Budget& budget_;
+  Cluster* cluster_;
   std::function<void()> tick_;
   Layout layout_;
   std::optional<VisitedSet> visited_;
@@ -65,6 +73,10 @@ class Bfs {
   std::size_t history_limit_;
   std::size_t depth_ = 0;
   std::size_t states_ = 0;
+  std::size_t upcoming_ = 0;
+  std::size_t transitions_ = 0;
+  std::size_t own_transitions_ = 0;
+  std::size_t batches_per_round_ = 1;
   bool uses_bitmap_ = false;
   double seconds_per_key_ = 0;
 };

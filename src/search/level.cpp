@@ -14,6 +14,13 @@ Word* Level::make_dense(std::size_t words) {
   return words_.extend(words);
 }
 
+void Level::transfer(Archive& archive) {
+  archive.list(words_);
+  archive.value(key_words_);
+  archive.value(is_dense_);
+  archive.value(dense_size_);
+}
+
 void Level::widen(const Layout& narrower, const Layout& wider) {
   Level widened(wider.words());
   for_each_batch([&](std::span<const Word> keys) {

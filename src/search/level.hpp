@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/layout.hpp"
-#include "base/pages.hpp"
+#include "system/archive.hpp"
 
 namespace hypersafe::search {
 
@@ -21,6 +21,7 @@ class Level {
   /// Makes it a bitmap of `words` words for the caller to fill, and then to count.
   Word* make_dense(std::size_t words);
   void set_dense_size(std::size_t size) { dense_size_ = size; }
+  void transfer(Archive& archive);
   void widen(const Layout& narrower, const Layout& wider);
 
   /// The level is read in batches of about `grain` keys. A dense level yields its keys in ascending order.

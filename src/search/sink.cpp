@@ -2,7 +2,9 @@
 
 namespace hypersafe::search {
 
-void Sink::open(VisitedSet& visited, Harvest& harvest, std::size_t key_words) {
+void Sink::open(VisitedSet& visited, Harvest& harvest, const Layout& layout) {
+  const std::size_t key_words = layout.words();
+  layout_ = &layout;
   visited_ = &visited;
   harvest_ = &harvest;
   key_words_ = key_words;
@@ -20,11 +22,15 @@ void Sink::flush() {
   const std::size_t count = static_cast<std::size_t>(end_ - keys_.data()) / key_words_;
   end_ = keys_.data();
   offered_ += count;
-  const std::size_t fresh = visited_->insert(keys_.data(), count);
+  keep(keys_.data(), outbox ? outbox->sort_out(*layout_, keys_.data(), count) : count);
+}
+
+void Sink::keep(Word* keys, std::size_t count) {
+  const std::size_t fresh = visited_->insert(keys, count);
   // A dense level is read off the visited bitmap afterwards.
   if (fresh == 0 || harvest_->next.is_dense()) return;
   const std::lock_guard lock(harvest_->mutex);
-  harvest_->next.append({keys_.data(), fresh * key_words_});
+  harvest_->next.append({keys, fresh * key_words_});
 }
 
 }  // namespace hypersafe::search

@@ -40,20 +40,20 @@ class Batcher {
   std::vector<Word> keys_;
 };
 
-/// A store over one array, which it drains in chunks of whole records.
+/// A store over one array, which it lists in chunks of whole records.
 template <class Cell>
 class ArrayStore : public Store {
  public:
   std::size_t bytes() const override { return cells_.size() * sizeof(Cell); }
   std::size_t chunks() const override { return (cells_.size() + chunk_cells() - 1) / chunk_cells(); }
 
-  void drain(std::size_t chunk, const KeyConsumer& consume) override {
+  void list_chunk(std::size_t chunk, const KeyConsumer& consume, bool is_last) override {
     const std::size_t first = chunk * chunk_cells();
     const std::size_t count = std::min(chunk_cells(), cells_.size() - first);
     Batcher batcher(key_words_, consume);
     list(first, first + count, batcher);
     batcher.flush();
-    cells_.release(first, count);
+    if (is_last) cells_.release(first, count);
   }
 
  protected:

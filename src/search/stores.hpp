@@ -26,8 +26,9 @@ class Store {
   virtual std::size_t bytes() const = 0;
 
   virtual std::size_t chunks() const = 0;
-  /// Hands over the keys of one chunk in batches, and gives its memory back. No insert may run any more.
-  virtual void drain(std::size_t chunk, const KeyConsumer& consume) = 0;
+  /// Hands over the keys of one chunk in batches, while no insert runs. With `is_last`, it also gives their memory
+  /// back.
+  virtual void list_chunk(std::size_t chunk, const KeyConsumer& consume, bool is_last) = 0;
 
   /// A bit per key, if this store is a bitmap.
   virtual std::span<Word> bitmap() { return {}; }

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "search/level.hpp"
+#include "search/mailroom.hpp"
 #include "search/visited_set.hpp"
 
 namespace hypersafe::search {
@@ -30,7 +31,10 @@ class alignas(64) Sink {
  public:
   static constexpr std::size_t kMostRoom = Store::kLargestBatch / 2;
 
-  void open(VisitedSet& visited, Harvest& harvest, std::size_t key_words);
+  /// In a cluster, it takes the keys of other ranks.
+  std::optional<Outbox> outbox;
+
+  void open(VisitedSet& visited, Harvest& harvest, const Layout& layout);
 
   /// Room for up to kMostRoom keys. `commit` then says where the written keys end.
   Word* room() { return end_; }
@@ -40,13 +44,16 @@ class alignas(64) Sink {
   }
   void flag(Flag flag, const Word* key);
   void flush();
+  /// Inserts up to Store::kLargestBatch keys of this rank.
+  void keep(Word* keys, std::size_t count);
 
-  /// Successors offered so far, known ones included.
-  std::uint64_t offered() const { return offered_; }
+  /// Successors offered since the last call, known ones included.
+  std::uint64_t take_offered() { return std::exchange(offered_, 0); }
 
  private:
   VisitedSet* visited_ = nullptr;
   Harvest* harvest_ = nullptr;
+  const Layout* layout_ = nullptr;
   std::size_t key_words_ = 1;
   std::vector<Word> keys_;
   Word* end_ = nullptr;
@@ -59,9 +66,11 @@ class System {
  public:
   virtual ~System() = default;
 
-  /// It changes only in `prepare`, and its fields only get wider.
+  /// It changes only in `restart` and `prepare`, and its fields only get wider.
   virtual const Layout& layout() const = 0;
-  /// Readies the expansion of `level`. An empty level readies a new search from the initial states.
+  /// Readies a new search from the initial states.
+  virtual void restart() = 0;
+  /// Readies the expansion of `level`, which in a cluster is this rank's part.
   virtual void prepare(const Level& level) = 0;
 
   virtual std::size_t initial_parts() const = 0;

@@ -35,11 +35,20 @@ void VisitedSet::widen(const Layout& wider) {
   finish_move();
 }
 
+void VisitedSet::for_each_batch(const KeyConsumer& consume) {
+  for (std::size_t chunk = 0; chunk < store_->chunks(); ++chunk) store_->list_chunk(chunk, consume, false);
+}
+
+void VisitedSet::reserve(std::size_t keys) {
+  start_move(layout_, keys);
+  finish_move();
+}
+
 void VisitedSet::start_move(const Layout& layout, std::size_t keys) {
   std::unique_ptr<Store> larger = make_store(layout, keys);
   // Tables keep their keys in hash order, so the old one is given back as fast as the new one is touched.
   const bool is_in_order = layout == layout_ && larger->bitmap().empty();
-  budget_.reserve(larger->bytes() - (is_in_order ? store_->bytes() : 0));
+  budget_.reserve(larger->bytes() - std::min(larger->bytes(), is_in_order ? store_->bytes() : 0));
   move_ = std::make_unique<Move>();
   move_->layout = layout_;
   if (layout != layout_) layout_ = layout;
@@ -52,13 +61,14 @@ void VisitedSet::move_chunk(std::size_t chunk) {
   const Layout& old_layout = move_->layout;
   const bool is_widened = old_layout != layout_;
   std::vector<Word> converted(is_widened ? Store::kLargestBatch * layout_.words() : 0);
-  move_->from->drain(chunk, [&](std::span<Word> keys) {
+  const auto move_keys = [&](std::span<Word> keys) {
     const std::size_t count = keys.size() / old_layout.words();
     for (std::size_t i = 0; is_widened && i < count; ++i) {
       layout_.convert(old_layout, &keys[i * old_layout.words()], &converted[i * layout_.words()]);
     }
     if (store_->insert(is_widened ? converted.data() : keys.data(), count).refused != 0) throw std::bad_alloc();
-  });
+  };
+  move_->from->list_chunk(chunk, move_keys, true);
 }
 
 // No thread gets past this while a key is still on its way, and none at all if a key was lost.

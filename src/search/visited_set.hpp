@@ -21,6 +21,10 @@ class VisitedSet {
   std::size_t size() const { return size_; }
   std::span<Word> bitmap() { return store_->bitmap(); }
   void widen(const Layout& wider);
+  void reserve(std::size_t keys);
+  void for_each_batch(const KeyConsumer& consume);
+  /// For keys that were put in the bitmap directly.
+  void set_size(std::size_t keys) { size_ = keys; }
 
  private:
   struct Move {

@@ -129,7 +129,10 @@ class Automaton::Expansion {
       }
       case Kind::And: {
         Options options = always();
-        for (std::size_t i = 0; i < node.operands.size() && !options.empty(); ++i) options = both(options, operand(i));
+        for (std::size_t i = 0; i < node.operands.size() && !options.empty(); ++i) {
+          const bool is_premise = node.has_own_premises && automaton_.form_[node.operands[i]].constrains_inputs;
+          options = both(options, now(node.operands[i], is_premise ? Side::Premise : side));
+        }
         return options;
       }
       case Kind::Or: {
@@ -187,8 +190,23 @@ const std::vector<NnfId>& Automaton::remembered_below(NnfId id) {
 
 Automaton::State Automaton::intern(std::span<const Item> items) {
   const auto is_rest = [](Item owed) { return burden_of(owed) == Burden::Owed && side_of(owed) == Side::Rest; };
-  return std::any_of(items.begin(), items.end(), is_rest) ? incomplete_.intern(items)
-                                                          : complete_.intern(items) | kComplete;
+  if (std::none_of(items.begin(), items.end(), is_rest)) return complete_.intern(items) | kComplete;
+  if (cluster_ == nullptr || incomplete_.find(items)) return incomplete_.intern(items);
+  unnumbered_.insert(to_vector(items));
+  return kUnnumbered;
+}
+
+bool Automaton::agree_on_states() {
+  if (cluster_ == nullptr) return false;
+  Cluster::Words own;
+  for (const std::vector<Item>& items : std::exchange(unnumbered_, {})) {
+    own.push_back(items.size());
+    append(own, items);
+  }
+  const Cluster::Words all = cluster_->gather(own);
+  for (const std::uint64_t* at = all.data(); at != all.data() + all.size(); at += *at + 1)
+    incomplete_.intern(Clause(at + 1, at + 1 + *at));
+  return !all.empty();
 }
 
 std::span<const Item> Automaton::items_of(State state) const {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 #include <unordered_map>
 
-#include "base/interner.hpp"
-#include "hypersafe/base/budget.hpp"
+#include "hypersafe/base/cluster.hpp"
 #include "spec/normal_form.hpp"
+#include "system/archive.hpp"
 
 namespace hypersafe::spec {
 
@@ -54,6 +55,13 @@ class Automaton {
   std::size_t incomplete_states() const;
   bool precedes(State a, State b) const;
 
+  /// From now on, a new incomplete state gets its number only when the ranks agree on it. Until then it is kUnnumbered.
+  void share(Cluster& cluster) { cluster_ = &cluster; }
+  static constexpr State kUnnumbered = (State{1} << 31) - 1;
+  /// All ranks call it together. True if states got numbers, which makes every remembered step stale.
+  bool agree_on_states();
+  void transfer(Archive& archive) { archive.list(incomplete_); }
+
   bool owes_nothing(State state) const;
   bool owes_until(State state) const;
   /// The atoms on which the future of `state` may depend.
@@ -79,6 +87,8 @@ class Automaton {
   mutable std::mutex mutex_;
   Interner<Item> incomplete_;
   Interner<Item> complete_;
+  Cluster* cluster_ = nullptr;
+  std::set<std::vector<Item>> unnumbered_;
 };
 
 }  // namespace hypersafe::spec

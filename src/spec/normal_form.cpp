@@ -55,8 +55,27 @@ NnfId NormalForm::make(Kind kind, std::vector<NnfId> operands, ExprId literal) {
     node.has_past |= operand.has_past;
     node.has_recurrence |= operand.has_recurrence || (operand.has_until && kind >= Kind::Release);
   }
+  classify(node);
   nodes_.push_back(std::move(node));
   return entry->second;
+}
+
+void NormalForm::classify(Node& node) const {
+  const auto any_operand = [&](auto test) {
+    return std::any_of(node.operands.begin(), node.operands.end(), [&](NnfId id) { return test(nodes_[id]); });
+  };
+  if (node.kind == Kind::Release && node.operands[0] == kFalseFormula) {
+    const Node& always = nodes_[node.operands[1]];
+    node.constrains_inputs = always.kind == Kind::Literal && exprs_[always.literal].reads == Expr::kInput;
+  } else if (node.kind == Kind::Next || node.kind == Kind::And) {
+    node.constrains_inputs = !any_operand([](const Node& operand) { return !operand.constrains_inputs; });
+  }
+  node.has_own_premises = node.kind == Kind::And && node.has_until &&
+                          any_operand([](const Node& operand) { return operand.constrains_inputs; });
+  node.needs_lasso = node.kind == Kind::Release || (node.kind >= Kind::Yesterday && node.has_release) ||
+                     any_operand([&](const Node& operand) {
+                       return operand.needs_lasso && !(node.has_own_premises && operand.constrains_inputs);
+                     });
 }
 
 NnfId NormalForm::junction(Kind kind, const std::vector<NnfId>& operands) {
@@ -203,8 +222,9 @@ Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts) {
       if (form[part].kind == Kind::Literal) goal.invariant = form[part].literal;
     }
   }
-  goal.is_finite = !form[goal.rest].has_release;
-  if (are_invariants) goal.invariant_premise_atoms = std::move(premise_atoms);
+  goal.is_finite = !form[goal.rest].needs_lasso;
+  goal.has_inner_premises = goal.is_finite && form[goal.rest].has_release;
+  if (are_invariants && !goal.has_inner_premises) goal.invariant_premise_atoms = std::move(premise_atoms);
   return goal;
 }
 

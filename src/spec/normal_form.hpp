@@ -26,6 +26,12 @@ class NormalForm {
     bool has_past = false;
     /// Some Until may be demanded anew for ever.
     bool has_recurrence = false;
+    /// It is `G p` under any `X`s, or a conjunction of such, where each p reads only inputs.
+    bool constrains_inputs = false;
+    /// An And whose operands that constrain inputs are premises to its others, as in `F (G same_inputs & F leak)`.
+    bool has_own_premises = false;
+    /// It has a Release that is no such premise.
+    bool needs_lasso = false;
   };
 
   static constexpr NnfId kFalseFormula = 0;
@@ -43,6 +49,7 @@ class NormalForm {
 
  private:
   NnfId convert(const Formula::Node& node, bool positive);
+  void classify(Node& node) const;
   NnfId literal(ExprId expr) { return make(Kind::Literal, {}, expr); }
   NnfId make(Kind kind, std::vector<NnfId> operands, ExprId literal = kNoExpr);
 
@@ -73,7 +80,9 @@ struct Goal {
   std::vector<Signed> premise_parts;
   std::vector<Signed> rest_parts;
 
-  bool has_premises() const { return premises != NormalForm::kTrueFormula; }
+  bool has_inner_premises = false;
+
+  bool has_premises() const { return premises != NormalForm::kTrueFormula || has_inner_premises; }
   /// No prefix is then more telling than another.
   bool is_all_premises() const { return has_premises() && rest == NormalForm::kTrueFormula; }
 };

@@ -12,22 +12,48 @@ namespace hypersafe {
 
 namespace fs = std::filesystem;
 
-void write_file(const fs::path& path, std::string_view bytes) {
+DraftFile::DraftFile(const fs::path& path) : path_(path), target_(path) {
   std::error_code ignored;
   // A device or a pipe cannot be replaced, and a link is followed rather than overwritten.
-  const bool is_direct = fs::exists(path, ignored) && !fs::is_regular_file(path, ignored);
-  const fs::path target = !is_direct && fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
-  const std::string draft = is_direct ? target.string() : fmt::format("{}.{}.part", target.string(), getpid());
-  std::FILE* const file = std::fopen(draft.c_str(), "wb");
-  bool is_written =
-      file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && std::fflush(file) == 0;
-  is_written =
-      is_written && (is_direct || (fsync(fileno(file)) == 0 && std::rename(draft.c_str(), target.c_str()) == 0));
-  const int cause = errno;
-  if (file != nullptr) std::fclose(file);
-  if (is_written) return;
-  if (!is_direct) fs::remove(draft, ignored);
-  throw Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(cause)));
+  if (!fs::exists(path, ignored) || fs::is_regular_file(path, ignored)) {
+    if (fs::is_symlink(path, ignored)) target_ = fs::weakly_canonical(path, ignored);
+    draft_ = fmt::format("{}.{}.part", target_.string(), getpid());
+  }
+  file_ = std::fopen((draft_.empty() ? target_ : draft_).c_str(), "wbe");
+  require(file_ != nullptr);
+}
+
+DraftFile::~DraftFile() {
+  std::fclose(file_);
+  if (!draft_.empty()) std::remove(draft_.c_str());
+}
+
+void DraftFile::require(bool succeeded) const {
+  if (!succeeded) throw Error(fmt::format("cannot write {}: {}", path_.string(), std::strerror(errno)));
+}
+
+void DraftFile::write(std::string_view bytes) {
+  require(std::fwrite(bytes.data(), 1, bytes.size(), file_) == bytes.size());
+}
+
+void DraftFile::commit() {
+  require(std::fflush(file_) == 0);
+  require(draft_.empty() || (fsync(fileno(file_)) == 0 && std::rename(draft_.c_str(), target_.c_str()) == 0));
+  draft_.clear();
+}
+
+void DraftFile::remove_abandoned(const fs::path& path) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path(), ignored)) {
+    if (entry.path().extension() == ".part" && entry.path().stem().stem() == path.filename())
+      fs::remove(entry, ignored);
+  }
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  DraftFile file(path);
+  file.write(bytes);
+  file.commit();
 }
 
 TemporaryFolder::TemporaryFolder() {

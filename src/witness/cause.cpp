@@ -82,10 +82,14 @@ class Aligner {
     }
   }
 
+  bool ends_with_its_prefix(const Witness& own) const {
+    return standing_of(context_, problem_, own, own.answer_length()) == Standing::GoalMet;
+  }
+
   bool is_better(const Witness& aligned) const {
     if (replay_traces(context_, problem_, aligned, stutter_, budget_) || !settles_formula(context_, problem_, aligned))
       return false;
-    if (aligned.prefix && standing_of(context_, problem_, aligned, *aligned.prefix) != Standing::GoalMet) return false;
+    if (aligned.prefix && !ends_with_its_prefix(aligned) && ends_with_its_prefix(witness_)) return false;
     for (std::size_t trace = 0; aligned.loop && trace < aligned.traces.size(); ++trace) {
       const auto drift = [&](const Witness& own) {
         return drifting_variables(model_, own.traces[trace], *own.loop).size();

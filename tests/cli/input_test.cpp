@@ -18,7 +18,7 @@ class Input : public ::testing::Test, protected Scratch {
  protected:
   /// Refusing must not take much memory. The sanitizers reserve too much for such a cap.
   Ran capped(const Arguments& arguments) const {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef HYPERSAFE_SANITIZED
     return hypersafe(arguments);
 #else
     Arguments command{"prlimit", "--data=2000000000", HYPERSAFE_PROGRAM};
@@ -42,7 +42,7 @@ TEST_F(Input, MistakesAreNamedWithTheirPlace) {
   expect_refused(model + "ASSIGN next(count) := TRUE;", "m.smv:3:23: error: 'count' is integer");
   expect_refused(model + "INIT cuont = 0", "did you mean 'count'?");
   expect_refused(model + "DEFINE a := b; b := c; c := a;", "a -> b -> c -> a");
-  expect_refused("MODULE m VAR again : m; MODULE main VAR first : m;", "itself");
+  expect_refused("MODULE m VAR again : m; MODULE main VAR first : m;", "is recursive: m -> m");
   expect_refused("", "m.smv:1:1: error");
   expect_refused(std::string("\x7f"
                              "ELF\0\0",
@@ -88,7 +88,8 @@ TEST_F(Input, EachLimitIsEnforced) {
   for (std::size_t i = 0; i <= limits::kQuantifiers; ++i) prefix += fmt::format("forall T{}. ", i);
   expect_refused(model, limit(limits::kQuantifiers), prefix + "TRUE");
   expect_refused("aag 1000000000000 0 0 0 1000000000000\n", limit(limits::kCircuitGates));
-  expect_refused("Variables: (\"x\" Bool)\nInit: 99999999999\n--BODY--\n--END--", limit(limits::kExplicitStateNumber));
+  expect_refused("Variables: (\"x\" Bool)\nInit: 0\n--BODY--\nState: 99999999999 {(\"x\" true)}\n0\n--END--",
+                 std::to_string(limits::kExplicitStateNumber));
   EXPECT_THAT(capped({"states", "/dev/zero"}).errors, HasSubstr(limit(limits::kFileBytes >> 20)));
 }
 
@@ -101,7 +102,7 @@ TEST_F(Input, LargeGeneratedModelsAreOrdinary) {
       "MODULE main VAR x : 0..9999; y : 0..200000; ASSIGN init(x) := 0; init(y) := 0; next(y) := y;\n";
   EXPECT_EQ(capped({"check", write("m.smv", head + "next(x) := (x + 1) mod 4; INVARSPEC " + conjunction)}).status, 0);
   EXPECT_EQ(capped({"states", write("m.smv", head + "next(x) := case " + arms + "esac;"), "--json"}).json()["states"],
-            200);
+            100);
 }
 
 TEST_F(Input, FilesAsPeopleSaveThemGiveTheSameResult) {

@@ -128,6 +128,7 @@ class Page(unittest.TestCase):
                                     "ASSIGN init(x) := 0; next(x) := case up & x < 199 : x + 1; TRUE : x; esac;")
         self.open(model, self.write("s.hq", "forall A. forall B. G (x[A] = 199 -> x[B] = 199)"))
         self.assertEqual([self.step(), self.press("Home")], [199, 0])
+        self.assertEqual([self.click("[data-go='199']"), self.click("[data-go='0']")], [199, 0])
         self.assertNotIn("198", self.browser.value("document.querySelector('.traces').innerText"))
 
     def test_many_variables(self):

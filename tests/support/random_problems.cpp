@@ -128,10 +128,11 @@ std::string RandomProblems::agreement(const std::string& traces) {
 }
 
 std::string RandomProblems::safety_formula(const std::string& traces) {
-  const auto form = pick<std::string>({"G {0}", "G ({0} | {2})", "G {0} -> G {1}", "G {0} -> G {1}", "{1} W !{0}",
-                                       "{0} -> G {1}", "G {0} & {1} -> G ({2} -> X {3})", "({0} U {2}) -> ({1} W {3})",
-                                       "G ({2} -> X X {0})", "G ({2} -> O {0})", "F {2} -> F {0}", "G (H {0} -> {1})",
-                                       "{0} -> X X G ({1} | Y {2})", "G ({2} -> X {0}) -> G {1}"});
+  const auto form =
+      pick<std::string>({"G {0}", "G ({0} | {2})", "G {0} -> G {1}", "G {0} -> G {1}", "{1} W !{0}", "{0} -> G {1}",
+                         "G {0} & {1} -> G ({2} -> X {3})", "({0} U {2}) -> ({1} W {3})", "G ({2} -> X X {0})",
+                         "G ({2} -> O {0})", "F {2} -> F {0}", "G (H {0} -> {1})", "{0} -> X X G ({1} | Y {2})",
+                         "G ({2} -> X {0}) -> G {1}", "G ({2} & X G {0} -> G {1})"});
   const Strings parts{agreement(traces), agreement(traces), atom(traces), atom(traces)};
   return fmt::format(fmt::runtime(form), parts[0], parts[1], parts[2], parts[3]);
 }

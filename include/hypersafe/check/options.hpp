@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "hypersafe/base/cluster.hpp"
 #include "hypersafe/compose/reductions.hpp"
 
 namespace hypersafe {
@@ -33,6 +34,10 @@ struct Options {
   /// Called often, on any one thread at a time.
   std::function<void(const Progress&)> progress;
   Engine engine = Engine::Auto;
+  /// If set, breadth-first searches are spread over it, and every rank must check the same problems.
+  Cluster* cluster = nullptr;
+  /// If not empty, breadth-first searches are saved in this folder, and resumed from it. Not with a cluster.
+  std::string checkpoints;
   /// Told at once of a note that the result will also carry.
   std::function<void(const std::string&)> notify;
 };

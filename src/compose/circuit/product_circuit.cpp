@@ -105,7 +105,7 @@ ProductCircuit::MonitorPart ProductCircuit::add_monitor(spec::NnfId root, const 
     netlist_.connect(latch, is_past ? subject : other);
     if (is_past) continue;
     require(latch, subject);
-    part.claims_nothing = exprs_.both(part.claims_nothing, exprs_.negate(other));
+    if (!node.constrains_inputs) part.claims_nothing = exprs_.both(part.claims_nothing, exprs_.negate(other));
     if (node.kind == Kind::Until) fairness_.push_back({kTrue, exprs_.either(right, exprs_.negate(other))});
   }
   require(is_invariant ? kTrue : is_first_, values.at(root));

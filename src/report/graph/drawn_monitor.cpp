@@ -48,7 +48,7 @@ DrawnMonitor::DrawnMonitor(Context& context, const Property& property, const Bud
       is_in_premise_(property.body.nodes.size()) {
   spec::NormalForm form(context.exprs, property.body);
   const spec::Goal goal = spec::witness_goal(form, property);
-  is_finite_ = goal.is_finite && !goal.is_all_premises();
+  is_finite_ = goal.is_finite && !goal.is_all_premises() && !goal.has_inner_premises;
   for (const spec::Signed& premise : goal.premise_parts) is_in_premise_[premise.node] = true;
   for (std::size_t id = is_in_premise_.size(); id-- > 0;) {
     for (const std::uint32_t operand : property.body.nodes[id].operands)

@@ -118,8 +118,8 @@ function makeStepper(section) {
   slider.max = steps.length - 1;
   slider.addEventListener("input", () => show(Number(slider.value)));
   section.addEventListener("click", event => {
-    const [cell, button] = [event.target.closest(".timeline [data-step]"), event.target.closest("[data-move]")];
-    if (cell) show(steps.indexOf(Number(cell.dataset.step)));
+    const [cell, button] = [event.target.closest(".timeline [data-step], [data-go]"), event.target.closest("[data-move]")];
+    if (cell) show(steps.indexOf(Number(cell.dataset.step ?? cell.dataset.go)));
     if (button) show(index + Number(button.dataset.move));
   });
   section.querySelector("input[type=checkbox]")?.addEventListener("change", () => section.classList.toggle("shows-all"));

@@ -65,10 +65,14 @@ std::string figure(const std::string& title, const std::string& prefix, bool has
       if (around && !has_witness) return;
       const std::optional<Drawing> drawing = draw(around, brief);
       if (!drawing || drawing->nodes.size() > kMostNodesOnPage) continue;
+      std::string key = around ? "Dashed states have further steps. " : "";
+      if (std::any_of(drawing->edges.begin(), drawing->edges.end(),
+                      [](const Drawing::Edge& edge) { return edge.waits; })) {
+        key += "A counterexample cannot take only dashed steps for ever.";
+      }
       const std::string svg = render(*drawing, GraphFormat::Svg, brief, prefix);
       html = fmt::format(R"(<figure><h2>{}{}</h2><p class="quiet">{}{}</p><div class="{}">{}</div>)", escaped(title),
-                         around ? ", around these runs" : "", has_witness ? "Thick lines are the path. " : "",
-                         around ? "Dashed states have further steps." : "",
+                         around ? ", around these runs" : "", has_witness ? "Thick lines are the path. " : "", key,
                          drawing->nodes.size() > kMostNodesScaled ? "large" : "", svg.substr(svg.find("<svg")));
       for (const auto& [name, nodes] : drawing->paths) {
         html += fmt::format(R"(<span hidden data-prefix="{}" data-path="{}">{}</span>)", prefix, fmt::join(nodes, " "),

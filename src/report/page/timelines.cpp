@@ -4,6 +4,7 @@
 
 #include "report/page/page.hpp"
 #include "witness/truth.hpp"
+#include "witness/unfolding.hpp"
 
 namespace hypersafe::report {
 namespace {
@@ -38,6 +39,12 @@ class Timelines {
     html_ =
         R"(<div class="controls"><button data-move="-1">&larr; Back</button><button data-move="1">Next &rarr;</button>)"
         R"(<output></output><input type="range" min="0" value="0" aria-label="Step">)";
+    const auto add_jump = [&](std::optional<std::size_t> step, const std::string& note) {
+      if (step && staves > 1) html_ += fmt::format(R"(<button data-go="{0}">{1} ({0})</button>)", *step, note);
+    };
+    add_jump(table_.divergence, "first difference");
+    add_jump(table_.loop, "loop starts");
+    add_jump(table_.decisive_step, table_.decisive_note);
     if (!minor_.empty())
       html_ += fmt::format(R"(<label><input type="checkbox"> {} more variables</label>)", minor_.size());
     html_ += "</div>\n";
@@ -109,19 +116,22 @@ class Timelines {
     html_ += "</tbody>\n";
   }
 
-  /// A premise `G p` shows p at each step, and any other its one value, at the start.
+  /// `G p` and `F p` show p at each step, as does a decisive condition. Anything else has one value, where it counts.
   void draw_truth(std::uint32_t id, bool is_decisive) {
     constexpr std::array kTruths{"false", "?", "true"};
     const Formula::Node& node = checked_.problem->property.body.nodes[id];
     const bool is_lasting = node.connective == Connective::Always || node.connective == Connective::Eventually;
     const std::uint32_t shown = is_lasting ? node.operands[0] : id;
+    const bool is_by_step =
+        is_lasting || (is_decisive && !witness::temporal_nodes(checked_.problem->property.body)[id]);
     if (!is_decisive && !is_lasting && first_ != 0) return;
     html_ += fmt::format(R"(<tbody class="truth"><tr><th scope="row" colspan="2"><mark class="{}">{}</mark></th>)",
                          is_decisive ? "decisive" : "premise",
                          escaped(checked_.problem->property.body.nodes[shown].span.summary(26)));
     for (std::size_t step = first_; step < end_; ++step) {
-      const char* const value =
-          is_decisive || is_lasting || step == 0 ? kTruths[static_cast<std::size_t>(truth_->at(shown, step))] : "";
+      const char* const value = is_by_step || step == (is_decisive ? table_.decisive_step : 0)
+                                    ? kTruths[static_cast<std::size_t>(truth_->at(shown, step))]
+                                    : "";
       add_cell(step, is_decisive && step == table_.decisive_step ? "decisive" : "", value);
     }
     html_ += "</tr></tbody>\n";

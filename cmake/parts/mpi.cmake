@@ -1,0 +1,12 @@
+# MPI is optional, and lives in a module that only `check --distributed` loads.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_CXX_FOUND)
+  add_library(hypersafe_mpi MODULE src/mpi/mpi_cluster.cpp)
+  target_include_directories(hypersafe_mpi PRIVATE include)
+  target_link_libraries(hypersafe_mpi PRIVATE MPI::MPI_CXX)
+  add_dependencies(hypersafe hypersafe_mpi)
+  install(TARGETS hypersafe_mpi DESTINATION ${CMAKE_INSTALL_LIBDIR}/hypersafe)
+else()
+  message(STATUS "Building without MPI (libopenmpi-dev): no distributed search")
+endif()
