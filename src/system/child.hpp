@@ -35,6 +35,8 @@ class Child {
   /// Stopped.
   int finish(const Budget& budget);
   void signal(int number) const;
+  /// As `finish` gives it, once `pump` has seen the program end.
+  std::optional<int> status() const { return status_; }
 
  private:
   struct Process;
