@@ -1,0 +1,123 @@
+#include <fmt/core.h>
+
+#include "cli/black_boxes.hpp"
+#include "formats/dot/dot.hpp"
+#include "hypersafe/check/checker.hpp"
+#include "learn/replay.hpp"
+#include "report/learning.hpp"
+#include "report/phrases.hpp"
+
+namespace hypersafe::cli {
+namespace {
+
+class BlackBoxCheck {
+ public:
+  BlackBoxCheck(Run& run, const InputOptions& files, const Options& search, learn::Learning& learning)
+      : run_(run), files_(files), search_(search), learning_(learning) {}
+
+  /// Whether it ran to its end.
+  bool run() {
+    stop_ = learn::until_stopped([&] {
+      do {
+        learning_.finish();
+      } while (!check_hypothesis());
+    });
+    return !stop_;
+  }
+
+  ExitStatus report() {
+    const learn::Account account = learning_.account();
+    std::string text;
+    ExitStatus status = stop_ ? kUnknown : kHolds;
+    for (Checked& checked : results_) {
+      if (stop_) checked.result = {.reason = stop_};
+      const std::string basis = weigh(checked);
+      text += (text.empty() ? "" : "\n") + to_text(run_.context, checked, run_.style()) + basis;
+      if (status != kViolated && checked.result.verdict != Verdict::Holds)
+        status = checked.result.verdict == Verdict::Violated ? kViolated : kUnknown;
+    }
+    if (run_.common.json) {
+      run_.print(report::checked_json(run_.context, results_, account, stop_));
+    } else {
+      run_.print(results_.empty() ? report::learned_text(account, stop_, run_.style())
+                                  : text + report::draw_account(account));
+    }
+    return status;
+  }
+
+ private:
+  void read_spec_for(const Model& model) {
+    results_.clear();
+    try {
+      inputs_.emplace(run_, files_, &model);
+    } catch (Error& error) {
+      const learn::BlackBox& box = learning_.teacher().box();
+      if (box.kind == learn::Kind::Dfa) throw;
+      throw std::move(error).with_note(fmt::format(
+          "the outputs seen are: {}; a spec may name others that --outputs lists", learn::shown(box.outputs.all())));
+    }
+    results_ = inputs_->selected();
+  }
+
+  /// False if the black box does not follow a witness. All properties are then checked again, on the better model.
+  bool check_hypothesis() {
+    const Model& model =
+        run_.models.emplace_back(automata::to_model(run_.context, learning_.hypothesis(), "the learned model"));
+    read_spec_for(model);
+    Checker checker(run_.context, run_.with_common(search_), run_.budget);
+    for (Checked& checked : results_) {
+      checked.result = checker.check(*checked.problem);
+      const std::optional<Witness>& witness = checked.result.witness;
+      for (std::size_t trace = 0; witness && trace < witness->traces.size(); ++trace) {
+        if (checked.problem->models[trace] == &model && !learn::follows(learning_, run_.context, *witness, trace))
+          return false;
+      }
+    }
+    return true;
+  }
+
+  /// Traces that were run settle a formula without alternation. Any other verdict is only as good as the model. Gives
+  /// the lines that say so.
+  std::string weigh(Checked& checked) const {
+    Result& result = checked.result;
+    if (result.reason) return "";
+    std::string text;
+    if (result.witness) {
+      text = !result.witness->loop
+                 ? "  The black box was run on these inputs, and gave these outputs.\n"
+                 : fmt::format("  The black box gave these outputs, also in {} more steps round the loop.\n",
+                               learn::kLoopSteps);
+      if (!checked.problem->property.alternates()) return text;
+    }
+    if (learning_.has_stated_bound()) return text + "  This verdict stands provided that the learned model is exact.\n";
+    text += fmt::format("  In the learned model it {}.\n", result.verdict == Verdict::Holds ? "holds" : "is violated");
+    result.verdict = Verdict::Unknown;
+    result.reason = Reason::Hypothesis;
+    return text;
+  }
+
+  Run& run_;
+  const InputOptions& files_;
+  const Options& search_;
+  learn::Learning& learning_;
+  std::optional<Inputs> inputs_;
+  std::vector<Checked> results_;
+  std::optional<Reason> stop_;
+};
+
+}  // namespace
+
+ExitStatus check_black_box(Run& run, const InputOptions& inputs, const Options& search,
+                           const BlackBoxOptions& options) {
+  if (!options.calls.empty()) throw Error("a spec needs a finite model, so --call is only for `learn` and `diff`");
+  for (const std::string& file : inputs.files) {
+    if (std::error_code ignored; !std::filesystem::exists(file, ignored))
+      throw Error(fmt::format("cannot read '{}': there is no such file", file));
+  }
+  BlackBoxes boxes(run, options);
+  BlackBoxCheck check(run, inputs, search, boxes.add_program(given_command()));
+  boxes.keeping_answers([&] { return check.run(); });
+  return check.report();
+}
+
+}  // namespace hypersafe::cli
