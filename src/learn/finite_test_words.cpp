@@ -66,29 +66,37 @@ class Separators {
   std::vector<std::vector<std::size_t>> paths_;  ///< by state, the blocks that have held it
 };
 
+/// Shortest words from `source` to the nearest `count` states, itself first.
+std::vector<std::pair<State, Word>> routes_from(const Automaton& automaton, State source, std::size_t count) {
+  std::vector<std::pair<State, Word>> routes{{source, {}}};
+  std::vector<bool> is_reached(automaton.size());
+  is_reached[source] = true;
+  for (std::size_t next = 0; next < routes.size(); ++next) {
+    for (Symbol input = 0; input < automaton.inputs.size() && routes.size() < count; ++input) {
+      const State target = automaton.next(routes[next].first, input);
+      if (is_reached[target]) continue;
+      is_reached[target] = true;
+      routes.emplace_back(target, joined(routes[next].second, {&input, 1}));
+    }
+  }
+  return routes;
+}
+
 class FiniteTestWords : public TestWords {
  public:
   FiniteTestWords(const Automaton& hypothesis, const Budget& budget)
-      : hypothesis_(hypothesis), access_(hypothesis.size()), lively_(hypothesis.size()) {
-    std::vector<State> order{hypothesis.initial};
-    for (std::size_t next = 0; next < order.size(); ++next) {
-      for (Symbol input = 0; input < hypothesis.inputs.size(); ++input) {
-        const State target = hypothesis.next(order[next], input);
-        if (target == hypothesis.initial || !access_[target].empty()) continue;
-        access_[target] = joined(access_[order[next]], {&input, 1});
-        order.push_back(target);
-      }
-    }
+      : hypothesis_(hypothesis), access_(hypothesis.size()), lively_(hypothesis.size()), routes_(hypothesis.size()) {
+    for (auto& [state, word] : routes_from(hypothesis, hypothesis.initial, hypothesis.size()))
+      access_[state] = std::move(word);
     const Separators separators(hypothesis, budget);
-    std::vector<bool> is_sink;
     for (State state = 0; state < hypothesis.size(); ++state) {
       append(characterising_, identifying_.emplace_back(separators.of(state)));
-      is_sink.push_back(hypothesis.is_sink(state));
+      is_sink_.push_back(hypothesis.is_sink(state));
     }
     sort_unique(characterising_);
     for (State state = 0; state < hypothesis.size(); ++state) {
       for (Symbol input = 0; input < hypothesis.inputs.size(); ++input) {
-        if (!is_sink[hypothesis.next(state, input)]) lively_[state].push_back(input);
+        if (!is_sink_[hypothesis.next(state, input)]) lively_[state].push_back(input);
       }
     }
   }
@@ -122,6 +130,12 @@ class FiniteTestWords : public TestWords {
       const Word round = walk(state, 1 + dice.below(3), dice);
       for (std::size_t rounds = dice.below(kMostRounds / round.size()); rounds > 0; --rounds) add(round);
       add(walk(state, dice.below(2), dice));
+    } else if (dice.one_in(2)) {
+      for (std::size_t legs = 1 + dice.below(3); legs > 0; --legs) {
+        add(walk(state, 1 + dice.below(2), dice));
+        add(route_from(state, dice));
+      }
+      add(walk(state, dice.below(2), dice));
     } else {
       add(walk(state, 1 + dice.below(std::size_t{4} << dice.below(4)), dice));
     }
@@ -132,6 +146,7 @@ class FiniteTestWords : public TestWords {
  private:
   static constexpr std::size_t kWordsPerRepetition = 16;
   static constexpr std::size_t kMostRounds = 400;
+  static constexpr std::size_t kMostRoutes = 64;
   static constexpr std::size_t kStepsPerBlindStep = 16;
 
   /// Most steps keep out of sinks, after which little is left to see.
@@ -145,9 +160,21 @@ class FiniteTestWords : public TestWords {
     return word;
   }
 
+  /// A stray input may leave a mark that shows only after a whole handshake, which a walk would seldom complete.
+  const Word& route_from(State state, Dice& dice) {
+    if (routes_[state].empty()) {
+      for (auto& [target, word] : routes_from(hypothesis_, state, kMostRoutes)) {
+        if (target == state || !is_sink_[target]) routes_[state].push_back(std::move(word));
+      }
+    }
+    return dice.pick(routes_[state]);
+  }
+
   const Automaton& hypothesis_;
   std::vector<Word> access_;
-  std::vector<Word> lively_;  ///< by state, the inputs that lead to no sink
+  std::vector<Word> lively_;               ///< by state, the inputs that lead to no sink
+  std::vector<std::vector<Word>> routes_;  ///< by state, once needed
+  std::vector<bool> is_sink_;
   std::vector<std::vector<Word>> identifying_;
   std::vector<Word> characterising_;
 };
