@@ -60,12 +60,16 @@ TEST(Dot, ReadsFilesAsEditorsSaveThem) {
       "\xEF\xBB\xBF// 状態\r\n/* 図 */ digraph {\r\n\t開始 [color=red] // 最初\r\t開始 -> 開始 "
       "[label=\"入/\\\r\n出\"]\r\n}");
   EXPECT_EQ(answer_to(machine, {"入"}), Arguments{"出"});
+  const Automaton pasted = automaton_from("digraph { p [color=red]\n\u3000p\u00A0-> p [label=\"a\u3000b/x\"] }");
+  EXPECT_EQ(pasted.size(), 1U);
+  EXPECT_EQ(answer_to(pasted, {"a\u3000b"}), Arguments{"x"});
 }
 
 TEST(Dot, PointsAtWhatIsWrong) {
   const std::string start = "digraph {\n__start0 -> p\n";
   const std::vector<std::pair<std::string, std::string>> cases{
       {start + "p -> ] q\n}", "test.dot:3:6: error: this is not valid DOT: ']'"},
+      {start + "p -> p [label=a] p - q\n}", "3:20: error: this is not valid DOT: '-'"},
       {start + "p -> p [label=\"a]\n}", "a quoted string is not closed"},
       {start + "p -> p [label=<a]\n}", "an HTML string is not closed"},
       {start + "p -> p [label=a] /* }", "a comment is not closed"},

@@ -19,9 +19,17 @@ namespace hypersafe::automata {
 namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::size_t kMostSlowBytes = 4096;
 
 Span span_in(const SourceFile& file, std::size_t begin, std::size_t length) {
   return {&file, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(begin + length)};
+}
+
+std::size_t wide_blank_length(std::string_view text) {
+  for (const std::string_view blank : {"\u00A0", "\u3000", "\uFEFF"}) {
+    if (text.starts_with(blank)) return blank.size();
+  }
+  return 0;
 }
 
 /// Where the first token starts.
@@ -42,22 +50,36 @@ std::size_t after_comments(std::string_view text) {
 /// Hands the parser a line at a time, so that an error is in the last line that it took.
 struct LineFeed {
   std::string_view text;
+  /// This line is handed over by single characters, which is slow but pins an error down.
+  std::size_t slow_line = kNowhere;
   std::size_t line_begin = 0;
   std::size_t offset = 0;
+  bool is_quoted = false;
+
+  bool is_slow() const { return line_begin == slow_line && offset - line_begin < kMostSlowBytes; }
 
   static int read(void* channel, char* buffer, int size) {
     LineFeed& feed = *static_cast<LineFeed*>(channel);
-    if (feed.offset == feed.text.size() || size <= 0) return 0;
-    const std::string_view piece = feed.text.substr(feed.offset, static_cast<std::size_t>(size));
-    const std::size_t length = std::min(piece.find_first_of("\r\n"), piece.size() - 1) + 1;
-    piece.copy(buffer, length);
-    feed.line_begin = feed.offset;
-    feed.offset += length;
-    if (buffer[length - 1] == '\r') {
-      buffer[length - 1] = '\n';
-      if (feed.text.substr(feed.offset).starts_with('\n')) ++feed.offset;
+    int length = 0;
+    while (length < size && feed.offset < feed.text.size()) {
+      buffer[length++] = feed.take();
+      if (buffer[length - 1] == '\n' || feed.is_slow()) break;
     }
-    return static_cast<int>(length);
+    return length;
+  }
+
+  /// The parser knows no line end but LF, and would take a pasted or Japanese space as part of a name.
+  char take() {
+    const char last = offset == 0 ? '\n' : text[offset - 1];
+    if (last == '\n' || last == '\r') {
+      line_begin = offset;
+      is_quoted = false;
+    }
+    const std::string_view rest = text.substr(offset);
+    if (rest[0] == '"' && last != '\\') is_quoted = !is_quoted;
+    const std::size_t blank = is_quoted ? 0 : wide_blank_length(rest);
+    offset += rest.starts_with("\r\n") ? 2 : std::max<std::size_t>(blank, 1);
+    return blank != 0 ? ' ' : rest[0] == '\r' ? '\n' : rest[0];
   }
 };
 
@@ -86,7 +108,7 @@ Error syntax_error(const SourceFile& file) {
   const std::size_t quote = text.find('\'');
   if (quote == kNowhere) return {line_end, "this is not valid DOT: the file ends too early"};
   const std::string_view token = text.substr(quote + 1, text.find('\'', quote + 2) - quote - 1);
-  const std::size_t column = line.find(token);
+  const std::size_t column = line.rfind(token);
   const Span span = column == kNowhere ? line_end : span_in(file, place.line_begin + column, token.size());
   if (text.find("badly delimited") != kNowhere) return {span, "a name that starts with a digit needs quotes"};
   if (text.find("memory exhausted") != kNowhere) return {span, "the nesting is too deep"};
@@ -95,10 +117,10 @@ Error syntax_error(const SourceFile& file) {
 
 using ParsedGraph = std::unique_ptr<Agraph_t, int (*)(Agraph_t*)>;
 
-ParsedGraph parse_only_graph(const SourceFile& file) {
+ParsedGraph parse_only_graph(const SourceFile& file, std::size_t slow_line = kNowhere) {
   static Agiodisc_t lines{LineFeed::read, AgIoDisc.putstr, AgIoDisc.flush};
   static Agdisc_t discipline{&AgMemDisc, &AgIdDisc, &lines};
-  LineFeed feed{file.text()};
+  LineFeed feed{file.text(), slow_line};
   complaint = {&feed, {}, ""};
   agseterrf(note_complaint);
   ParsedGraph graph(agread(&feed, &discipline), agclose);
@@ -107,6 +129,7 @@ ParsedGraph parse_only_graph(const SourceFile& file) {
   bool has_more = false;
   while (graph && ParsedGraph(agread(&feed, &discipline), agclose)) has_more = true;
   complaint.feed = nullptr;
+  if (!complaint.text.empty() && slow_line == kNowhere) return parse_only_graph(file, complaint.place.line_begin);
   if (!complaint.text.empty()) throw syntax_error(file);
   if (!graph) throw Error(span_in(file, 0, 0), "this file holds no graph");
   if (has_more) throw Error(span_in(file, end, 0), "a second graph follows this one; a file holds one automaton");
