@@ -46,6 +46,26 @@ std::vector<std::string> values_under(const Model& model, const std::string& nam
   return parts;
 }
 
+/// The variables that nothing restricts. The bits of a bus go by its name. Verilog's x bits, whose names start with
+/// `$`, are a design's own choices.
+std::vector<std::string> inputs_of(const Context& context, const Model& model) {
+  const std::vector<bool> is_free = model.free_variables(context.exprs);
+  std::vector<std::string> names;
+  for (VarId id = 0; id < is_free.size(); ++id) {
+    const std::string& name = model.variables[id].name;
+    if (!is_free[id] || name.starts_with('$') || value_named(model, name) == nullptr) continue;
+    const std::string bus = name.substr(0, name.rfind('['));
+    const Term* const whole = value_named(model, bus);
+    const std::vector<ExprId> bits =
+        whole == nullptr ? std::vector<ExprId>() : context.exprs.leaves({&whole->value, 1});
+    const bool is_in_bus =
+        contains(bits, model.variables[id].now) &&
+        std::all_of(bits.begin(), bits.end(), [&](ExprId bit) { return is_free[context.exprs[bit].variable()]; });
+    if (!contains(names, is_in_bus ? bus : name)) names.push_back(is_in_bus ? bus : name);
+  }
+  return names;
+}
+
 bool has_same_values(const Domain& one, const Domain& other) {
   if (one.range() != other.range() || one.last_code() != other.last_code()) return false;
   for (std::uint64_t code = 0; one.has_gaps() && code <= one.last_code(); ++code) {
@@ -91,15 +111,9 @@ class PortMatcher {
   }
 
   std::vector<std::string> inputs_with(std::vector<std::string> names) const {
-    std::array<std::vector<std::string>, 2> own;
-    for (std::size_t side = 0; side < 2; ++side) {
-      const std::vector<bool> is_free = models_[side]->free_variables(context_.exprs);
-      for (VarId id = 0; id < is_free.size(); ++id) {
-        const std::string& name = models_[side]->variables[id].name;
-        if (is_free[id] && !contains(names, name) && value_named(*models_[side], name) != nullptr)
-          own[side].push_back(name);
-      }
-    }
+    std::array<std::vector<std::string>, 2> own{inputs_of(context_, *models_[0]), inputs_of(context_, *models_[1])};
+    for (std::vector<std::string>& inputs : own)
+      std::erase_if(inputs, [&](const std::string& name) { return contains(names, name); });
     Error error("the two models have different inputs");
     bool differ = false;
     for (std::size_t side = 0; side < 2; ++side) {
@@ -157,6 +171,7 @@ ModelDiff diff_models(Context& context, const Model& left, const Model& right, P
   }
   if (diff.result.verdict != Verdict::Violated) return diff;
   Options bounded = options;
+  bounded.notify = nullptr;
   bounded.depth = diff.result.witness.value().answer_length();
   for (const Model* model : {&right, &left}) {
     const Problem alone = sameness(context, *model, *model, diff.ports.inputs, diff.ports.outputs);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/collections.hpp"
 #include "report/learning.hpp"
 #include "report/phrases.hpp"
 #include "report/text_table.hpp"
@@ -52,6 +53,19 @@ std::string draw_word(const learn::Diff& diff, bool has_black_box, const TextSty
   return fmt::format("{}  word:  {}\n  left:  {}\n  right: {}\n", caption,
                      paint(learn::shown(diff.word), Ink::Bold, style), learn::shown(diff.sides[0].answer),
                      learn::shown(diff.sides[1].answer));
+}
+
+/// What lies inside the models matters only if it is where their choices are made.
+TraceTable ports_table(const Context& context, const learn::ModelDiff& diff, const Checked& checked,
+                       const TextStyle& style) {
+  const bool shows_only_ports = !style.all && diff.nondeterministic == nullptr;
+  TraceTable table = table_of(context, checked, style.all || shows_only_ports);
+  table.hidden_signals += std::erase_if(table.signals, [&](const TraceTable::Signal& signal) {
+    return shows_only_ports && !contains(diff.ports.inputs, signal.name) && !contains(diff.ports.outputs, signal.name);
+  });
+  table.divergence.reset();
+  table.decisive_note = "an output differs";
+  return table;
 }
 
 /// An object per step with the values of `names` in one trace.
@@ -119,9 +133,8 @@ std::string diff_text(const Context& context, const learn::ModelDiff& diff, cons
   if (result.verdict == Verdict::Holds && diff.may_refuse_inputs)
     text += "  A model may restrict its inputs; only sequences that both allow were compared.\n";
   if (result.witness) {
-    TraceTable table = table_of(context, checked, style.all);
-    table.decisive_note = "an output differs";
-    text += fmt::format("\n  {}:\n\n{}", caption_of(checked), draw_table(table, style));
+    text += fmt::format("\n  {}:\n\n{}", caption_of(checked),
+                        draw_table(ports_table(context, diff, checked, style), style));
   }
   if (diff.nondeterministic != nullptr) {
     text += fmt::format(

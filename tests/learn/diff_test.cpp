@@ -81,6 +81,14 @@ TEST_F(DiffOfFiles, ReportsWhatKeepsSmvModelsFromBeingCompared) {
       HasSubstr("'x' is 0..2 in left, but 0..1 in right"));
 }
 
+TEST_F(DiffOfFiles, ComparesCircuitsBusByBus) {
+  const std::string names = "i0 a[0]\ni1 a[1]\no0 y\n";
+  const std::string both = "aag 3 2 0 1 1\n2\n4\n6\n6 2 4\n" + names;
+  EXPECT_EQ(diff(both, "aag 3 2 0 1 1\n2\n4\n6\n6 4 2\n" + names, {"--output", "y"}).status, 0);
+  EXPECT_EQ(diff(both, "aag 2 2 0 1 0\n2\n4\n4\n" + names, {"--output", "y", "--json"}).json()["word"].dump(),
+            R"([{"a":2}])");
+}
+
 TEST_F(DiffOfFiles, SaysWhenAModelDiffersFromItself) {
   const std::string model =
       "MODULE main FROZENVAR key : boolean; VAR out : boolean; ASSIGN init(out) := FALSE; next(out) := key;";
