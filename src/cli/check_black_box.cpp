@@ -22,25 +22,28 @@ class BlackBoxCheck {
         learning_.finish();
       } while (!check_hypothesis());
     });
-    return !stop_;
+    return !stop_ && std::none_of(results_.begin(), results_.end(), [](const Checked& checked) {
+      return checked.result.reason == Reason::Timeout || checked.result.reason == Reason::Interrupted;
+    });
   }
 
   ExitStatus report() {
     const learn::Account account = learning_.account();
+    TextStyle style = run_.style();
+    style.stats = search_.measure_reductions;
     std::string text;
     ExitStatus status = stop_ ? kUnknown : kHolds;
     for (Checked& checked : results_) {
       if (stop_) checked.result = {.reason = stop_};
       const std::string basis = weigh(checked);
-      text += (text.empty() ? "" : "\n") + to_text(run_.context, checked, run_.style()) + basis;
+      text += (text.empty() ? "" : "\n") + to_text(run_.context, checked, style) + basis;
       if (status != kViolated && checked.result.verdict != Verdict::Holds)
         status = checked.result.verdict == Verdict::Violated ? kViolated : kUnknown;
     }
     if (run_.common.json) {
       run_.print(report::checked_json(run_.context, results_, account, stop_));
     } else {
-      run_.print(results_.empty() ? report::learned_text(account, stop_, run_.style())
-                                  : text + report::draw_account(account));
+      run_.print(results_.empty() ? report::learned_text(account, stop_, style) : text + report::draw_account(account));
     }
     return status;
   }
