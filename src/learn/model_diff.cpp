@@ -158,8 +158,8 @@ bool restricts(const Model& model, const std::vector<std::string>& named_inputs)
 
 }  // namespace
 
-ModelDiff diff_models(Context& context, const Model& left, const Model& right, Ports ports, const Options& options,
-                      const Budget& budget) {
+ModelDiff diff_models(Context& context, const Model& left, const Model& right, const Ports& ports,
+                      const Options& options, const Budget& budget) {
   ModelDiff diff;
   diff.may_refuse_inputs = restricts(left, ports.inputs) || restricts(right, ports.inputs);
   diff.ports = PortMatcher(context, left, right).match(ports);

@@ -22,7 +22,7 @@ struct ModelDiff {
 };
 
 /// Throws Error unless the models have the same inputs, and all of the outputs. Throws ReachableFault.
-ModelDiff diff_models(Context& context, const Model& left, const Model& right, Ports ports, const Options& options,
-                      const Budget& budget);
+ModelDiff diff_models(Context& context, const Model& left, const Model& right, const Ports& ports,
+                      const Options& options, const Budget& budget);
 
 }  // namespace hypersafe::learn
