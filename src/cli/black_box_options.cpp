@@ -13,15 +13,6 @@ std::vector<std::string>& command_words() {
   return words;
 }
 
-template <class Value>
-CLI::Option* add_choice(CLI::App& command, const char* name, Value& value, const std::map<std::string, Value>& choices,
-                        const char* description) {
-  const auto choose = [&value, choices](const std::string& choice) { value = choices.at(choice); };
-  return command.add_option_function<std::string>(name, choose, description)
-      ->type_name("")
-      ->check(CLI::IsMember(choices));
-}
-
 }  // namespace
 
 int set_aside_command(const CLI::App& app, int argc, char** argv) {
@@ -54,8 +45,9 @@ void BlackBoxOptions::add_to(CLI::App& command, bool can_simulate) {
   CLI::Option* const call =
       add_list("--call", calls, "Inputs that open a bracket; makes the model a pushdown automaton");
   call->needs(add_list("--return", returns, "Inputs that close a bracket")->needs(call));
-  add_choice(command, "--kind", protocol.kind, {{"dfa", Kind::Dfa}, {"mealy", Kind::Mealy}, {"moore", Kind::Moore}},
-             "It answers 1 or 0 (dfa, the default), an output per input (mealy), or one output (moore)");
+  add_choice<Kind>(command, "--kind", protocol.kind,
+                   {{"dfa", Kind::Dfa}, {"mealy", Kind::Mealy}, {"moore", Kind::Moore}},
+                   "It answers 1 or 0 (dfa, the default), an output per input (mealy), or one output (moore)");
   add_list("--outputs", outputs, "Outputs that a spec may name even if they are never seen");
   add_list("--example", examples, "A word to try first, for one that random words would miss")->type_name("WORD");
   CLI::Option* const per_word = command.add_flag(
@@ -69,21 +61,21 @@ void BlackBoxOptions::add_to(CLI::App& command, bool can_simulate) {
   command.add_option("--cache", cache, "Take answers from this file, and add the new ones")->type_name("FILE");
 
   command.option_defaults()->group(kLearningGroup);
-  add_choice(command, "--algorithm", settings.algorithm,
-             {{"lsharp", learn::Algorithm::LSharp}, {"lstar", learn::Algorithm::LStar}},
-             "L# (the default), or Angluin's L*")
-      ->excludes(call);
-  add_choice(command, "--oracle", settings.oracle,
-             {{"mixed", Oracle::Mixed}, {"random", Oracle::Random}, {"wp", Oracle::Wp}, {"perfect", Oracle::Perfect}},
-             "How a hypothesis is tested (default: mixed, which is a cheap Wp suite and then random words)");
-  const auto add_count = [&](const char* name, auto& count, double least, double most, const char* description) {
+  add_choice<learn::Algorithm>(command, "--algorithm", settings.algorithm,
+                               {{"lsharp", learn::Algorithm::LSharp}, {"lstar", learn::Algorithm::LStar}},
+                               "L# (the default), or Angluin's L*");
+  add_choice<Oracle>(
+      command, "--oracle", settings.oracle,
+      {{"mixed", Oracle::Mixed}, {"random", Oracle::Random}, {"wp", Oracle::Wp}, {"perfect", Oracle::Perfect}},
+      "How a hypothesis is tested (default: mixed, which is a cheap Wp suite and then random words)");
+  const auto add_number = [&](const char* name, auto& count, double least, double most, const char* description) {
     command.add_option(name, count, description)->type_name("N")->check(between(least, most));
   };
-  add_count("--extra-states", settings.extra_states, 0, 1000,
-            "For --oracle wp, the states it may have missed (default: 2)");
-  add_count("--tests", settings.tests, 1, 1e15, "Random words per hypothesis (default: by its size)");
-  add_count("--seed", settings.seed, 0, 1e19, "Of the random words (default: 1)");
-  add_count("--max-states", most_states, 1, 1e9, "Give up above this many states (default for a command: 1000)");
+  add_number("--extra-states", settings.extra_states, 0, 1000,
+             "For --oracle wp, the states it may have missed (default: 2)");
+  add_number("--tests", settings.tests, 1, 1e15, "Random words per hypothesis (default: by its size)");
+  add_number("--seed", settings.seed, 0, 1e19, "Of the random words (default: 1)");
+  add_number("--max-states", most_states, 1, 1e9, "Give up above this many states (default for a command: 1000)");
   command.option_defaults()->group(outer_group);
 }
 

@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "cli/exports.hpp"
 #include "cli/inputs.hpp"
 #include "learn/learning.hpp"
 #include "learn/program.hpp"
@@ -71,6 +72,7 @@ class BlackBoxes {
 };
 
 /// `check` with a command after `--` as the last model.
-ExitStatus check_black_box(Run& run, const InputOptions& inputs, const Options& search, const BlackBoxOptions& options);
+ExitStatus check_black_box(Run& run, const InputOptions& inputs, const Options& search, const BlackBoxOptions& options,
+                           const Exports& exports);
 
 }  // namespace hypersafe::cli

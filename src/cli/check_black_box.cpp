@@ -27,7 +27,7 @@ class BlackBoxCheck {
     });
   }
 
-  ExitStatus report() {
+  ExitStatus report(const Exports& exports) {
     const learn::Account account = learning_.account();
     TextStyle style = run_.style();
     style.stats = search_.measure_reductions;
@@ -40,12 +40,11 @@ class BlackBoxCheck {
       if (status != kViolated && checked.result.verdict != Verdict::Holds)
         status = checked.result.verdict == Verdict::Violated ? kViolated : kUnknown;
     }
-    if (run_.common.json) {
-      run_.print(report::checked_json(run_.context, results_, account, stop_));
-    } else {
-      run_.print(results_.empty() ? report::learned_text(account, stop_, style) : text + report::draw_account(account));
-    }
-    return status;
+    text = run_.common.json   ? report::checked_json(run_.context, results_, account, stop_)
+           : results_.empty() ? report::learned_text(account, stop_, style)
+                              : text + report::draw_account(account);
+    if (!exports.takes_output()) run_.print(text);
+    return results_.empty() || exports.write(run_, results_) ? status : kBadInput;
   }
 
  private:
@@ -110,8 +109,8 @@ class BlackBoxCheck {
 
 }  // namespace
 
-ExitStatus check_black_box(Run& run, const InputOptions& inputs, const Options& search,
-                           const BlackBoxOptions& options) {
+ExitStatus check_black_box(Run& run, const InputOptions& inputs, const Options& search, const BlackBoxOptions& options,
+                           const Exports& exports) {
   if (!options.calls.empty()) throw Error("a spec needs a finite model, so --call is only for `learn` and `diff`");
   for (const std::string& file : inputs.files) {
     if (std::error_code ignored; !std::filesystem::exists(file, ignored))
@@ -120,7 +119,7 @@ ExitStatus check_black_box(Run& run, const InputOptions& inputs, const Options& 
   BlackBoxes boxes(run, options);
   BlackBoxCheck check(run, inputs, search, boxes.add_program(given_command()));
   boxes.keeping_answers([&] { return check.run(); });
-  return check.report();
+  return check.report(exports);
 }
 
 }  // namespace hypersafe::cli

@@ -12,7 +12,7 @@ struct LearnOptions {
   BlackBoxOptions black_box;
   std::string from;
   std::string output;
-  std::string format;
+  std::optional<bool> is_mermaid;
   bool shows_table = false;
 };
 
@@ -20,9 +20,8 @@ std::string automaton_file(const LearnOptions& options, learn::Learning& learnin
   const learn::Account account = learning.account();
   const std::string comment = fmt::format("A {}, learned by hypersafe.\n{}", report::shape_of(account),
                                           fmt::join(report::evidence_of(account), "\n"));
-  const bool is_mermaid = options.format.empty()
-                              ? options.output.ends_with(".mmd") || options.output.ends_with(".mermaid")
-                              : options.format == "mermaid";
+  const bool is_mermaid =
+      options.is_mermaid.value_or(options.output.ends_with(".mmd") || options.output.ends_with(".mermaid"));
   return (is_mermaid ? automata::to_mermaid : automata::to_dot)(learning.hypothesis(), comment);
 }
 
@@ -62,13 +61,11 @@ ExitStatus learn_automaton(Run& run, LearnOptions& options) {
 void define_learn(CLI::App& command) {
   const auto options = std::make_shared<LearnOptions>();
   command.add_option("--from", options->from, "Simulate the black box from this automaton")->type_name("MODEL.dot");
-  CLI::Option* const output =
-      command.add_option("-o,--output", options->output, "Write the automaton to this file, or - for standard output")
-          ->type_name("FILE");
-  command.add_option("--format", options->format, "Of that file (default: mermaid for *.mmd, and else dot)")
-      ->type_name("")
-      ->check(CLI::IsMember({"dot", "mermaid"}))
-      ->needs(output);
+  CLI::Option* const output = add_output_option(command, "-o,--output", options->output,
+                                                "Write the automaton to this file, or - for standard output");
+  add_choice<bool>(command, "--format", options->is_mermaid, {{"dot", false}, {"mermaid", true}},
+                   "Of that file (default: mermaid for *.mmd, and else dot)");
+  command.get_option("--format")->needs(output);
   command.add_flag("--show-table", options->shows_table, "With --algorithm lstar, show each observation table");
   options->black_box.add_to(command, true);
   command.footer("Example: hypersafe learn --alphabet 'a b' --per-word -o model.dot -- grep -qxE '(ab)+'");
