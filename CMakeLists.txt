@@ -14,7 +14,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.74 REQUIRED COMPONENTS filesystem graph regex)
+find_package(Boost 1.74 REQUIRED COMPONENTS filesystem regex)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -40,7 +40,7 @@ target_include_directories(hypersafe_core
 set_target_properties(hypersafe_core PROPERTIES OUTPUT_NAME hypersafe EXPORT_NAME hypersafe)
 add_library(hypersafe::hypersafe ALIAS hypersafe_core)
 target_link_libraries(hypersafe_core PRIVATE
-  Boost::filesystem Boost::graph Boost::regex fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
+  Boost::filesystem Boost::regex fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
 
 add_executable(hypersafe ${cli_sources})
 target_compile_definitions(hypersafe PRIVATE HYPERSAFE_VERSION="${PROJECT_VERSION}")

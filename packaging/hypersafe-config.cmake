@@ -1,6 +1,6 @@
 # The library is static, so its users link what it uses.
 include(CMakeFindDependencyMacro)
-find_dependency(Boost 1.74 COMPONENTS filesystem graph regex)
+find_dependency(Boost 1.74 COMPONENTS filesystem regex)
 find_dependency(fmt)
 find_dependency(nlohmann_json)
 find_dependency(TBB)

@@ -2,7 +2,7 @@
 # The Debian packages that each job needs, and how the other scripts install them.
 # shellcheck disable=SC2034
 
-BUILD_PACKAGES=(g++ cmake ninja-build libboost-dev libboost-filesystem-dev libboost-graph-dev libboost-regex-dev
+BUILD_PACKAGES=(g++ cmake ninja-build libboost-dev libboost-filesystem-dev libgraphviz-dev libboost-regex-dev
   libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev libz3-dev libopenmpi-dev openmpi-bin)
 TEST_PACKAGES=(libgtest-dev libgmock-dev python3 git graphviz yosys berkeley-abc chromium clang libclang-rt-14-dev
   dpkg-dev file)

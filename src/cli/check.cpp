@@ -1,5 +1,5 @@
+#include "cli/black_boxes.hpp"
 #include "cli/exports.hpp"
-#include "cli/inputs.hpp"
 #include "hypersafe/check/checker.hpp"
 
 namespace hypersafe::cli {
@@ -8,6 +8,7 @@ namespace {
 struct CheckOptions {
   InputOptions inputs;
   Options search;
+  BlackBoxOptions black_box;
   Exports exports;
   bool is_distributed = false;
 };
@@ -21,6 +22,9 @@ ExitStatus status_of(std::span<const Checked> results) {
 }
 
 ExitStatus check(Run& run, const CheckOptions& options) {
+  options.black_box.check();
+  if (!given_command().empty())
+    return check_black_box(run, options.inputs, options.search, options.black_box, options.exports);
   if (options.is_distributed) run.cluster = join_mpi();
   const Inputs inputs(run, options.inputs);
   std::vector<Checked> results = inputs.selected();
@@ -56,6 +60,7 @@ void define_check(CLI::App& command) {
   command.add_flag_callback(
       "--no-reduce", [&search] { search.reductions = Reductions::none(); }, "Turn off all reductions");
   command.add_flag("--stats", search.measure_reductions, "Show the size of the search and what each reduction saved");
+  options->black_box.add_to(command);
   on_run(command, [options](Run& run) { return check(run, *options); });
 }
 

@@ -22,7 +22,6 @@ std::optional<std::string> take_spec(std::vector<std::string>& files) {
   std::string path = *spec;
   files.erase(spec);
   if (std::any_of(files.begin(), files.end(), is_spec)) throw Error("more than one spec file is given");
-  if (files.empty()) throw Error(fmt::format("{} is a spec; give a model before it", path));
   return path;
 }
 
@@ -50,13 +49,15 @@ void InputOptions::add_to(CLI::App& command, bool takes_spec) {
       ->needs(secret);
 }
 
-Inputs::Inputs(Run& run, const InputOptions& options) : wanted_(options.property) {
+Inputs::Inputs(Run& run, const InputOptions& options, const Model* learned) : wanted_(options.property) {
   std::vector<std::string> files = options.files;
   const std::optional<std::string> spec = take_spec(files);
   const bool asks_about_leak = !options.leak.secrets.empty();
   if (spec && asks_about_leak) throw Error("give a spec file or --secret, not both");
   has_spec_ = spec || asks_about_leak;
   read_models(run, files, options.verilog);
+  if (learned != nullptr) models_.push_back(learned);
+  if (spec && models_.empty()) throw Error(fmt::format("{} is a spec; give a model before it", *spec));
   if (!spec && models_.size() > 1) throw Error("several models need a spec that relates them");
   if (asks_about_leak) {
     const std::string text = noninterference_spec(run.context, run.models.back(), options.leak);

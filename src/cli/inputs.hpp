@@ -20,8 +20,8 @@ struct InputOptions {
 /// The models, and the properties to check on them.
 class Inputs {
  public:
-  /// Throws Error.
-  Inputs(Run& run, const InputOptions& options);
+  /// A `learned` model comes after those of the files. Throws Error.
+  Inputs(Run& run, const InputOptions& options, const Model* learned = nullptr);
 
   /// As given, so one model may stand here twice. All Verilog files together are one model.
   const std::vector<const Model*>& models() const { return models_; }

@@ -1,7 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include "cli/command.hpp"
+#include "cli/black_boxes.hpp"
 
 namespace hypersafe::cli {
 namespace {
@@ -59,7 +59,7 @@ int run_program(int argc, char** argv) {
   app.require_subcommand(0, 1);
   for (const auto& [rank, entry] : subcommands()) entry.define(*app.add_subcommand(entry.name, entry.summary));
   try {
-    app.parse(argc, argv);
+    app.parse(set_aside_command(app, argc, argv), argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadInput;
   } catch (const Finished& finished) {

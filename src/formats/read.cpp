@@ -1,5 +1,6 @@
 #include "hypersafe/formats/read.hpp"
 
+#include "formats/dot/dot.hpp"
 #include "formats/readers.hpp"
 #include "formats/scanner.hpp"
 
@@ -7,6 +8,7 @@ namespace hypersafe {
 namespace {
 
 auto reader_for(const SourceFile& file) {
+  if (automata::is_dot(file)) return automata::read_dot;
   Scanner scanner(file, plain_name_length);
   const std::string_view first = scanner.peek_name();
   if ((first == "aag" || first == "aig") && !scanner.after(first.size()).starts_with(':')) return read_aiger;

@@ -30,6 +30,7 @@ std::string why_unknown(const Result& result, Reason reason) {
   const std::string covered = fmt::format("Every run of up to {} was checked.", counted(result.stats.depth, "step"));
   switch (reason) {
     case Reason::Unsupported: return "This logic is not checked; LTLSPEC, INVARSPEC and HyperLTL are.";
+    case Reason::Hypothesis: return "The verdict rests on a learned model, which is only a hypothesis.";
     case Reason::NoTraces:
       return "A model has no trace: no initial state, or no infinite fair path. Any property would hold of it.";
     case Reason::Deadlock:
@@ -126,8 +127,8 @@ const char* name_of(Verdict verdict) {
 }
 
 const char* name_of(Reason reason) {
-  constexpr std::array kNames{"timeout",  "memory",    "interrupted", "depth",
-                              "deadlock", "no_traces", "unsupported", "too_wide"};
+  constexpr std::array kNames{"timeout", "memory",   "interrupted", "states",      "hypothesis",
+                              "depth",   "deadlock", "no_traces",   "unsupported", "too_wide"};
   return kNames[static_cast<std::size_t>(reason)];
 }
 
@@ -152,6 +153,9 @@ std::string why_stopped(Reason reason) {
     case Reason::Timeout: return "The time ran out (--timeout).";
     case Reason::Memory: return "The memory ran out (--memory).";
     case Reason::TooWide: return "No exhaustive search was possible.";
+    case Reason::States:
+      return "The model outgrew its limit (--max-states). A black box that matches brackets needs --call and --return.";
+    case Reason::Hypothesis: return "That is no proof: a learned model is only a hypothesis.";
     case Reason::Depth: return "The search was cut at its bound (--depth).";
     default: return "The search was interrupted.";
   }

@@ -7,7 +7,7 @@ namespace hypersafe {
 
 enum class Verdict { Holds, Violated, Unknown };
 
-enum class Reason { Timeout, Memory, Interrupted, Depth, Deadlock, NoTraces, Unsupported, TooWide };
+enum class Reason { Timeout, Memory, Interrupted, States, Hypothesis, Depth, Deadlock, NoTraces, Unsupported, TooWide };
 
 struct Stats {
   std::uint64_t states = 0;  ///< of the product, as stored
