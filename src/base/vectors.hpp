@@ -13,7 +13,7 @@ inline bool uses_avx2() {
 }
 
 template <class Work>
-[[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] void with_avx2(Work work) {
+[[gnu::target("avx2,bmi,bmi2,popcnt,prfchw"), gnu::flatten]] void with_avx2(Work work) {
   work();
 }
 

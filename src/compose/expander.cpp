@@ -140,16 +140,25 @@ void Expander::find_routes(const Word* keys, std::size_t rows) {
   };
   decode(product_.state_field(), states_.data());
   for (std::size_t trace = 0; trace < traces_; ++trace) decode(product_.id_field(trace), &ids_[trace * kRows]);
-  mover_.reader().summarize(ids_.data(), rows, summaries_.data());
+  // Few observed bits stand in for the summary, which is then needed only for a fan that is new.
+  const bool has_observations = !product_.observations_.empty();
+  bool is_summarized = false;
+  const auto summarize = [&] {
+    if (!std::exchange(is_summarized, true)) mover_.reader().summarize(ids_.data(), rows, summaries_.data());
+  };
+  if (!has_observations) summarize();
 
   // All that a fan depends on, in one word if it fits. The widths are fixed, so shortcuts outlive a layout.
   constexpr unsigned kStateBits = 12;
-  const unsigned summary_bits = summary_.size() == 1 ? product_.monitor_.alphabet.summary_layout().bits_in(0) : 64;
+  const unsigned summary_bits = has_observations       ? product_.observation_bits_
+                                : summary_.size() == 1 ? product_.monitor_.alphabet.summary_layout().bits_in(0)
+                                                       : 64;
   const unsigned shape_bits =
       (63 - kStateBits - std::min(summary_bits, 63 - kStateBits)) / static_cast<unsigned>(traces_);
   bool fits = summary_bits + kStateBits < 64 && product_.state_field().bits <= kStateBits;
   std::array<Word, kRows> packed;
-  for (std::size_t row = 0; row < rows; ++row) packed[row] = summaries_[row] << kStateBits | states_[row];
+  for (std::size_t row = 0; row < rows; ++row)
+    packed[row] = (has_observations ? 0 : summaries_[row] << kStateBits) | states_[row];
   for (std::size_t trace = 0; trace < traces_; ++trace) {
     const Graph& graph = copies_.graph(trace);
     fits &= bits_for(graph.shapes.size()) <= shape_bits;
@@ -157,16 +166,20 @@ void Expander::find_routes(const Word* keys, std::size_t rows) {
     const StateId* const targets = graph.targets.data();
     const StateId* const ids = &ids_[trace * kRows];
     const StateId** const own_targets = &targets_[trace * kRows];
+    const std::uint16_t* const observed = has_observations ? product_.observations_[trace].data() : nullptr;
+    const Word shape_unit = Word{1} << std::min<std::size_t>(kStateBits + summary_bits + trace * shape_bits, 63);
     for (std::size_t row = 0; row < rows; ++row) {
       const Graph::Node node = nodes[ids[row]];
-      packed[row] = packed[row] << shape_bits | node.shape;
+      packed[row] |= node.shape * shape_unit | (observed != nullptr ? Word{observed[ids[row]]} << kStateBits : 0);
       own_targets[row] = targets + node.first_target;
       __builtin_prefetch(targets + node.first_target);
     }
   }
+  Shortcut* const shortcuts = shortcuts_.data();
   for (std::size_t row = 0; row < rows; ++row) {
-    Shortcut& shortcut = shortcuts_[(packed[row] * 0x9E3779B97F4A7C15ULL) >> (64 - kShortcutBits)];
+    Shortcut& shortcut = shortcuts[(packed[row] * 0x9E3779B97F4A7C15ULL) >> (64 - kShortcutBits)];
     if (!fits || shortcut.key != packed[row]) [[unlikely]] {
+      summarize();
       shortcut = {fits ? packed[row] : ~Word{0}, &route_for(row)};
     }
     row_routes_[row] = shortcut.route;
@@ -255,20 +268,23 @@ void Expander::offer_any(const Word* key, std::size_t row, Sink& sink) {
 
 template <std::size_t kTraces, bool kSorts>
 void Expander::offer_plain(const Word* keys, std::size_t rows, Sink& sink) {
-  std::array<unsigned, kTraces> widths;
-  for (std::size_t trace = 0; trace < kTraces; ++trace) widths[trace] = product_.id_field(trace).bits;
+  std::array<Word, kTraces> scales;
+  for (std::size_t trace = 0; trace < kTraces; ++trace) scales[trace] = Word{1} << product_.id_field(trace).bits;
   const Word highest_state = low_mask(product_.state_field().bits);
   const StateId* const* const all_targets = targets_.data();
+  Word* out = sink.room();
+  const Word* const full = sink.full();
   for (std::size_t row = 0; row < rows; ++row) {
     const Route* const route = row_routes_[row];
     if (route == nullptr) continue;
     if (!route->is_plain || route->highest_target > highest_state) [[unlikely]] {
+      sink.commit(out);
       offer_any(keys + row, row, sink);
+      out = sink.room();
       continue;
     }
     std::array<const StateId*, kTraces> targets;
     for (std::size_t trace = 0; trace < kTraces; ++trace) targets[trace] = all_targets[trace * kRows + row];
-    Word* out = sink.room();
     const std::uint32_t* const end = route->flat.data() + route->flat.size();
     for (const std::uint32_t* entry = route->flat.data(); entry != end; entry += kTraces + 1) {
       std::array<Word, kTraces> ids;
@@ -277,11 +293,14 @@ void Expander::offer_plain(const Word* keys, std::size_t rows, Sink& sink) {
       if constexpr (kSorts) sort_ids(ids);
       Word key = entry[0];
 #pragma GCC unroll 4
-      for (std::size_t trace = 0; trace < kTraces; ++trace) key = key << widths[trace] | ids[trace];
+      for (std::size_t trace = 0; trace < kTraces; ++trace) key = key * scales[trace] + ids[trace];
       *out++ = key;
     }
+    if (out < full) continue;
     sink.commit(out);
+    out = sink.room();
   }
+  sink.commit(out);
 }
 
 void Expander::expand(std::span<const Word> keys, Sink& sink) {

@@ -9,6 +9,7 @@ namespace hypersafe::compose {
 namespace {
 
 constexpr std::size_t kMostInitialParts = 64;
+constexpr std::size_t kMostBitmapBits = 32;
 
 }  // namespace
 
@@ -75,14 +76,41 @@ void Product::fit_layout() {
   Layout fitted;
   for (std::size_t trace = copies_.size(); trace-- > 0;) {
     const unsigned needed = bits_for(copies_.graph(trace).size());
-    // A graph that is still growing gets a spare bit, since each widening moves every stored key.
-    const unsigned spare = copies_.source(trace).explorer->is_complete() ? 0 : 1;
-    fitted.add(needed <= id_field(trace).bits ? id_field(trace).bits : needed + spare);
+    // A graph that is still growing gets spare bits, since each widening moves every stored key. They are dear only
+    // while the keys could fit a bitmap.
+    const explore::Explorer& explorer = *copies_.source(trace).explorer;
+    const Layout& packed = explorer.stepper().state().layout;
+    const unsigned spare = explorer.is_complete() ? 0 : needed * copies_.size() > kMostBitmapBits ? 2 : 1;
+    const unsigned most = packed.words() == 1 ? packed.bits_in(0) : 64;
+    fitted.add(needed <= id_field(trace).bits ? id_field(trace).bits : std::min(needed + spare, most));
   }
   fitted.add(bits_for(monitor_.automaton.incomplete_states()));
   if (fitted == layout_) return;
   layout_ = std::move(fitted);
   offered_ = {};
+}
+
+void Product::pack_observations() {
+  constexpr unsigned kMostObservationBits = 10;
+  const Exprs& exprs = copies_.workshop().context.exprs;
+  Layout fields;
+  for (const Cut& cut : copies_.cuts()) fields.add(cut.on_edge ? 0 : Domain(exprs[cut.expr].range).bits());
+  if (fields.words() > 1 || fields.bits_in(0) > kMostObservationBits) return;
+  observation_bits_ = fields.bits_in(0);
+  observations_.resize(copies_.size());
+  for (std::size_t trace = 0; trace < copies_.size(); ++trace) {
+    const Graph& graph = copies_.graph(trace);
+    const auto known = static_cast<StateId>(observations_[trace].size());
+    observations_[trace].grow_to(graph.size(), 0);
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      const Cut& cut = copies_.cuts()[i];
+      if (cut.trace != trace || cut.on_edge) continue;
+      const Value least = exprs[cut.expr].range.low;
+      for (StateId id = known; id < graph.size(); ++id)
+        observations_[trace][id] |=
+            static_cast<std::uint16_t>((graph.values_of_state(id)[cut.column] - least) << fields[i].shift);
+    }
+  }
 }
 
 void Product::restart() {
@@ -104,6 +132,7 @@ void Product::transfer(Archive& archive) {
 void Product::prepare(const search::Level& level) {
   if (monitor_.automaton.agree_on_states()) expanders_ = decltype(expanders_)(expanders_.size());
   expand_graphs(level);
+  pack_observations();
   const Layout before = layout_;
   fit_layout();
   steps_rows_ = copies_.workshop().reductions.rows && level.is_dense() && layout_ == before &&

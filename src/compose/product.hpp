@@ -39,6 +39,7 @@ class Product final : public PrefixSystem {
   Tuple decode(const Word* key) const;
   void expand_graphs(const search::Level& level);
   void fit_layout();
+  void pack_observations();
   Expander& expander(unsigned worker);
   /// Extends `path` from `from` by a step to some permutation of `to`. False if there is none.
   bool step_to(const Tuple& from, const Tuple& to, unsigned worker, Path* path);
@@ -49,6 +50,10 @@ class Product final : public PrefixSystem {
   bool counts_orbits_;
   Layout layout_;
   std::vector<std::unique_ptr<Expander>> expanders_;
+  /// Where all that the spec sees of a tuple takes few bits: the bits of each state, in their place among those, by
+  /// trace.
+  std::vector<PageVector<std::uint16_t>> observations_;
+  unsigned observation_bits_ = 0;
   /// On dense levels, a bit for each unsorted tuple that row steps have offered.
   PageVector<Word> offered_;
   bool steps_rows_ = false;

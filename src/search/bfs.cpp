@@ -103,6 +103,7 @@ void Bfs::for_each_batch(const Level& level, const Task& task) {
     const std::span<const Word> batch = level.batch(index, grain, buffers_[worker]);
     if (!batch.empty()) task(batch, worker);
   };
+  if (visited_) visited_->set_alone(is_thin || workers_.count() == 1);
   if (!is_thin) return workers_.run(level.batches(grain), run);
   for (std::size_t i = 0; i < level.batches(grain); ++i) run(i, 0);
 }

@@ -9,6 +9,7 @@ void Bfs::expand_in_rounds(const Level& level) {
   constexpr std::size_t kGrain = 256;
   constexpr std::size_t kWordsPerRound = std::size_t{1} << 17;
   const std::size_t batches = level.batches(kGrain);
+  visited_->set_alone(workers_.count() == 1);
   std::vector<Word> outgoing;
   std::vector<std::size_t> counts(cluster_->size());
   Cluster::Words incoming;

@@ -6,69 +6,13 @@
 #include <thread>
 
 #include "base/interner.hpp"
+#include "search/quotient_table.hpp"
 
 namespace hypersafe::search {
 namespace {
 
-constexpr std::size_t kChunkBytes = std::size_t{2} << 20;
 constexpr std::size_t kSmallestTable = std::size_t{1} << 14;
 constexpr std::size_t kFreeBitmapBytes = std::size_t{8} << 20;
-
-// Relaxed order is enough for a key that fits its slot: the slot carries all that a reader needs.
-template <class T>
-T load(T& cell) {
-  return std::atomic_ref(cell).load(std::memory_order_relaxed);
-}
-
-/// Gathers keys for a consumer.
-class Batcher {
- public:
-  Batcher(std::size_t words, const KeyConsumer& consume) : full_(words * Store::kLargestBatch), consume_(consume) {}
-
-  void add(std::span<const Word> key) {
-    for (const Word word : key) keys_.push_back(word);
-    if (keys_.size() == full_) flush();
-  }
-  void flush() {
-    if (!keys_.empty()) consume_(keys_);
-    keys_.clear();
-  }
-
- private:
-  std::size_t full_;
-  const KeyConsumer& consume_;
-  std::vector<Word> keys_;
-};
-
-/// A store over one array, which it lists in chunks of whole records.
-template <class Cell>
-class ArrayStore : public Store {
- public:
-  std::size_t bytes() const override { return cells_.size() * sizeof(Cell); }
-  std::size_t chunks() const override { return (cells_.size() + chunk_cells() - 1) / chunk_cells(); }
-
-  void list_chunk(std::size_t chunk, const KeyConsumer& consume, bool is_last) override {
-    const std::size_t first = chunk * chunk_cells();
-    const std::size_t count = std::min(chunk_cells(), cells_.size() - first);
-    Batcher batcher(key_words_, consume);
-    list(first, first + count, batcher);
-    batcher.flush();
-    if (is_last) cells_.release(first, count);
-  }
-
- protected:
-  ArrayStore(std::size_t records, std::size_t record_cells, std::size_t key_words)
-      : cells_(records * record_cells), record_cells_(record_cells), key_words_(key_words) {}
-
-  virtual void list(std::size_t first_cell, std::size_t end_cell, Batcher& batcher) const = 0;
-
-  PageVector<Cell> cells_;
-  std::size_t record_cells_;
-  std::size_t key_words_;
-
- private:
-  std::size_t chunk_cells() const { return kChunkBytes / sizeof(Cell) * record_cells_; }
-};
 
 class Bitmap final : public ArrayStore<Word> {
  public:
@@ -77,8 +21,28 @@ class Bitmap final : public ArrayStore<Word> {
   std::size_t capacity() const override { return SIZE_MAX; }
   std::span<Word> bitmap() override { return {cells_.data(), cells_.size()}; }
 
-  Inserted insert(Word* keys, std::size_t count) override {
-    Word* const bits = cells_.data();
+  Inserted insert(Word* keys, std::size_t count, bool is_alone) override {
+    std::size_t fresh = 0;
+    with_best_vectors([&] {
+      fresh = is_alone ? insert_alone(cells_.data(), keys, count) : insert_shared(cells_.data(), keys, count);
+    });
+    return {fresh, 0};
+  }
+
+ private:
+  static std::size_t insert_alone(Word* bits, Word* keys, std::size_t count) {
+    std::size_t fresh = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const Word key = keys[i];
+      const Word before = bits[key >> 6];
+      bits[key >> 6] = before | Word{1} << (key & 63);
+      keys[fresh] = key;
+      fresh += (~before >> (key & 63)) & 1;
+    }
+    return fresh;
+  }
+
+  static std::size_t insert_shared(Word* bits, Word* keys, std::size_t count) {
     // The first pass has no branch, so its cache misses overlap.
     std::size_t absent = 0;
     for (std::size_t i = 0; i < count; ++i) {
@@ -93,138 +57,14 @@ class Bitmap final : public ArrayStore<Word> {
       keys[fresh] = key;
       fresh += (std::atomic_ref(bits[key >> 6]).fetch_or(bit, std::memory_order_relaxed) & bit) == 0 ? 1 : 0;
     }
-    return {fresh, 0};
+    return fresh;
   }
 
- private:
   void list(std::size_t first_cell, std::size_t end_cell, Batcher& batcher) const override {
     for (std::size_t i = first_cell; i < end_cell; ++i) {
       for (Word rest = cells_[i]; rest != 0; rest &= rest - 1) batcher.add(std::array{i * 64 + std::countr_zero(rest)});
     }
   }
-};
-
-consteval Word inverse(Word odd) {
-  Word result = odd;
-  for (int i = 0; i < 5; ++i) result *= 2 - odd * result;
-  return result;
-}
-
-/// A permutation of the keys of a given width that scatters them.
-class Scrambler {
- public:
-  explicit Scrambler(unsigned bits) : mask_(low_mask(bits)), half_((bits + 1) / 2) {}
-  Word operator()(Word key) const { return rounds(key, kFirst, kSecond); }
-  Word undo(Word hash) const { return rounds(hash, inverse(kSecond), inverse(kFirst)); }
-
- private:
-  static constexpr Word kFirst = 0x9E3779B97F4A7C15ULL;
-  static constexpr Word kSecond = 0xD6E8FEB86659FD93ULL;
-
-  Word rounds(Word x, Word first, Word second) const {
-    x = (x * first) & mask_;
-    return ((x ^ (x >> half_)) * second) & mask_;
-  }
-
-  Word mask_;
-  unsigned half_;
-};
-
-/// Open addressing for keys of one word. The top bits of the scrambled key choose a bucket, so a slot keeps only the
-/// other bits and how far the key was displaced: a 40-bit key takes 4 bytes, and is still exact.
-template <class Slot>
-class QuotientTable final : public ArrayStore<Slot> {
- public:
-  static constexpr std::size_t kBucket = 32 / sizeof(Slot);
-  static constexpr unsigned kDistanceBits = 7;
-
-  static bool fits(unsigned key_bits, std::size_t slots) {
-    return key_bits + kDistanceBits <= 8 * sizeof(Slot) + bits_for(slots / kBucket);
-  }
-
-  QuotientTable(unsigned key_bits, std::size_t slots)
-      : ArrayStore<Slot>(slots, 1, 1),
-        scramble_(key_bits),
-        rest_bits_(key_bits - bits_for(slots / kBucket)),
-        bucket_mask_(slots / kBucket - 1) {}
-
-  std::size_t capacity() const override { return this->cells_.size() / 8 * 6; }
-
-  Store::Inserted insert(Word* keys, std::size_t count) override {
-    constexpr std::size_t kAhead = 24;
-    std::array<Word, Store::kLargestBatch + kAhead> hashes;
-    for (std::size_t i = 0; i < count; ++i) hashes[i] = scramble_(keys[i]);
-    std::fill_n(hashes.begin() + static_cast<std::ptrdiff_t>(count), kAhead, 0);
-    for (std::size_t i = 0; i < kAhead; ++i) __builtin_prefetch(bucket(hashes[i] >> rest_bits_));
-
-    // Most keys are already in their first bucket; this pass drops them without a branch.
-    std::size_t unsettled = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      __builtin_prefetch(bucket(hashes[i + kAhead] >> rest_bits_));
-      const Word hash = hashes[i];
-      keys[unsettled] = keys[i];
-      hashes[unsettled] = hash;
-      unsettled += holds(bucket(hash >> rest_bits_), entry(hash, 0)) ? 0 : 1;
-    }
-    Store::Inserted inserted;
-    for (std::size_t i = 0; i < unsettled; ++i) {
-      const Placed placed = place(hashes[i]);
-      if (placed == Placed::NoRoom) {
-        inserted.refused = unsettled - i;
-        std::memmove(keys + inserted.fresh, keys + i, inserted.refused * sizeof(Word));
-        break;
-      }
-      keys[inserted.fresh] = keys[i];
-      inserted.fresh += placed == Placed::New ? 1 : 0;
-    }
-    return inserted;
-  }
-
- private:
-  enum class Placed { New, Known, NoRoom };
-
-  Slot* bucket(Word index) { return this->cells_.data() + index * kBucket; }
-  Slot entry(Word hash, Word distance) const {
-    return static_cast<Slot>((hash & low_mask(rest_bits_)) << kDistanceBits | (distance + 1));
-  }
-
-  static bool holds(Slot* slots, Slot wanted) {
-    bool found = false;
-    for (std::size_t i = 0; i < kBucket; ++i) found |= load(slots[i]) == wanted;
-    return found;
-  }
-
-  // Slots fill in order and never change, so two threads with one key meet at the same slot.
-  Placed place(Word hash) {
-    for (Word distance = 0; distance < low_mask(kDistanceBits); ++distance) {
-      Slot* const slots = bucket(((hash >> rest_bits_) + distance) & bucket_mask_);
-      const Slot wanted = entry(hash, distance);
-      std::size_t filled = 0;
-      for (std::size_t i = 0; i < kBucket; ++i) filled += load(slots[i]) != 0 ? 1 : 0;
-      if (holds(slots, wanted)) return Placed::Known;
-      for (; filled < kBucket; ++filled) {
-        Slot seen = 0;
-        if (std::atomic_ref(slots[filled]).compare_exchange_strong(seen, wanted, std::memory_order_relaxed)) {
-          return Placed::New;
-        }
-        if (seen == wanted) return Placed::Known;
-      }
-    }
-    return Placed::NoRoom;
-  }
-
-  void list(std::size_t first_cell, std::size_t end_cell, Batcher& batcher) const override {
-    for (std::size_t i = first_cell; i < end_cell; ++i) {
-      const Word slot = this->cells_[i];
-      if (slot == 0) continue;
-      const Word home = (i / kBucket - ((slot & low_mask(kDistanceBits)) - 1)) & bucket_mask_;
-      batcher.add(std::array{scramble_.undo(home << rest_bits_ | slot >> kDistanceBits)});
-    }
-  }
-
-  Scrambler scramble_;
-  unsigned rest_bits_;
-  Word bucket_mask_;
 };
 
 /// Open addressing for keys of several words. A record is a tag from the key's hash, and the key.
@@ -237,7 +77,7 @@ class WideTable final : public ArrayStore<Word> {
 
   std::size_t capacity() const override { return slots_ / 8 * 6; }
 
-  Inserted insert(Word* keys, std::size_t count) override {
+  Inserted insert(Word* keys, std::size_t count, bool /*is_alone*/) override {
     constexpr std::size_t kAhead = 12;
     std::array<Word, kLargestBatch> hashes;
     for (std::size_t i = 0; i < count; ++i) hashes[i] = hash_of<Word>({keys + i * key_words_, key_words_});

@@ -21,7 +21,8 @@ class Store {
   };
 
   virtual ~Store() = default;
-  virtual Inserted insert(Word* keys, std::size_t count) = 0;
+  /// `is_alone` promises that no other thread inserts meanwhile.
+  virtual Inserted insert(Word* keys, std::size_t count, bool is_alone) = 0;
   virtual std::size_t capacity() const = 0;
   virtual std::size_t bytes() const = 0;
 
@@ -29,6 +30,9 @@ class Store {
   /// Hands over the keys of one chunk in batches, while no insert runs. With `is_last`, it also gives their memory
   /// back.
   virtual void list_chunk(std::size_t chunk, const KeyConsumer& consume, bool is_last) = 0;
+
+  /// Does what listing and inserting would, if it knows a faster way into that store. Throws std::bad_alloc.
+  virtual bool move_chunk_to(std::size_t /*chunk*/, Store& /*larger*/) { return false; }
 
   /// A bit per key, if this store is a bitmap.
   virtual std::span<Word> bitmap() { return {}; }

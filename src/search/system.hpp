@@ -38,6 +38,8 @@ class alignas(64) Sink {
 
   /// Room for up to kMostRoom keys. `commit` then says where the written keys end.
   Word* room() { return end_; }
+  /// Until the keys reach this, there is as much room without a `commit`.
+  const Word* full() const { return half_full_; }
   void commit(Word* end) {
     end_ = end;
     if (end_ >= half_full_) flush();

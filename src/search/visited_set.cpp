@@ -5,6 +5,12 @@
 
 namespace hypersafe::search {
 
+namespace {
+
+constexpr std::size_t kLargestQuadrupled = std::size_t{4} << 20;
+
+}  // namespace
+
 VisitedSet::VisitedSet(const Layout& layout, const Budget& budget)
     : budget_(budget), layout_(layout), store_(make_store(layout, 0)) {}
 
@@ -17,14 +23,15 @@ std::size_t VisitedSet::insert(Word* keys, std::size_t count) {
       finish_move();
       capacity = store_->capacity();
       Store::Inserted inserted{0, count};
-      if (size_.fetch_add(count) + count <= capacity) inserted = store_->insert(keys + fresh * layout_.words(), count);
+      if (size_.fetch_add(count) + count <= capacity)
+        inserted = store_->insert(keys + fresh * layout_.words(), count, is_alone_);
       size_ -= count - inserted.fresh;
       fresh += inserted.fresh;
       count = inserted.refused;
     }
     if (count == 0) break;
     const std::unique_lock lock(replacing_);
-    if (store_->capacity() == capacity) start_move(layout_, capacity * 2);
+    if (store_->capacity() == capacity) start_move(layout_, capacity * (store_->bytes() < kLargestQuadrupled ? 4 : 2));
   }
   return fresh;
 }
@@ -60,13 +67,15 @@ void VisitedSet::move_chunk(std::size_t chunk) {
   budget_.check();
   const Layout& old_layout = move_->layout;
   const bool is_widened = old_layout != layout_;
+  if (!is_widened && move_->from->move_chunk_to(chunk, *store_)) return;
   std::vector<Word> converted(is_widened ? Store::kLargestBatch * layout_.words() : 0);
   const auto move_keys = [&](std::span<Word> keys) {
     const std::size_t count = keys.size() / old_layout.words();
     for (std::size_t i = 0; is_widened && i < count; ++i) {
       layout_.convert(old_layout, &keys[i * old_layout.words()], &converted[i * layout_.words()]);
     }
-    if (store_->insert(is_widened ? converted.data() : keys.data(), count).refused != 0) throw std::bad_alloc();
+    if (store_->insert(is_widened ? converted.data() : keys.data(), count, is_alone_).refused != 0)
+      throw std::bad_alloc();
   };
   move_->from->list_chunk(chunk, move_keys, true);
 }

@@ -18,6 +18,8 @@ class VisitedSet {
   std::size_t insert(Word* keys, std::size_t count);
 
   // No insert may run during the calls below.
+  /// Says whether only one thread will insert from now on, which needs no atomic operations.
+  void set_alone(bool is_alone) { is_alone_ = is_alone; }
   std::size_t size() const { return size_; }
   std::span<Word> bitmap() { return store_->bitmap(); }
   void widen(const Layout& wider);
@@ -43,6 +45,7 @@ class VisitedSet {
 
   const Budget& budget_;
   Layout layout_;
+  bool is_alone_ = false;
   std::shared_mutex replacing_;
   std::unique_ptr<Store> store_;
   std::unique_ptr<Move> move_;

@@ -62,6 +62,23 @@ TEST(Store, EachKeyIsNewToExactlyOneThreadWhileItGrows) {
   }
 }
 
+TEST(Store, ATableOfManyChunksLosesNoKeyAsItGrows) {
+  const Budget budget({}, SIZE_MAX);
+  VisitedSet visited(layout_of({40}), budget);
+  const auto insert_half = [&](Word parity) {
+    for (Word first = parity * 1000; first < 1'000'000; first += 2000) {
+      std::array<Word, 1000> batch{};
+      for (Word i = 0; i < batch.size(); ++i) batch[i] = (first + i) * 1'000'003;
+      visited.insert(batch.data(), batch.size());
+    }
+  };
+  for (int round = 0; round < 2; ++round) {
+    const std::jthread other(insert_half, 1);
+    insert_half(0);
+  }
+  EXPECT_EQ(visited.size(), 1'000'000U);
+}
+
 TEST(Store, WideningKeepsEveryKey) {
   const Budget budget({}, SIZE_MAX);
   Layout layout = layout_of({9, 9});
