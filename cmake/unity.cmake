@@ -10,3 +10,7 @@ function(group_by_folder target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
+
+# A grammar's rules have short names, so each grammar stays a unit of its own.
+set_source_files_properties(src/formats/autohyper/explicit_system.cpp src/spec/peer_grammars.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

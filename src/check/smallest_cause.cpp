@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "check/side_trace.hpp"
+#include "model/freedom.hpp"
 #include "witness/cause.hpp"
 
 namespace hypersafe::check {
@@ -22,7 +23,7 @@ class BoundedSearch {
   BoundedSearch(const Query& query, std::size_t length)
       : query_(query), exprs_(query.workshop.context.exprs), length_(length) {
     const Model& model = *query.problem.models[0];
-    const witness::Freedom freedom(exprs_, model);
+    const Freedom freedom(exprs_, model);
     const std::vector<ExprId> atoms = query.problem.property.body.atoms();
     const explore::Slice slice(exprs_, query.workshop.total(model), exprs_.leaves(atoms), {});
     double input_bits = 0;

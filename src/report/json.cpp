@@ -14,10 +14,19 @@ Json json_of(const Context& context, const Type& type, Value value) {
   return type.kind == Type::Unsigned ? Json(static_cast<std::uint64_t>(value)) : Json(value);
 }
 
-Json json_of(const Context& context, const Model& model, std::span<const Valuation> trace) {
-  std::set<std::string> words;
+Json json_of(const Context& context, const Model& model, std::span<const Valuation> trace, const Formula& formula) {
+  std::set<std::string> derived;
+  for (const Formula::Node& node : formula.nodes) {
+    for (const Mention& mention : node.mentions) {
+      const auto named = model.names.find(mention.name);
+      if (named == model.names.end() || named->second.term.is_set()) continue;
+      if ((context.exprs[named->second.term.value].reads & Expr::kNext) == 0) derived.insert(mention.name);
+    }
+  }
   for (const Variable& variable : model.variables) {
-    if (std::string whole = whole_signal(model, variable.name); whole != variable.name) words.insert(std::move(whole));
+    if (std::string whole = whole_signal(model, variable.name); whole != variable.name)
+      derived.insert(std::move(whole));
+    derived.erase(variable.name);
   }
   Evaluator evaluator(context);
   Json steps = Json::array();
@@ -28,9 +37,10 @@ Json json_of(const Context& context, const Model& model, std::span<const Valuati
       step.emplace_back(model.variables[id].name, json_of(context, model.variables[id].type, valuation[id]));
     }
     evaluator.look_at(valuation, valuation);
-    for (const std::string& word : words) {
-      const Term& term = model.names.at(word).term;
-      step.emplace_back(word, json_of(context, term.type, evaluator(term.value).value));
+    for (const std::string& name : derived) {
+      const Term& term = model.names.at(name).term;
+      const Outcome outcome = evaluator(term.value);
+      step.emplace_back(name, outcome.faulted() ? Json() : json_of(context, term.type, outcome.value));
     }
     steps.push_back(std::move(step));
   }
@@ -57,7 +67,8 @@ Json traces_of(const Context& context, const Problem& problem, const Witness& wi
   Json traces = Json::object();
   for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
     traces[problem.property.quantifiers[trace].trace] =
-        report::json_of(context, *problem.models[trace], std::span(witness.traces[trace]).subspan(first, end - first));
+        report::json_of(context, *problem.models[trace], std::span(witness.traces[trace]).subspan(first, end - first),
+                        problem.property.body);
   }
   return traces;
 }

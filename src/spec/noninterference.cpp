@@ -5,13 +5,10 @@
 #include <map>
 
 #include "formats/smv/syntax.hpp"
+#include "model/freedom.hpp"
 
 namespace hypersafe {
 namespace {
-
-bool is_single(const Assignment& assignment) {
-  return assignment.choices.size() == 1 && assignment.choices[0].low == assignment.choices[0].high;
-}
 
 /// Whether the spec language gives the word a meaning of its own.
 bool is_keyword(const std::string& word) {
@@ -148,19 +145,12 @@ class LeakSpec {
 
   /// What the environment chooses at every step, and what it chooses once.
   std::pair<std::vector<VarId>, std::vector<VarId>> public_choices() const {
-    std::vector<bool> is_driven(is_secret_.size());
-    std::vector<bool> has_one_start(is_secret_.size());
-    for (const Assignment& assignment : model_.next.assignments) is_driven[assignment.target] = true;
-    for (const ExprId leaf : context_.exprs.leaves(model_.next.constraints)) {
-      if (context_.exprs[leaf].op == Op::Next) is_driven[context_.exprs[leaf].variable()] = true;
-    }
-    for (const Assignment& assignment : model_.initial.assignments)
-      has_one_start[assignment.target] = is_single(assignment);
+    const Freedom freedom(context_.exprs, model_);
     const std::vector<bool> is_tied = tied_to_secrets();
     std::pair<std::vector<VarId>, std::vector<VarId>> choices;
     for (VarId id = 0; id < is_secret_.size(); ++id) {
-      if (!is_tied[id] && (!is_driven[id] || !has_one_start[id]))
-        (is_driven[id] ? choices.second : choices.first).push_back(id);
+      if (!is_tied[id] && freedom.is_input[id]) choices.first.push_back(id);
+      if (!is_tied[id] && freedom.has_open_start[id]) choices.second.push_back(id);
     }
     return choices;
   }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "model/freedom.hpp"
 #include "witness/replay.hpp"
 #include "witness/truth.hpp"
 
@@ -117,19 +118,6 @@ class Aligner {
 
 }  // namespace
 
-Freedom::Freedom(const Exprs& exprs, const Model& model)
-    : is_input(model.variables.size(), true), has_open_start(is_input) {
-  for (const Assignment& assignment : model.next.assignments) is_input[assignment.target] = false;
-  for (const ExprId leaf : exprs.leaves(model.next.constraints)) {
-    if (exprs[leaf].op == Op::Next) is_input[exprs[leaf].variable()] = false;
-  }
-  for (const Assignment& assignment : model.initial.assignments) {
-    has_open_start[assignment.target] =
-        assignment.choices.size() > 1 || assignment.choices[0].low != assignment.choices[0].high;
-  }
-  for (VarId id = 0; id < is_input.size(); ++id) has_open_start[id] = has_open_start[id] && !is_input[id];
-}
-
 std::vector<Difference> differences_of(const Context& context, const Model& model, const Witness& witness) {
   const Freedom freedom(context.exprs, model);
   const std::vector<Trace>& traces = witness.traces;
@@ -154,8 +142,8 @@ std::vector<Difference> differences_of(const Context& context, const Model& mode
           return other[step][id] != own[step][id] && offers(offer, other[step][id]);
         });
       };
-      const bool has_choice = assignment.choices.size() > 1 || assignment.choices[0].low != assignment.choices[0].high;
-      if (has_choice && differs(id) && std::any_of(traces.begin(), traces.end(), could_agree))
+
+      if (!is_single(assignment) && differs(id) && std::any_of(traces.begin(), traces.end(), could_agree))
         found.push_back({id, step, Difference::Choice});
     }
   }

@@ -6,14 +6,6 @@
 
 namespace hypersafe::witness {
 
-/// Who decides each variable of a model.
-struct Freedom {
-  Freedom(const Exprs& exprs, const Model& model);
-
-  std::vector<bool> is_input;        ///< the environment, at every step
-  std::vector<bool> has_open_start;  ///< the environment, at step 0 only
-};
-
 /// Where the traces of a witness, which are all of one model, were given or chose different values.
 std::vector<Difference> differences_of(const Context& context, const Model& model, const Witness& witness);
 

@@ -1,6 +1,7 @@
 """Measures hypersafe beside its peers, checks that the verdicts agree, and prints tables in Markdown."""
 import argparse
 import csv
+import json
 import os
 import subprocess
 import sys
@@ -18,9 +19,10 @@ from tools import Run
 ROOT = Path(__file__).resolve().parents[2]
 HEADLINE = ("light", "walk2", "walk3", "kernel", "sensor")
 # Sizes whose products are in a ratio of about ten.
-GROWTH = {"light": (9000, 28460), "walk2": (4999, 15803), "walk3": (331, 719), "kernel": (193, 419),
+GROWTH = {"light": (9000, 28460), "walk2": (4999, 15803), "walk3": (331, 719), "kernel": (131, 283),
           "sensor": (150001, 1500007), "diners": (13, 15)}
 LARGEST = ("walk2", 31607)
+SPARSE = ("kernel", 283)
 
 
 def table(*headings: str) -> None:
@@ -91,6 +93,20 @@ class Benchmark:
         for name, run in (("traffic light", light), ("=".join(map(str, LARGEST)), self.ours(LARGEST[0], size=LARGEST[1], runs=1))):
             row(name, f"{run.states:,}", run.time(), f"{run.megabytes:.0f} MB")
 
+    def ranks(self) -> None:
+        name, size = SPARSE
+        alone = self.ours(name, "--threads", "1", size=size, runs=2)
+        cap = f"{alone.megabytes / 2:.0f}M"
+        arguments = (f"{name}.smv", f"{name}.hq", "--threads", "1", "--memory")
+        table("one-thread processes", "time", "times faster", "peak memory of each", "share", "bytes per state", f"under `--memory {cap}`")
+        for count in (1, 2, 4):
+            run = alone if count == 1 else min((tools.on_ranks(count, self.program, self.folder, *arguments, "1T") for _ in range(2)),
+                                               key=lambda run: run.seconds)
+            agree(name, "holds", [run])
+            row(count, run.time(), f"{alone.seconds / run.seconds:.2f}", f"{run.megabytes:.0f} MB", f"{run.megabytes / alone.megabytes:.0%}",
+                f"{count * run.megabytes * 2**20 / run.states:.1f}", tools.on_ranks(count, self.program, self.folder, *arguments, cap).verdict)
+        print(f"\n{name}={size}: {alone.states:,} states, {json.loads(alone.output)['results'][0]['stats']['transitions']:,} transitions")
+
     def autohyper(self) -> None:
         corpus, cases = corpus_table("hyperltl")
         ratios, slowest = [], (0.0, "")
@@ -127,7 +143,7 @@ def corpus_table(kind: str) -> tuple[Path, list[dict[str, str]]]:
 
 
 def main() -> None:
-    parts = ["peers", "twins", "growth", "extremes", "autohyper", "circuits"]
+    parts = ["peers", "twins", "growth", "extremes", "ranks", "autohyper", "circuits"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/hypersafe")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)

@@ -33,9 +33,20 @@ def hypersafe(program: Path, folder: Path, *arguments: str, runs: int = 3) -> Ru
     """The fastest of some runs."""
     best = min((timed([str(program), "check", "--json", *arguments], folder, 3600) for _ in range(runs)),
                key=lambda run: run.seconds)
-    result = json.loads(best.output)["results"][0]
-    best.verdict, best.states = result["verdict"], result["stats"]["states"]
-    return best
+    return with_result(best)
+
+
+def on_ranks(count: int, program: Path, folder: Path, *arguments: str) -> Run:
+    """The memory is that of the largest rank."""
+    run = timed(["mpirun", "--allow-run-as-root", "--oversubscribe", "--quiet", "--mca", "pml", "ob1", "--mca", "btl", "self,vader",
+                 "-n", str(count), str(program), "check", "--distributed", "--json", *arguments], folder, 3600)
+    return with_result(run)
+
+
+def with_result(run: Run) -> Run:
+    result = json.loads(run.output)["results"][0]
+    run.verdict, run.states = result["verdict"], result["stats"]["states"]
+    return run
 
 
 def build(folder: Path, *commands: str) -> None:
