@@ -24,6 +24,8 @@ find_package(Threads REQUIRED)
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${HYPERSAFE_WERROR}>:-Werror>)
 # GCC 12 warns falsely inside std::string at -O3.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-psabi>")
+# Clang knows no `ivdep`, and takes X3's `a >> b > c` for a slip.
+add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-pragmas;-Wno-overloaded-shift-op-parentheses>")
 if(HYPERSAFE_SANITIZE)
   add_compile_options(-fsanitize=${HYPERSAFE_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS -DHYPERSAFE_SANITIZED)
   add_link_options(-fsanitize=${HYPERSAFE_SANITIZE})

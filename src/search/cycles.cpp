@@ -247,6 +247,9 @@ class CycleFinder {
 
 std::optional<Lasso> accepted_lasso(const ExpandedGraph& graph, const Acceptance& acceptance,
                                     std::span<const NodeId> roots, const Budget& budget) {
+  constexpr std::size_t kBytesPerNode = 48;
+  constexpr std::size_t kFewNodes = 1 << 14;
+  if (graph.nodes.size() > kFewNodes) budget.reserve(graph.nodes.size() * kBytesPerNode);
   return CycleFinder(graph, acceptance, budget).find(roots);
 }
 
