@@ -123,4 +123,7 @@ void add_dead_end_option(CLI::App& command, DeadEnds& dead_ends) {
 
 }  // namespace hypersafe::cli
 
-int main(int argc, char** argv) { return hypersafe::cli::run_program(argc, argv); }
+int main(int argc, char** argv) try { return hypersafe::cli::run_program(argc, argv); } catch (...) {
+  std::fputs("internal error, so there is no verdict\n", stderr);
+  return hypersafe::cli::kUnknown;
+}

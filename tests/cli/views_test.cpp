@@ -99,7 +99,7 @@ TEST_F(Views, NamesStayText) {
   EXPECT_THAT(hypersafe({"graph", "c.aag", "--format", "svg"}).output,
               HasSubstr("&lt;/script&gt;&lt;b&gt;&amp;lt;&#39;\\n $end 信号&quot;"));
   EXPECT_THAT(hypersafe({"graph", "c.aag", "--format", "mermaid"}).output,
-              HasSubstr("#60;#47;script#62;#60;b#62;#38;lt#59;#39;#92;n #36;end 信号#34;"));
+              HasSubstr("#60;/script#62;#60;b#62;#38;lt#59;#39;#92;n #36;end 信号#34;"));
 }
 
 TEST_F(Views, WaveformsAndItfHoldTheTraces) {

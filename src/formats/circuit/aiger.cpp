@@ -91,8 +91,7 @@ class AigerLowering {
   }
 
   void name_signals() {
-    for (std::size_t i = 0; i < aiger_.outputs.size(); ++i)
-      name_bit(model_, name_of('o', i), value_of(aiger_.outputs[i]));
+    for (std::size_t i = 0; i < aiger_.outputs.size(); ++i) name_output(name_of('o', i), value_of(aiger_.outputs[i]));
     for (std::size_t i = 0; i < aiger_.bad.size(); ++i) name_unless_taken(name_of('b', i), value_of(aiger_.bad[i]));
     // Yosys gives a latch all of its names in one symbol, with `!` on those that are its negation.
     for (const Variable& variable : model_.variables) {
@@ -103,6 +102,19 @@ class AigerLowering {
       }
     }
     name_groups(exprs_, model_);
+  }
+
+  /// An output wins a name from a latch that is not the same signal, which gets a prime.
+  void name_output(const std::string& name, ExprId value) {
+    if (const auto taken = model_.names.find(name); taken != model_.names.end() && taken->second.term.value != value) {
+      const Expr leaf = exprs_[taken->second.term.value];
+      if (is_variable(leaf.op) && model_.variables[leaf.variable()].name == name) {
+        Variable& variable = model_.variables[leaf.variable()];
+        while (model_.names.contains(variable.name)) variable.name += '\'';
+        name_bit(model_, variable.name, variable.now);
+      }
+    }
+    name_bit(model_, name, value);
   }
 
   void name_unless_taken(const std::string& name, ExprId value) {

@@ -147,7 +147,7 @@ class NetlistLowering {
     if (!number.is_number()) return constant(number.get_ref<const std::string&>()[0]);
     Bit& bit = bits_[number];
     if (bit.value != kNoExpr) return bit.value;
-    if (bit.cell == nullptr) return bit.value = undefined(bit);
+    if (bit.cell == nullptr) return bit.value = bit.initial == 'x' ? undefined(bit) : constant(bit.initial);
     if (std::exchange(bit.is_open, true)) {
       throw Error(span_of(*bit.cell), fmt::format("the design has a combinational loop{}",
                                                   bit.name.empty() ? "" : " through '" + bit.name + "'"));

@@ -25,4 +25,7 @@ Word inputs_along(Context& context, const Automaton& automaton, std::span<const 
 
 Model read_dot(Context& context, const SourceFile& file);
 
+/// Mermaid reads HTML and Markdown in a label, so punctuation is written by its number.
+std::string mermaid_escaped(std::string_view text);
+
 }  // namespace hypersafe::automata

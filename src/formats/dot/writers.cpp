@@ -81,14 +81,7 @@ std::string dot_edge(const Automaton& automaton, const Arrow& arrow) {
                      node_name(arrow.caller->state));
 }
 
-std::string mermaid_string(std::string_view text) {
-  std::string safe;
-  for (const unsigned char letter : text) {
-    const bool is_plain = letter >= 0x80 || std::isalnum(letter) != 0 || letter == ' ' || letter == '/';
-    safe += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("#{};", letter);
-  }
-  return '"' + safe + '"';
-}
+std::string mermaid_string(std::string_view text) { return '"' + mermaid_escaped(text) + '"'; }
 
 std::string commented(std::string_view marker, std::string_view comment) {
   const std::string start = std::string(marker) + ' ';
@@ -111,6 +104,17 @@ std::string to_dot(const Automaton& automaton, std::string_view comment) {
     text += fmt::format("  {} -> {} [{}];\n", node_name(arrow.from), node_name(arrow.to), dot_edge(automaton, arrow));
   return text +
          fmt::format("  __start0 [label=\"\", shape=none];\n  __start0 -> {};\n}}\n", node_name(automaton.initial));
+}
+
+std::string mermaid_escaped(std::string_view text) {
+  std::string safe;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool is_plain =
+        byte >= 0x80 || std::isalnum(byte) != 0 || std::string_view(" /=,!").find(c) != std::string_view::npos;
+    safe += is_plain ? std::string(1, c) : fmt::format("#{};", byte);
+  }
+  return safe;
 }
 
 std::string to_mermaid(const Automaton& automaton, std::string_view comment) {

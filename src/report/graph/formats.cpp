@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "formats/dot/dot.hpp"
 #include "report/graph/drawing.hpp"
 #include "system/child.hpp"
 
@@ -45,17 +46,9 @@ std::string to_dot(const Drawing& drawing, std::string_view prefix) {
   return text + "}\n";
 }
 
-/// Mermaid reads HTML and Markdown in a label, so all punctuation is written by its number.
 std::string mermaid_text(std::span<const std::string> lines) {
   std::string text;
-  for (const std::string& line : lines) {
-    if (!text.empty()) text += "<br>";
-    for (const unsigned char c : line) {
-      const bool is_safe = std::isalnum(c) != 0 || c >= 0x80 ||
-                           std::string_view(" =,!").find(static_cast<char>(c)) != std::string_view::npos;
-      text += is_safe ? std::string(1, static_cast<char>(c)) : fmt::format("#{};", c);
-    }
-  }
+  for (const std::string& line : lines) text += (text.empty() ? "" : "<br>") + automata::mermaid_escaped(line);
   return '"' + (text.empty() ? " " : text) + '"';
 }
 
