@@ -16,7 +16,7 @@ ExprId Context::fault(const Span& span, std::string message) {
 }
 
 Error Context::error_at(ExprId fault) const {
-  const FaultSite& site = sites_[exprs[fault].args[0]];
+  const FaultSite& site = site_of(fault);
   return {site.span, site.message};
 }
 

@@ -69,6 +69,18 @@ ExprId FaultAnalysis::escapes(ExprId value, const Model& model, const Domain& do
   return tests[value];
 }
 
+ExprId FaultAnalysis::escapes(ExprId low, ExprId high, const Model& model, const Domain& domain) {
+  if (low != high && domain.has_gaps()) return exprs_.negate(domain.covers(exprs_, low, high));
+  // Without gaps, a range lies inside exactly when both of its ends do.
+  const ExprId low_escapes = escapes(low, model, domain);
+  return low == high ? low_escapes : exprs_.either(low_escapes, escapes(high, model, domain));
+}
+
+ExprId FaultAnalysis::is(ExprId condition, bool truth) {
+  const Total total = split_unproved(condition);
+  return exprs_.both(exprs_.negate(total.fault), truth ? total.value : exprs_.negate(total.value));
+}
+
 TotalAssignment FaultAnalysis::split(const Assignment& assignment, const Model& model) {
   const Domain& domain = model.variables[assignment.target].domain;
   TotalAssignment total;
@@ -77,12 +89,7 @@ TotalAssignment FaultAnalysis::split(const Assignment& assignment, const Model& 
     const Total low = split_unproved(choice.low);
     const Total high = split_unproved(choice.high);
     total.choices.push_back({guard.value, low.value, high.value});
-    // Without gaps, a range lies inside exactly when both of its ends do.
-    ExprId outside = escapes(low.value, model, domain);
-    if (low.value != high.value) {
-      outside = domain.has_gaps() ? exprs_.negate(domain.covers(exprs_, low.value, high.value))
-                                  : exprs_.either(outside, escapes(high.value, model, domain));
-    }
+    const ExprId outside = escapes(low.value, high.value, model, domain);
     total.fault = exprs_.either(total.fault, unless_impossible(guard.fault));
     for (const ExprId fault : {low.fault, high.fault, outside}) {
       total.fault = exprs_.either(total.fault, unless_impossible(exprs_.both(guard.value, fault)));

@@ -24,9 +24,14 @@ class FaultAnalysis {
 
   Total split(ExprId root);
   TotalAssignment split(const Assignment& assignment, const Model& model);
+  /// As `split`, without the attempt at a proof.
+  Total split_unproved(ExprId root);
+  /// `condition` has this truth value, and so does not fault.
+  ExprId is(ExprId condition, bool truth);
+  /// Some of `low..high`, which are free of faults, lies outside the domain.
+  ExprId escapes(ExprId low, ExprId high, const Model& model, const Domain& domain);
 
  private:
-  Total split_unproved(ExprId root);
   Total split_node(const Expr& node);
   Total known(ExprId id) const;
   ExprId escapes(ExprId value, const Model& model, const Domain& domain);

@@ -36,6 +36,7 @@ class Context {
   const std::string& symbol_name(Value symbol) const { return symbol_names_[symbol - kSymbolValues.low]; }
 
   ExprId fault(const Span& span, std::string message);
+  const FaultSite& site_of(ExprId fault) const { return sites_[exprs[fault].args[0]]; }
   Error error_at(ExprId fault) const;
 
  private:

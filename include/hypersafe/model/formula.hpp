@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "hypersafe/model/outline.hpp"
 #include "hypersafe/model/type.hpp"
 
 namespace hypersafe {
@@ -48,6 +49,7 @@ struct Formula {
   };
 
   std::vector<Node> nodes;
+  std::vector<Comparison> comparisons;
 
   std::uint32_t root() const { return static_cast<std::uint32_t>(nodes.size() - 1); }
   std::uint32_t add(Node node) {

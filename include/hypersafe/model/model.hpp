@@ -8,6 +8,9 @@
 
 namespace hypersafe {
 
+/// An inferred bound beyond this only reflects the end of the 64-bit range.
+inline constexpr Value kLargestBound = Value{1} << 48;
+
 struct Variable {
   enum class Kind { State, Frozen, Input };
 
@@ -18,8 +21,11 @@ struct Variable {
   Span span;
   ExprId now = kNoExpr;
   ExprId next = kNoExpr;  ///< none for an input
+  /// It is declared `integer`, and its domain holds whatever the model can offer it.
+  bool is_inferred = false;
 
   bool is_input() const { return kind == Kind::Input; }
+  bool is_unbounded() const { return is_inferred && !domain.range().within({-kLargestBound, kLargestBound}); }
 };
 
 /// Offers the values `low..high` while `guard` holds.
@@ -76,22 +82,6 @@ struct Named {
   Interval indices;
 };
 
-/// An arm of a `case` or of `?:` in one module instance. Arms only explain a model; they are no part of its meaning.
-struct CaseArm {
-  enum class Place {
-    Initial,     ///< in init(x) or INIT
-    Step,        ///< in next(x) or TRANS
-    Always,      ///< in `x := e`, INVAR or fairness
-    Definition,  ///< in a DEFINE or a parameter
-  };
-
-  Place place = Place::Step;
-  std::string owner;  ///< the full name of what is assigned or defined; empty in a constraint
-  Span span;
-  /// Its guard is the first true one, and so is that of each arm around it. It may fault.
-  ExprId taken = kTrue;
-};
-
 /// The one form that every reader yields. evaluator.hpp gives its meaning.
 struct Model {
   std::string name;
@@ -103,6 +93,7 @@ struct Model {
   std::unordered_map<std::string, Value> symbols;
   std::vector<Property> properties;
   std::vector<CaseArm> arms;
+  Outline outline;
 
   /// Adds a variable, its leaves and its name.
   VarId declare(Exprs& exprs, Variable variable);

@@ -11,7 +11,7 @@ void Hierarchy::define(const std::string& name, const Span& span, const Definiti
   const Node& body = tree_[definition.body];
   if (body.kind != Kind::Array) {
     definitions_.emplace(name, definition);
-    definition_order_.push_back(name);
+    model_.outline.definitions.push_back({name, definition.is_parameter});
     return;
   }
   model_.names[name] = {Named::Kind::Array, {}, {0, static_cast<Value>(body.children.size()) - 1}};
@@ -25,8 +25,8 @@ void Hierarchy::define(const std::string& name, const Span& span, const Definiti
 
 // A DEFINE is checked even if nothing uses it; a parameter, as in NuSMV, only where it is used.
 void Hierarchy::lower_definitions() {
-  for (const std::string& name : definition_order_) {
-    if (!definitions_.at(name).is_parameter) find(name, kNoTrace, {});
+  for (const Outline::Definition& definition : model_.outline.definitions) {
+    if (!definition.is_parameter) find(definition.name, kNoTrace, {});
   }
 }
 

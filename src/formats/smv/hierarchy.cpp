@@ -24,14 +24,21 @@ NodeId element_type(const Tree& tree, NodeId type) {
   return type;
 }
 
+bool is_integer_type(const Node& type) { return type.kind == Kind::Name && type.text == "integer"; }
+
 NodeId module_name_in(const Tree& tree, NodeId type) {
+  if (is_integer_type(tree[type])) return kNoNode;
   return tree[type].kind == Kind::Name ? type : tree[type].kind == Kind::Call ? tree[type].children[0] : kNoNode;
 }
 
 }  // namespace
 
-Hierarchy::Hierarchy(Context& context, const ModelSyntax& syntax, Model& model)
-    : context_(context), tree_(syntax.tree), model_(model), lowering_(context, syntax.tree, *this, false) {
+Hierarchy::Hierarchy(Context& context, const ModelSyntax& syntax, Model& model, std::span<const Interval> ranges)
+    : context_(context),
+      tree_(syntax.tree),
+      model_(model),
+      ranges_(ranges),
+      lowering_(context, syntax.tree, *this, false) {
   for (const Module& module : syntax.modules) {
     const Node& name = tree_[module.name];
     if (const auto [first, is_new] = modules_.emplace(name.text, &module); !is_new) {
@@ -58,11 +65,12 @@ Hierarchy::Hierarchy(Context& context, const ModelSyntax& syntax, Model& model)
 const Module& Hierarchy::module_named(NodeId name) const {
   const Node& node = tree_[name];
   if (const auto found = modules_.find(node.text); found != modules_.end()) return *found->second;
-  if (node.text == "integer" || node.text == "real" || node.text == "clock") {
+  if (node.text == "real" || node.text == "clock") {
     throw Error(node.span, fmt::format("the type '{}' is not supported; give a range such as 0..255", node.text));
   }
   NearestName nearest(node.text);
   nearest.consider("boolean");
+  nearest.consider("integer");
   for (const auto& [known, module] : modules_) nearest.consider(known);
   throw Error(node.span, fmt::format("no module or type is named '{}'{}", node.text, nearest.hint()));
 }
@@ -115,6 +123,10 @@ void Hierarchy::expand(const Module& module, std::vector<const Statement*>& stat
 }
 
 void Hierarchy::instantiate(const Module& module, const Instance& instance) {
+  model_.outline.instances.push_back({instance.name, std::string(tree_[module.name].text), {}});
+  for (const NodeId parameter : module.parameters) {
+    model_.outline.instances.back().parameters.emplace_back(tree_[parameter].text);
+  }
   std::vector<const Statement*> statements;
   expand(module, statements);
   // DEFINEs come first, because a type may use one as a bound.
@@ -238,6 +250,10 @@ void Hierarchy::declare_variable(const std::string& name, NodeId type, const Sta
     variable.domain = Domain(variable.type.word_range());
   } else if (node.kind == Kind::Set) {
     std::tie(variable.type, variable.domain) = enumeration(node, parent);
+  } else if (is_integer_type(node)) {
+    variable.type = {Type::Integer};
+    variable.domain = Domain(ranges_.empty() ? Interval::all() : ranges_[model_.variables.size()]);
+    variable.is_inferred = true;
   } else if (node.kind != Kind::BooleanType) {
     variable.type = {Type::Integer};
     variable.domain = Domain(range_of(type, parent));

@@ -19,7 +19,8 @@ class Hierarchy : public Names {
     const Instance* instance;
   };
 
-  Hierarchy(Context& context, const ModelSyntax& syntax, Model& model);
+  /// `ranges` has, by variable, the range of those declared `integer`. If it is empty, they take any 64-bit value.
+  Hierarchy(Context& context, const ModelSyntax& syntax, Model& model, std::span<const Interval> ranges);
 
   Lowering& lowering() { return lowering_; }
   const std::vector<Placed>& statements() const { return statements_; }
@@ -61,6 +62,7 @@ class Hierarchy : public Names {
   Context& context_;
   const Tree& tree_;
   Model& model_;
+  std::span<const Interval> ranges_;
   Lowering lowering_;
   std::unordered_map<std::string_view, const Module*> modules_;
   std::unordered_map<const Module*, std::uint64_t> least_sizes_;
@@ -72,7 +74,6 @@ class Hierarchy : public Names {
   std::vector<Placed> foreign_defines_;
   std::unordered_map<std::string, Span> declared_at_;
   std::unordered_map<std::string, Definition> definitions_;
-  std::vector<std::string> definition_order_;
   std::vector<std::string> open_definitions_;
 };
 

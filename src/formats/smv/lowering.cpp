@@ -66,7 +66,13 @@ Term Lowering::lower_binary(const Node& node, const Scope& scope) {
   };
   adopt_word_type(left, right);
   if (node.kind != Kind::ShiftLeft && node.kind != Kind::ShiftRight) adopt_word_type(right, left);
-  return operators_.binary(node, left, right);
+  Term result = operators_.binary(node, left, right);
+  if (node.kind >= Kind::In && node.kind <= Kind::AtLeast) {
+    const ExprId holds = site_.is_next ? in_next_state(node.span, result).value : result.value;
+    (site_.place ? comparisons_ : spec_comparisons_)
+        .push_back({site_.place.value_or(CaseArm::Place::Always), site_.owner, node.span, holds});
+  }
+  return result;
 }
 
 Term Lowering::lower_case(const Node& node, const Scope& scope) {
@@ -80,9 +86,12 @@ Term Lowering::lower_case(const Node& node, const Scope& scope) {
                           : site_.is_next ? in_next_state(node.span, {{}, guard, {}}).value
                                           : guard;
     const ExprId later = exprs_.both(site_.path, exprs_.negate(tested));
-    site_.path = exprs_.both(site_.path, tested);
-    if (site_.place)
-      arms_.push_back({*site_.place, site_.owner, tree_[node.children[i]].span.through(tree_[value].span), site_.path});
+    const ExprId before = std::exchange(site_.path, exprs_.both(site_.path, tested));
+    if (site_.place) {
+      const Span& first = tree_[node.children[i]].span;
+      arms_.push_back({*site_.place, site_.owner, first.through(tree_[value].span), site_.path, before,
+                       is_else ? Span{} : first, std::string(scope.instance)});
+    }
     arms.push_back({guard, term(value, scope)});
     site_.path = later;
   }

@@ -64,7 +64,7 @@ class Lowering {
   /// The names read since the last call.
   std::vector<Mention> take_mentions() { return std::exchange(mentions_, {}); }
 
-  /// What is being lowered, for the record of its arms.
+  /// What is being lowered, for the record of its arms, comparisons and uses.
   struct Site {
     std::optional<CaseArm::Place> place;  ///< without one, no arm is recorded
     std::string owner;
@@ -74,6 +74,10 @@ class Lowering {
   /// Returns the site that it leaves.
   Site enter(Site site) { return std::exchange(site_, std::move(site)); }
   std::vector<CaseArm> take_arms() { return std::move(arms_); }
+  std::vector<Comparison> take_comparisons() { return std::move(comparisons_); }
+  std::vector<Use> take_uses() { return std::move(uses_); }
+  /// Those made outside any site since the last call.
+  std::vector<Comparison> take_spec_comparisons() { return std::exchange(spec_comparisons_, {}); }
 
  private:
   /// What a name with variable indices may stand for.
@@ -110,6 +114,9 @@ class Lowering {
   std::vector<Mention> mentions_;
   Site site_;
   std::vector<CaseArm> arms_;
+  std::vector<Comparison> comparisons_;
+  std::vector<Comparison> spec_comparisons_;
+  std::vector<Use> uses_;
   std::vector<std::string> followed_aliases_;
   std::unordered_map<ExprId, ExprId> next_of_;
 };

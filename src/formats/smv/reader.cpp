@@ -1,7 +1,10 @@
+#include <set>
+
 #include "base/collections.hpp"
 #include "formats/readers.hpp"
 #include "formats/smv/assignments.hpp"
 #include "formats/smv/temporal.hpp"
+#include "model/inference.hpp"
 
 namespace hypersafe {
 namespace smv {
@@ -63,27 +66,52 @@ void read_constraint(Context& context, Lowering& lowering, const Hierarchy::Plac
   }
 }
 
+Model build(Context& context, const ModelSyntax& syntax, std::span<const Interval> ranges) {
+  Model model;
+  Hierarchy hierarchy(context, syntax, model, ranges);
+  Lowering& lowering = hierarchy.lowering();
+  Assignments assignments(context, hierarchy, model);
+  for (const Hierarchy::Placed& placed : hierarchy.statements()) {
+    if (placed.statement->form == Form::Assign) {
+      assignments.add(placed);
+    } else if (placed.statement->form >= Form::Ltlspec) {
+      model.properties.push_back(read_property(lowering, placed));
+    } else {
+      read_constraint(context, lowering, placed, model);
+    }
+    lowering.take_mentions();
+    lowering.enter({});
+  }
+  model.arms = lowering.take_arms();
+  model.outline.comparisons = lowering.take_comparisons();
+  model.outline.uses = lowering.take_uses();
+  assignments.finish();
+  return model;
+}
+
+void warn_of_unbounded(Context& context, const Model& model) {
+  std::set<std::uint32_t> declarations;
+  for (const Variable& variable : model.variables) {
+    if (!variable.is_unbounded() || !declarations.insert(variable.span.begin).second) continue;
+    context.warnings.push_back({Location::of(variable.span), no_bound_message(variable)});
+  }
+}
+
 }  // namespace
 }  // namespace smv
 
+// Expressions are simplified by the ranges of their variables, so the model is built again once these are known.
 Model read_smv(Context& context, const SourceFile& file) {
   const smv::ModelSyntax syntax = smv::parse_model(file, context.warnings);
-  Model model;
-  smv::Hierarchy hierarchy(context, syntax, model);
-  smv::Assignments assignments(context, hierarchy, model);
-  for (const smv::Hierarchy::Placed& placed : hierarchy.statements()) {
-    if (placed.statement->form == smv::Form::Assign) {
-      assignments.add(placed);
-    } else if (placed.statement->form >= smv::Form::Ltlspec) {
-      model.properties.push_back(smv::read_property(hierarchy.lowering(), placed));
-    } else {
-      smv::read_constraint(context, hierarchy.lowering(), placed, model);
-    }
-    hierarchy.lowering().take_mentions();
-    hierarchy.lowering().enter({});
+  Model model = smv::build(context, syntax, {});
+  const auto is_inferred = [](const Variable& variable) { return variable.is_inferred; };
+  if (std::none_of(model.variables.begin(), model.variables.end(), is_inferred)) return model;
+  std::vector<Interval> ranges;
+  for (const ValueSet& values : infer_values(context.exprs, model, Budget()).needed) {
+    ranges.push_back(values.empty() ? Interval{0, 0} : values.hull());
   }
-  model.arms = hierarchy.lowering().take_arms();
-  assignments.finish();
+  model = smv::build(context, syntax, ranges);
+  smv::warn_of_unbounded(context, model);
   return model;
 }
 

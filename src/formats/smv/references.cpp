@@ -121,6 +121,7 @@ Term Lowering::read(const std::string& name, int trace, const Span& span, const 
     throw Error(span, fmt::format("'{}' is {}, not a value", name.empty() ? "self" : name,
                                   named->kind == Named::Kind::Array ? "an array" : "a module instance"));
   }
+  if (site_.place) uses_.push_back({*site_.place, site_.owner, name, site_.path, site_.is_next});
   Term term = named->term;
   const auto copy = static_cast<unsigned>(std::max(trace, 0));
   if (!term.is_set()) mentions_.push_back({name, copy, term.type, term.value});

@@ -113,7 +113,9 @@ class FormulaLowering {
 
 Formula lower_formula(Lowering& lowering, NodeId root, const Scope& scope) {
   FormulaLowering walk(lowering);
+  lowering.take_spec_comparisons();
   walk.lower(root, scope, 0);
+  walk.formula.comparisons = lowering.take_spec_comparisons();
   return std::move(walk.formula);
 }
 
