@@ -1,0 +1,32 @@
+#pragma once
+
+#include "hypersafe/witness/witness.hpp"
+#include "model/faults.hpp"
+
+namespace hypersafe::analysis {
+
+/// The question whether a model ever meets a condition.
+struct Probe {
+  enum class When {
+    Initial,  ///< in an initial state
+    State,    ///< in a reachable state, even a dead end
+    Step,
+  };
+
+  When when = When::Step;
+  ExprId condition = kFalse;  ///< free of faults
+
+  /// Whether `condition`, written in this place, is ever true.
+  static Probe in(CaseArm::Place place, ExprId condition, const Exprs& exprs, FaultAnalysis& faults);
+};
+
+/// Marks the probes that a path meets, by the plain evaluator. No step leaves its last position.
+std::vector<bool> probes_met(const Context& context, std::span<const Probe> probes, const Trace& path);
+
+/// Throws std::logic_error unless the plain evaluator allows the start of the path and each of its steps.
+void replay_path(const Context& context, const Model& model, std::span<const Valuation> path);
+
+/// The fault at the end of a path, which is replayed: in its last step, or in its only state.
+ReachableFault fault_at_end(const Context& context, const Model& model, Trace path);
+
+}  // namespace hypersafe::analysis

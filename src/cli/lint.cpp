@@ -1,0 +1,31 @@
+#include "report/lint.hpp"
+
+#include "cli/inputs.hpp"
+
+namespace hypersafe::cli {
+namespace {
+
+ExitStatus lint(Run& run, const InputOptions& options) {
+  const Inputs inputs(run, options);
+  const Model& model = *inputs.models()[0];
+  if (inputs.models().size() > 1) throw Error("lint takes one model, and at most one spec about it");
+  std::vector<Problem> problems = own_problems(model);
+  for (const Checked& checked : inputs.has_spec() ? inputs.selected() : std::vector<Checked>{})
+    problems.push_back(*checked.problem);
+  const analysis::Lint found = analysis::lint(run.context, model, problems, run.budget);
+  run.print(run.common.json ? report::to_json(run.context, model, found)
+                            : report::to_text(run.context, model, found, run.style()));
+  return found.findings.empty() ? kHolds : kViolated;
+}
+
+void define_lint(CLI::App& command) {
+  const auto options = std::make_shared<InputOptions>();
+  options->add_to(command, false);
+  command.get_option("files")->description("The model, and optionally a spec (.hq)");
+  on_run(command, [options](Run& run) { return lint(run, *options); });
+}
+
+const Subcommand kLint(80, "lint", "Infer a model's types, and find its faults and dead parts", define_lint);
+
+}  // namespace
+}  // namespace hypersafe::cli
