@@ -29,6 +29,10 @@ Readers::Readers(const Exprs& exprs, const Model& model, std::span<const Problem
         read_.insert(model.variables[source.variable()].name);
     }
   }
+  // Other formats do not record uses, and a variable of theirs may be an output.
+  for (const Variable& variable : model.variables) {
+    if (model.outline.instances.empty()) read_.insert(variable.name);
+  }
   for (const Problem& problem : problems) add_property(exprs, model, problem.property);
   spread_constraints(model);
 }

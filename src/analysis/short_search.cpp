@@ -15,9 +15,11 @@ using explore::Status;
 constexpr std::uint32_t kStatesPerBatch = 128;
 constexpr std::size_t kMostInitialStates = 1 << 18;
 constexpr std::size_t kMostStepsPerState = 1 << 16;
-/// Once a state had too many steps, the search is a sample, and a small one serves as well.
+/// Once a state had too many steps, the search is a sample, and it narrows so as to get deep.
 constexpr std::size_t kSampledStepsPerState = 1 << 8;
-constexpr double kMostOperationsOfSample = 1e8;
+constexpr std::uint32_t kLargestSampleOfLevel = 64;
+constexpr std::uint32_t kSmallestSampleOfLevel = 2;
+constexpr double kMostOperationsOfSample = 2e8;
 constexpr double kOperationsPerStoredStep = 100;
 constexpr double kOperationsPerPlainEvaluation = 100;
 
@@ -78,14 +80,18 @@ void ShortSearch::search(std::size_t positions, const Budget& budget) {
   Worker worker(stepper_, budget);
   start(worker);
   std::uint32_t expanded = 0;
+  std::uint32_t sample = kLargestSampleOfLevel;
   for (std::size_t level = prefix_.size(); level < positions && expanded < states_.size() && may_go_on(); ++level) {
     const std::uint32_t level_end = states_.size();
+    const std::uint32_t stride = (level_end - expanded + sample - 1) / sample;
     while (expanded < level_end && may_go_on()) {
       budget.check();
-      const std::uint32_t end =
-          std::min(level_end, expanded + (has_skipped_steps_ || expanded == 0 ? 1 : kStatesPerBatch));
-      expand(worker, std::exchange(expanded, end), end);
+      const bool is_sample = has_skipped_steps_;
+      const std::uint32_t end = std::min(level_end, expanded + (is_sample || expanded == 0 ? 1 : kStatesPerBatch));
+      expand(worker, expanded, end);
+      expanded = is_sample ? std::min(level_end, expanded + stride) : end;
     }
+    if (has_skipped_steps_) sample = std::max(kSmallestSampleOfLevel, sample / 2);
     if (expanded == level_end && !has_skipped_steps_ && !first_fault_) positions_covered_ = level + 1;
   }
   is_exhaustive_ = expanded == states_.size() && !has_skipped_steps_ && !first_fault_;

@@ -24,7 +24,7 @@ class Profiler {
                                    : variable.kind == Variable::Kind::Frozen ? Signature::Kind::Frozen
                                                                              : Signature::Kind::Variable;
       const ValueSet& needed = inferred.needed[id];
-      add({kind, variable.name, variable.type, needed.empty() ? ValueSet::of(variable.domain) : needed});
+      add({kind, variable.name, variable.type, needed.empty() ? ValueSet::of(variable.domain) : needed, &variable});
     }
   }
 
@@ -42,7 +42,7 @@ class Profiler {
       if (const Term* term = term_of(definition.name)) {
         add({kind, definition.name, term->type, offered_values(evaluator, term->choices())});
       } else {
-        signatures_.push_back({kind, definition.name, {}, {}, kind_of_non_value(definition.name)});
+        signatures_.push_back({kind, definition.name, {}, {}, nullptr, kind_of_non_value(definition.name)});
       }
     }
   }
@@ -94,17 +94,13 @@ class Profiler {
     return found == nullptr ? "not read as a value" : found->kind == Named::Kind::Array ? "array" : "module";
   }
 
-  const Variable* variable_of(const Signature& signature) const {
-    if (signature.kind == Signature::Kind::Parameter || signature.kind == Signature::Kind::Define) return nullptr;
-    return &model_.variables[context_.exprs[term_of(signature.name)->value].variable()];
-  }
-
   void add(Signature signature) {
     describe(signature);
     signatures_.push_back(std::move(signature));
   }
 
-  std::string listed(const Signature& signature, const Variable* variable) const {
+  std::string listed(const Signature& signature) const {
+    const Variable* variable = signature.variable;
     std::vector<std::string> names;
     for (const Interval run : signature.values.runs()) {
       // Between the members of an enum, a run may hold far more than it has.
@@ -125,7 +121,7 @@ class Profiler {
     constexpr std::uint64_t kMostListedSymbols = 1 << 20;
     const Type type = signature.type.value();
     const ValueSet& values = signature.values;
-    const Variable* variable = variable_of(signature);
+    const Variable* variable = signature.variable;
     signature.declaration = type.name();
     signature.remark = values.empty() ? "it never has a value" : "";
     if (values.empty()) return;
@@ -137,8 +133,7 @@ class Profiler {
       if (values.is_point()) signature.remark = "always " + type.format(hull.low, context_);
     } else if (type.kind != Type::Integer || (variable != nullptr && variable->domain.has_gaps()) ||
                (values.runs().size() > 1 && values.size() <= kMostListedIntegers)) {
-      if (variable != nullptr || values.size() <= kMostListedSymbols)
-        signature.declaration = listed(signature, variable);
+      if (variable != nullptr || values.size() <= kMostListedSymbols) signature.declaration = listed(signature);
     } else if (hull.within({-kLargestBound, kLargestBound}) || (variable != nullptr && !variable->is_inferred)) {
       signature.declaration = range;
     } else if (hull.low >= -kLargestBound || hull.high <= kLargestBound) {

@@ -12,6 +12,7 @@ struct Signature {
   std::string name;          ///< in full
   std::optional<Type> type;  ///< none for a parameter that is no value, or that nothing reads
   ValueSet values;
+  const Variable* variable = nullptr;
   /// A type as SMV writes it, or else what it is in words.
   std::string declaration;
   /// What the declaration cannot say, or how it differs from the model's.

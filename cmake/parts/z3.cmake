@@ -1,0 +1,16 @@
+# Z3 is optional. Without it, whatever needs the solver says which package is missing.
+option(HYPERSAFE_Z3 "Use Z3 if it is installed" ON)
+if(HYPERSAFE_Z3)
+  find_path(Z3_INCLUDE_DIR z3++.h)
+  find_library(Z3_LIBRARY z3)
+endif()
+
+if(HYPERSAFE_Z3 AND Z3_INCLUDE_DIR AND Z3_LIBRARY)
+  target_include_directories(hypersafe_core SYSTEM PRIVATE ${Z3_INCLUDE_DIR})
+  target_link_libraries(hypersafe_core PRIVATE ${Z3_LIBRARY})
+  set(unused_solver_sources ${PROJECT_SOURCE_DIR}/src/concolic/no_solver.cpp)
+else()
+  message(STATUS "Building without Z3 (libz3-dev): no testgen and no concolic search")
+  file(GLOB unused_solver_sources ${PROJECT_SOURCE_DIR}/src/concolic/z3/*.cpp)
+endif()
+set_source_files_properties(${unused_solver_sources} PROPERTIES HEADER_FILE_ONLY ON)

@@ -1,0 +1,74 @@
+#include "concolic/solver.hpp"
+
+#include <future>
+
+#include "concolic/z3/terms.hpp"
+
+namespace hypersafe::concolic {
+namespace {
+
+constexpr auto kWatchPeriod = std::chrono::milliseconds(5);
+
+/// Each query is solved afresh: eliminating the equations between copies gains more than incremental solving would.
+z3::tactic bit_blasting(z3::context& z3) {
+  z3::tactic all(z3, "simplify");
+  for (const char* const name : {"propagate-values", "solve-eqs", "simplify", "bit-blast", "sat"})
+    all = all & z3::tactic(z3, name);
+  return all;
+}
+
+}  // namespace
+
+class Solver::Backend {
+ public:
+  Backend(const Exprs& exprs, const Budget& budget)
+      : exprs_(exprs), budget_(budget), terms_(z3_, exprs), tactic_(bit_blasting(z3_)) {}
+
+  Answer solve(std::span<const ExprId> conditions, double seconds, Valuation& values) {
+    z3::solver solver = tactic_.mk_solver();
+    solver.set("ctrl_c", false);
+    const std::vector<ExprId> leaves = exprs_.leaves(conditions);
+    for (const ExprId leaf : leaves) solver.add(terms_.is_in_range(leaf));
+    for (const ExprId condition : conditions) solver.add(terms_.truth(condition));
+    const z3::check_result result = check(solver, seconds);
+    if (result != z3::sat) return result == z3::unsat ? Answer::No : Answer::GaveUp;
+    const z3::model model = solver.get_model();
+    for (const ExprId leaf : leaves) values[exprs_[leaf].variable()] = terms_.value_in(model, leaf);
+    return Answer::Yes;
+  }
+
+ private:
+  /// Z3 works on another thread, so that this one can watch the budget.
+  z3::check_result check(z3::solver& solver, double seconds) {
+    std::future<z3::check_result> result = std::async(std::launch::async, [&] { return solver.check(); });
+    const auto is_pending = [&] { return result.wait_for(kWatchPeriod) != std::future_status::ready; };
+    const bool is_in_time = budget_.attempt(seconds, [&](const Budget& brief) {
+      while (is_pending()) brief.check();
+    });
+    if (is_in_time) return result.get();
+    do {
+      Z3_solver_interrupt(z3_, solver);
+    } while (is_pending());
+    budget_.reserve(0);
+    budget_.check();
+    return z3::unknown;
+  }
+
+  const Exprs& exprs_;
+  const Budget& budget_;
+  z3::context z3_;
+  Terms terms_;
+  z3::tactic tactic_;
+};
+
+bool has_solver() { return true; }
+
+Solver::Solver(const Exprs& exprs, const Budget& budget) : backend_(std::make_unique<Backend>(exprs, budget)) {}
+
+Solver::~Solver() = default;
+
+Answer Solver::solve(std::span<const ExprId> conditions, double seconds, Valuation& values) {
+  return backend_->solve(conditions, seconds, values);
+}
+
+}  // namespace hypersafe::concolic
