@@ -15,6 +15,7 @@ constexpr double kListingSeconds = 20;
 constexpr double kOperationsAfterBranch = 1e8;
 constexpr double kSecondsAfterBranch = 2;
 constexpr double kSolvingSeconds = 20;
+constexpr std::size_t kStepsOfAnyRun = 8;
 constexpr std::size_t kDepthOfArms = 100;
 
 /// Concrete steps cost a thousandth of a query, so they go first, and again after each branch that the solver opens.
@@ -26,12 +27,14 @@ class ArmCover {
   Suite run(const Budget& budget) {
     require_solver();
     list_steps(budget);
-    budget.attempt(options_.limits_effort ? kSolvingSeconds : Budget::kNoLimit, [&](const Budget& brief) { solve(brief); });
+    budget.attempt(options_.limits_effort ? kSolvingSeconds : Budget::kNoLimit,
+                   [&](const Budget& brief) { solve(brief); });
     for (const std::size_t arm : builder_.open_arms()) {
       if (!undecided_.contains(arm) && suite().depth >= options_.depth.value_or(1))
         suite().arms[arm] = Coverage::Infeasible;
     }
     builder_.drop_redundant_tests();
+    if (suite().tests.empty()) add_any_run(budget);
     return std::move(suite());
   }
 
@@ -56,6 +59,21 @@ class ArmCover {
       if (answers.is_never_met(arm)) suite().arms[arm] = Coverage::Dead;
     }
     suite().depth = answers.positions_covered();
+  }
+
+  /// A model without arms still has behaviour to pin down.
+  void add_any_run(const Budget& budget) {
+    budget.attempt(kSolvingSeconds, [&](const Budget& brief) {
+      Engine engine(context_.exprs, brief);
+      Unrolling unrolling(engine, total_);
+      std::optional<Trace> longest;
+      for (std::size_t steps = 0; steps <= options_.depth.value_or(kStepsOfAnyRun); ++steps) {
+        unrolling.look_for_fault(context_, steps);
+        if (engine.steer(unrolling.path(steps)) != Answer::Yes) break;
+        longest = unrolling.trace(steps);
+      }
+      if (longest) builder_.add(std::move(*longest));
+    });
   }
 
   void run_on_from(const Trace& path, const Budget& budget) {
