@@ -21,6 +21,9 @@ constexpr std::uint32_t kLargestSampleOfLevel = 64;
 constexpr std::uint32_t kSmallestSampleOfLevel = 2;
 constexpr double kMostOperationsOfSample = 2e8;
 constexpr double kOperationsPerStoredStep = 100;
+constexpr std::size_t kOperationsPerWord = 16;
+/// What it costs to start on a batch.
+constexpr double kStepsPerBatch = 10;
 constexpr double kOperationsPerPlainEvaluation = 100;
 
 std::vector<ExprId> leaves_of(const Exprs& exprs, std::span<const Probe> probes) {
@@ -133,8 +136,8 @@ void ShortSearch::start(Worker& worker) {
 }
 
 void ShortSearch::meet_initial(std::span<const Word> state, bool faults) {
-  operations_left_ -=
-      kOperationsPerStoredStep + kOperationsPerPlainEvaluation * static_cast<double>(initial_probes_.size());
+  operations_left_ -= kOperationsPerStoredStep + static_cast<double>(kOperationsPerWord * state_words_) +
+                      kOperationsPerPlainEvaluation * static_cast<double>(initial_probes_.size());
   if (faults && !first_fault_) first_fault_ = {kNoState, to_vector(state), true};
   if (initial_probes_.empty()) return;
   const Valuation values = unpack(state.data(), nullptr);
@@ -148,6 +151,9 @@ void ShortSearch::meet_initial(std::span<const Word> state, bool faults) {
 }
 
 void ShortSearch::expand(Worker& worker, std::uint32_t first, std::uint32_t end) {
+  const double operations =
+      kOperationsPerStoredStep + static_cast<double>(stepper_.instructions() + kOperationsPerWord * state_words_);
+  operations_left_ -= kStepsPerBatch * operations;
   std::vector<std::uint32_t> sources(end - first);
   std::iota(sources.begin(), sources.end(), first);
   std::vector<Word> row(state_words_ + input_packing_.words());
@@ -167,8 +173,7 @@ void ShortSearch::expand(Worker& worker, std::uint32_t first, std::uint32_t end)
           add_state(std::span(row).first(state_words_), sources[rows.source[i]], std::span(row).subspan(state_words_));
         if (faults && !first_fault_) first_fault_ = {sources[rows.source[i]], row, true};
       }
-      operations_left_ -=
-          static_cast<double>(rows.count) * (kOperationsPerStoredStep + static_cast<double>(stepper_.instructions()));
+      operations_left_ -= static_cast<double>(rows.count) * operations;
       is_cut = (listed += rows.count) > most || operations_left_ <= 0;
       return !is_cut;
     };

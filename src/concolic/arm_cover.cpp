@@ -10,7 +10,7 @@ namespace {
 using analysis::Probe;
 using analysis::ShortSearch;
 
-constexpr double kListingOperations = 1e10;
+constexpr double kListingOperations = 2e10;
 constexpr double kListingSeconds = 20;
 constexpr double kOperationsAfterBranch = 1e8;
 constexpr double kSecondsAfterBranch = 2;

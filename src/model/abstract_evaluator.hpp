@@ -22,6 +22,9 @@ class AbstractEvaluator {
   /// Assumes that `id` has one of the `wanted` values. If it cannot, the sets are meaningless until the scope ends.
   bool assume(ExprId id, const ValueSet& wanted);
   bool assume_true(ExprId condition) { return assume(condition, ValueSet::of(1)); }
+  /// Assumes all the conditions, case by case over the guards of those that read `guard -> effect`. Alone, each of
+  /// these says nothing of its effect, since its guard may be false.
+  bool assume_by_cases(std::span<const ExprId> conditions);
   bool may_hold(ExprId condition);
 
   /// Assumptions end with the scope in which they were made.
@@ -42,6 +45,9 @@ class AbstractEvaluator {
   std::size_t work() const { return work_; }
 
  private:
+  /// A set this small is worked through value by value.
+  static constexpr std::uint64_t kMostTried = 256;
+
   using Index = std::uint32_t;
   using Assumption = std::function<bool()>;
 
@@ -76,6 +82,7 @@ class AbstractEvaluator {
   bool narrow_comparison(const Node& node, bool truth);
   bool narrow_sum(Op op, const Node& operands, const ValueSet& result, bool may_wrap);
   bool narrow_by_trying(const Node& node, const ValueSet& result);
+  bool narrow_by_cases(std::vector<std::pair<Index, bool>>& facts, std::span<const Index> guards);
   bool either(const Assumption& first, const Assumption& second);
   std::optional<std::vector<Saved>> leaves_under(const Assumption& assumption);
 

@@ -4,6 +4,20 @@
 #include "model/faults.hpp"
 
 namespace hypersafe {
+namespace {
+
+/// Overflow is left out: without a range, a constraint on sums may overflow in candidates that it is meant to refute.
+bool may_fault_without_overflow(const Exprs& exprs, std::span<const ExprId> roots) {
+  const std::vector<ExprId> nodes = exprs.below(roots);
+  return std::any_of(nodes.begin(), nodes.end(), [&](ExprId id) {
+    const Expr node = exprs[id];
+    const auto is_fault = [&](ExprId operand) { return exprs[operand].op == Op::Fault; };
+    if (node.op == Op::Ite && is_overflow_test(exprs[node.args[0]].op)) return false;
+    return std::any_of(node.operands().begin(), node.operands().end(), is_fault);
+  });
+}
+
+}  // namespace
 
 ValueSet offered_values(AbstractEvaluator& evaluator, std::span<const Choice> choices) {
   ValueSet all;
@@ -25,6 +39,7 @@ AbstractRelation::AbstractRelation(Exprs& exprs, const Model& model, const Relat
       is_initial_(&relation == &model.initial),
       assignment_of_(model.variables.size()),
       may_fault_(model.variables.size()),
+      constraint_may_fault_(may_fault_without_overflow(exprs, relation.constraints)),
       evaluator_(exprs, roots(exprs, std::move(asked))) {
   for (const Variable& variable : model.variables) declared_.push_back(ValueSet::of(variable.domain));
   for (const Assignment& assignment : relation.assignments) {
@@ -32,6 +47,9 @@ AbstractRelation::AbstractRelation(Exprs& exprs, const Model& model, const Relat
     assignment_of_[assignment.target] = &assignment;
     may_fault_[assignment.target] =
         std::any_of(parts.begin(), parts.end(), [&](ExprId part) { return exprs[part].may_fault(); });
+  }
+  for (VarId id = 0; id < model.variables.size(); ++id) {
+    has_wide_unassigned_ |= assignment_of_[id] == nullptr && model.variables[id].domain.bits() > 1;
   }
 }
 
@@ -80,8 +98,11 @@ bool AbstractRelation::take_offers_or_fault(Box* offers) {
 bool AbstractRelation::keep_unrefuted() { return assume_all(unrefuted_) && take_offers_or_fault(nullptr); }
 
 bool AbstractRelation::gather_needs(Box& needed) {
+  if (const AbstractEvaluator::Scope scope(evaluator_); constraint_may_fault_ && assume_all(unrefuted_))
+    take_offers_or_fault(&needed);
   if (!assume_all(relation_.constraints) || !take_offers_or_fault(&needed) || !assume_all(relation_.constraints))
     return false;
+  if (has_wide_unassigned_ && !evaluator_.assume_by_cases(relation_.constraints)) return false;
   for (VarId id = 0; id < needed.size(); ++id) {
     const bool is_chosen_here = !is_initial_ || !model_.variables[id].is_input();
     if (assignment_of_[id] == nullptr && is_chosen_here) needed[id] = needed[id] | chosen(id);

@@ -46,6 +46,8 @@ class AbstractRelation {
   std::vector<const Assignment*> assignment_of_;
   std::vector<bool> may_fault_;    ///< by variable, in the expressions of its assignment
   std::vector<ExprId> unrefuted_;  ///< per constraint: it is true, or it faults
+  bool constraint_may_fault_;
+  bool has_wide_unassigned_ = false;
   AbstractEvaluator evaluator_;
 };
 

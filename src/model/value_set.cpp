@@ -131,7 +131,7 @@ ValueSet results_of(Op op, const ValueSet& a, const ValueSet& b) {
   if (a.empty() || b.empty()) return {};
   if (op == Op::Less) return bound(op, a.hull(), b.hull(), {});
   if (op == Op::Equal) return (a & b).empty() ? Interval{0, 0} : bound(op, a.hull(), b.hull(), {});
-  const bool keeps_runs_whole = op == Op::Add || op == Op::Subtract || op >= Op::AddOverflows;
+  const bool keeps_runs_whole = op == Op::Add || op == Op::Subtract || is_overflow_test(op);
   if (!keeps_runs_whole && a.size() * b.size() <= kMostPairs) {
     ValueSet::Runs runs;
     const std::vector<Value> rights = b.members();

@@ -41,6 +41,8 @@ class ValueSet {
   Runs runs_;
 };
 
+constexpr bool is_overflow_test(Op op) { return op >= Op::AddOverflows && op <= Op::MultiplyOverflows; }
+
 /// Every result of a binary operator other than Lookup.
 ValueSet results_of(Op op, const ValueSet& a, const ValueSet& b);
 /// Every result of Add, Subtract or Multiply that does not overflow.

@@ -69,9 +69,10 @@ std::string to_text(const Model& model, const Suite& suite) {
                         counted(suite.tests.size(), "feasible path"), suite.depth);
     for (const Test& test : suite.tests) text += fmt::format("  {}\n", fmt::join(condition_of(model, test), "; then "));
   }
-  text += fmt::format("{} with {} in all, taking {} of {}.\n", counted(suite.tests.size(), "test"),
-                      counted(steps, "step"), std::count(suite.arms.begin(), suite.arms.end(), Coverage::Covered),
-                      counted(suite.arms.size(), "arm"));
+  text +=
+      fmt::format("{} with {} in all, taking {} of {}.\n", counted(suite.tests.size(), "test"), counted(steps, "step"),
+                  fmt::group_digits(std::count(suite.arms.begin(), suite.arms.end(), Coverage::Covered)),
+                  counted(suite.arms.size(), "arm"));
   for (std::size_t index = 0; index < suite.arms.size(); ++index) {
     const Coverage coverage = suite.arms[index];
     if (coverage == Coverage::Covered) continue;

@@ -18,7 +18,10 @@ class RandomProgram {
     text += "next(pc) := case " + guard(1) + " : a; ";
     text += guard(1) + " : b; TRUE : {c, pc}; esac;\n";
     text += "next(x) := " + cases("x") + ";\n";
-    if (random_.one_in(3)) {
+    if (random_.one_in(4)) {
+      const std::string test = guard(1);
+      text += fmt::format("TRANS ({0} -> next(y) = min(y + 1, 4)) & (!({0}) -> next(y) = {1})\n", test, value());
+    } else if (random_.one_in(3)) {
       text += "TRANS next(y) = " + cases("y") + "\n";
     } else {
       text += "next(y) := " + cases("y") + ";\n";

@@ -24,6 +24,8 @@ NodeId element_type(const Tree& tree, NodeId type) {
   return type;
 }
 
+std::string process_name(const Hierarchy::Instance& process) { return process.name.empty() ? "main" : process.name; }
+
 bool is_integer_type(const Node& type) { return type.kind == Kind::Name && type.text == "integer"; }
 
 NodeId module_name_in(const Tree& tree, NodeId type) {
@@ -261,12 +263,15 @@ void Hierarchy::declare_variable(const std::string& name, NodeId type, const Sta
   model_.declare(context_.exprs, std::move(variable));
 }
 
+void Hierarchy::declare_process_names() {
+  if (!has_processes()) return;
+  for (const Instance* process : processes_) declare_symbol(process_name(*process));
+}
+
 void Hierarchy::declare_running() {
   if (!has_processes()) return;
   std::vector<Value> symbols;
-  for (const Instance* process : processes_) {
-    symbols.push_back(context_.symbol(process->name.empty() ? "main" : process->name));
-  }
+  for (const Instance* process : processes_) symbols.push_back(context_.symbol(process_name(*process)));
   Variable selector{"_process_selector_", Variable::Kind::Input, {Type::Symbolic}, Domain(symbols), {}};
   claim(selector.name, {});
   const ExprId selected = model_.variables[model_.declare(context_.exprs, std::move(selector))].now;

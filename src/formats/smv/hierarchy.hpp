@@ -25,6 +25,8 @@ class Hierarchy : public Names {
   Lowering& lowering() { return lowering_; }
   const std::vector<Placed>& statements() const { return statements_; }
   bool has_processes() const { return processes_.size() > 1; }
+  /// Makes the values of the process selector symbols. Within the model these names mean instances, so it comes last.
+  void declare_process_names();
   ExprId is_running(std::size_t process) const { return running_[process]; }
 
   const Named* find(const std::string& name, int trace, const Span& use) override;

@@ -86,14 +86,17 @@ Model build(Context& context, const ModelSyntax& syntax, std::span<const Interva
   model.outline.comparisons = lowering.take_comparisons();
   model.outline.uses = lowering.take_uses();
   assignments.finish();
+  hierarchy.declare_process_names();
   return model;
 }
 
 void warn_of_unbounded(Context& context, const Model& model) {
+  constexpr std::size_t kMostWarnings = 20;
   std::set<std::uint32_t> declarations;
   for (const Variable& variable : model.variables) {
     if (!variable.is_unbounded() || !declarations.insert(variable.span.begin).second) continue;
     context.warnings.push_back({Location::of(variable.span), no_bound_message(variable)});
+    if (declarations.size() == kMostWarnings) return;
   }
 }
 
