@@ -1,5 +1,7 @@
 #include "check/concolic.hpp"
 
+#include <fmt/core.h>
+
 #include "base/collections.hpp"
 #include "concolic/monitor.hpp"
 #include "explore/stepper.hpp"
@@ -14,7 +16,7 @@ using concolic::Unrolling;
 constexpr double kConcolicSeconds = 10;
 constexpr std::size_t kConcolicDepth = 200;
 /// How far past its prefix a loop may close.
-constexpr std::size_t kLongestContinuation = 512;
+constexpr std::size_t kLongestContinuation = 256;
 constexpr std::size_t kLongestTemporalContinuation = 32;
 constexpr unsigned kMostStutteringsRefuted = 32;
 
@@ -23,28 +25,33 @@ struct Composition {
   Composition(const Query& query, const spec::NormalForm& form, const spec::Goal& goal)
       : literals(concolic::Monitor::literals_of(query.workshop.context.exprs, form, goal)) {
     Exprs& exprs = query.workshop.context.exprs;
+    bool goes_on = true;
     for (const Model* model : query.problem.models) {
       const explore::TotalModel& total = *totals.emplace_back(&query.workshop.total(*model));
       const explore::Slice slice(exprs, total, {}, {.fairness = false});
       const bool is_total = model->next.constraints.empty() || explore::plans_of(exprs, slice).second.is_total;
       may_stutter.push_back(query.mode.stutter && !is_total);
-      needs_loop |= !model->fairness.empty() || (!is_total && (goal.has_premises() || !query.mode.stutter));
+      goes_on &= model->fairness.empty() && (is_total || (query.mode.stutter && !goal.has_premises()));
     }
-    const auto is_free = [&](ExprId leaf) {
-      return exprs[leaf].op != Op::Next && totals[exprs[leaf].trace()]->is_free[exprs[leaf].variable()];
+    const auto can_repeat = [&](ExprId id) {
+      const Expr leaf = exprs[id];
+      const explore::TotalModel& total = *totals[leaf.trace()];
+      const bool is_frozen = total.model.variables[leaf.variable()].kind == Variable::Kind::Frozen;
+      return is_frozen || (leaf.op != Op::Next && total.is_free[leaf.variable()]);
     };
-    const std::vector<ExprId> leaves = exprs.leaves(goal.invariant_premise_atoms.value_or(std::vector<ExprId>{}));
-    needs_loop |= !goal.invariant_premise_atoms || !std::all_of(leaves.begin(), leaves.end(), is_free);
-    needs_loop &= query.problem.property.kind != Property::Kind::Invariant;
-    repeats_inputs = goal.has_premises() && !needs_loop;
+    if (query.problem.property.kind == Property::Kind::Invariant) {
+      always_goes_on = true;
+    } else if (goes_on && goal.invariant_premise_atoms) {
+      const std::vector<ExprId> leaves = exprs.leaves(*goal.invariant_premise_atoms);
+      always_goes_on = std::all_of(leaves.begin(), leaves.end(), can_repeat);
+    }
   }
 
   concolic::Monitor::Literals literals;
   std::vector<const explore::TotalModel*> totals;
   std::vector<bool> may_stutter;
-  /// Only a loop shows that a prefix can go on.
-  bool needs_loop = false;
-  bool repeats_inputs = false;
+  /// A prefix goes on within the premises if its last inputs repeat. Otherwise, only a loop shows that it can.
+  bool always_goes_on = false;
 };
 
 class ConcolicSearch {
@@ -126,7 +133,7 @@ class ConcolicSearch {
   }
 
   void take_witness(std::size_t length, std::size_t steps, std::optional<std::size_t> loop) {
-    witness_ = {.loop = loop, .prefix = length, .repeats_inputs = composition_.repeats_inputs};
+    witness_ = {.loop = loop, .prefix = length, .repeats_inputs = !loop && goal_.has_premises()};
     for (const Unrolling& copy : copies_) witness_.traces.push_back(copy.trace(steps));
   }
 
@@ -136,7 +143,7 @@ class ConcolicSearch {
       const std::size_t steps = length + added;
       std::vector<ExprId> conditions = conditions_for(length, steps);
       if (const Answer answer = steer(conditions, steps); answer != Answer::Yes) return answer;
-      if (!composition_.needs_loop) {
+      if (composition_.always_goes_on) {
         take_witness(length, steps, {});
         return Answer::Yes;
       }
@@ -147,6 +154,10 @@ class ConcolicSearch {
       const auto closed = std::find_if(loops.rbegin(), loops.rend(), [&](ExprId loop) { return engine_.holds(loop); });
       take_witness(length, steps, loops.rend() - closed - 1);
       return Answer::Yes;
+    }
+    if (query_.options.notify && !std::exchange(has_told_of_loop_, true)) {
+      query_.options.notify(fmt::format(
+          "traces of {} steps would settle it, but no loop was found to show that they can go on.", length));
     }
     return Answer::GaveUp;
   }
@@ -188,6 +199,7 @@ class ConcolicSearch {
   concolic::Monitor monitor_;
   Witness witness_;
   std::size_t rounds_ = 1;
+  bool has_told_of_loop_ = false;
 };
 
 }  // namespace

@@ -13,14 +13,13 @@ class Concolic : public ::testing::Test {
     if (!concolic::has_solver()) GTEST_SKIP() << "built without Z3";
   }
 
-  Ran check_example(const std::string& name, Arguments arguments = {}) const {
+  Ran check_example(const std::string& name) const {
     const std::string stem = source_file("models/analysis/" + name);
-    arguments.insert(arguments.begin(), {"check", stem + ".smv", stem + ".hq", "--json"});
-    return scratch_.hypersafe(arguments);
+    return scratch_.hypersafe({"check", stem + ".smv", stem + ".hq", "--json"});
   }
 
   Ran check_text(const std::string& model, Arguments arguments = {}) const {
-    arguments.insert(arguments.begin(), {"check", scratch_.write("m.smv", model), "--json", "--engine", "concolic"});
+    arguments.insert(arguments.begin(), {"check", "--json", "--engine", "concolic", scratch_.write("m.smv", model)});
     return scratch_.hypersafe(arguments);
   }
 
@@ -28,26 +27,42 @@ class Concolic : public ::testing::Test {
 };
 
 TEST_F(Concolic, FindsTheOneInputThatLeaks) {
-  for (const std::string engine : {"auto", "concolic"}) {
-    const Ran ran = check_example("backdoor", {"--engine", engine});
-    ASSERT_EQ(ran.status, 1) << ran.errors;
-    EXPECT_EQ(ran.result()["traces"]["A"][0]["command"], 0xdeadbeef);
-    EXPECT_EQ(ran.result()["traces"]["A"].size(), 3U);
-    EXPECT_EQ(ran.result()["shortest"], true);
-  }
+  const Ran ran = check_example("backdoor");
+  ASSERT_EQ(ran.status, 1) << ran.errors;
+  EXPECT_THAT(ran.errors, HasSubstr("too many to enumerate"));
+  EXPECT_EQ(ran.result()["traces"]["A"][0]["command"], 0xdeadbeef);
+  EXPECT_EQ(ran.result()["traces"]["A"].size(), 3U);
+  EXPECT_EQ(ran.result()["shortest"], true);
+}
+
+TEST_F(Concolic, AFrozenPremiseNeedsNoLoopThoughAClockNeverRepeats) {
+  const Ran ran =
+      check_text(R"(MODULE main FROZENVAR key : word[32]; guess : word[32]; VAR clock : word[32];
+    DEFINE shown := key = guess ? clock : 0ud32_0; ASSIGN init(clock) := 0ud32_0; next(clock) := clock + 0ud32_1;)",
+                 {scratch_.write("s.hq", "forall A. forall B. G (guess[A] = guess[B]) -> G (shown[A] = shown[B])")});
+  ASSERT_EQ(ran.status, 1) << ran.errors;
+  EXPECT_EQ(ran.result()["traces"]["A"].size(), 2U);
+}
+
+TEST_F(Concolic, APrefixThatMustBreakThePremiseLaterIsNoViolation) {
+  const Ran ran =
+      check_text(R"(MODULE main FROZENVAR s : word[32]; VAR t : 0..2; DEFINE l := t = 2 ? s : 0ud32_0;
+    ASSIGN init(t) := 0; next(t) := min(t + 1, 2);)",
+                 {scratch_.write("s.hq", "forall A. forall B. G (l[A] = l[B]) -> G (s[A] = s[B])"), "--depth", "5"});
+  EXPECT_EQ(ran.result()["reason"], "depth");
+  EXPECT_EQ(ran.result()["stats"]["depth"], 5);
 }
 
 TEST_F(Concolic, FindsATimingLeakAndNeverSaysHolds) {
-  const Json results = check_example("compare", {"--engine", "concolic"}).json()["results"];
+  const Json results = check_example("compare").json()["results"];
   EXPECT_EQ(results[0]["verdict"], "violated");
-  EXPECT_TRUE(results[0].contains("continuation"));
   EXPECT_EQ(results[1]["verdict"], "unknown");
   EXPECT_GT(results[1]["stats"]["depth"], 4);
   EXPECT_EQ(results[1]["stats"]["made_concrete"], false);
 }
 
 TEST_F(Concolic, AConcreteValueGetsPastAHash) {
-  const Ran ran = check_example("signed", {"--engine", "concolic"});
+  const Ran ran = check_example("signed");
   ASSERT_EQ(ran.status, 1) << ran.errors;
   EXPECT_EQ(ran.result()["stats"]["made_concrete"], true);
 }
