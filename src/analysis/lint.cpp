@@ -63,6 +63,7 @@ class Linter {
     report_variables(answers);
     std::stable_sort(findings_.begin(), findings_.end(),
                      [](const LintFinding& a, const LintFinding& b) { return spot_of(a.span) < spot_of(b.span); });
+    fold_repeats(findings_);
     return {profile_of(context_, model_, inferred_, budget_), std::move(findings_)};
   }
 

@@ -17,6 +17,9 @@ struct LintFinding {
   std::optional<Trace> path;
 };
 
+/// Generated models repeat one comparison thousands of times. Keeps the first few such findings, and counts the rest.
+void fold_repeats(std::vector<LintFinding>& findings);
+
 struct Lint {
   Profile profile;
   /// In the order of the text; one for all the instances of a module.

@@ -1,5 +1,7 @@
 #include "model/value_set.hpp"
 
+#include "base/collections.hpp"
+
 namespace hypersafe {
 namespace {
 
@@ -58,14 +60,21 @@ Value saturated(Op op, Value a, Value b) {
 
 }  // namespace
 
-ValueSet::ValueSet(Runs runs) : runs_(std::move(runs)) {
-  std::sort(runs_.begin(), runs_.end(), [](Interval a, Interval b) { return a.low < b.low; });
-  close_gaps(runs_, 1);
-  if (runs_.size() <= kMostRuns) return;
-  std::vector<std::uint64_t> gaps;
-  for (std::size_t i = 1; i < runs_.size(); ++i) gaps.push_back(gap_between(runs_[i - 1], runs_[i]));
-  std::sort(gaps.begin(), gaps.end());
-  close_gaps(runs_, gaps[gaps.size() - kMostRuns]);
+ValueSet::ValueSet(Runs runs) {
+  std::sort(runs.begin(), runs.end(), [](Interval a, Interval b) { return a.low < b.low; });
+  close_gaps(runs, 1);
+  if (runs.size() > kMostRuns) {
+    std::vector<std::uint64_t> gaps;
+    for (std::size_t i = 1; i < runs.size(); ++i) gaps.push_back(gap_between(runs[i - 1], runs[i]));
+    std::sort(gaps.begin(), gaps.end());
+    close_gaps(runs, gaps[gaps.size() - kMostRuns]);
+  }
+  hold(std::move(runs));
+}
+
+void ValueSet::hold(Runs runs) {
+  if (!runs.empty()) hull_ = {runs.front().low, runs.back().high};
+  if (runs.size() > 1) several_ = std::move(runs);
 }
 
 ValueSet ValueSet::of(const Domain& domain) {
@@ -79,52 +88,58 @@ ValueSet ValueSet::of(const Domain& domain) {
 std::uint64_t ValueSet::size() const {
   constexpr std::uint64_t kMany = std::uint64_t{1} << 31;
   std::uint64_t count = 0;
-  for (const Interval run : runs_) count += std::min(run.width(), kMany) + 1;
+  for (const Interval run : runs()) count += std::min(run.width(), kMany) + 1;
   return std::min(count, kMany);
 }
 
 std::vector<Value> ValueSet::members() const {
   std::vector<Value> all;
-  for (const Interval run : runs_) {
+  for (const Interval run : runs()) {
     for (std::uint64_t i = 0; i <= run.width(); ++i) all.push_back(run.low + static_cast<Value>(i));
   }
   return all;
 }
 
-bool ValueSet::contains(Value value) const {
-  return std::any_of(runs_.begin(), runs_.end(), [&](Interval run) { return run.contains(value); });
-}
+bool ValueSet::contains(Value value) const { return of(value).within(*this); }
 
 bool ValueSet::within(const ValueSet& outer) const {
-  auto around = outer.runs_.begin();
-  for (const Interval run : runs_) {
-    while (around != outer.runs_.end() && around->high < run.low) ++around;
-    if (around == outer.runs_.end() || !run.within(*around)) return false;
+  const std::span<const Interval> outer_runs = outer.runs();
+  auto around = outer_runs.begin();
+  for (const Interval run : runs()) {
+    while (around != outer_runs.end() && around->high < run.low) ++around;
+    if (around == outer_runs.end() || !run.within(*around)) return false;
   }
   return true;
 }
 
 ValueSet ValueSet::operator&(const ValueSet& other) const {
-  ValueSet both;
-  for (auto a = runs_.begin(), b = other.runs_.begin(); a != runs_.end() && b != other.runs_.end();) {
-    if (a->meets(*b)) both.runs_.push_back({std::max(a->low, b->low), std::min(a->high, b->high)});
-    ++(a->high < b->high ? a : b);
+  const auto common = [](Interval a, Interval b) { return Interval{std::max(a.low, b.low), std::min(a.high, b.high)}; };
+  if (empty() || other.empty() || !hull_.meets(other.hull_)) return {};
+  if (several_.empty() && other.several_.empty()) return common(hull_, other.hull_);
+  const std::span<const Interval> left = runs();
+  const std::span<const Interval> right = other.runs();
+  Runs shared;
+  for (auto a = left.begin(), b = right.begin(); a != left.end() && b != right.end(); ++(a->high < b->high ? a : b)) {
+    if (a->meets(*b)) shared.push_back(common(*a, *b));
   }
-  return both.runs_.size() <= 2 * kMostRuns ? both : *this;
+  if (shared.size() > 2 * kMostRuns) return *this;
+  ValueSet both;
+  both.hold(std::move(shared));
+  return both;
 }
 
 ValueSet ValueSet::operator|(const ValueSet& other) const {
   if (other.within(*this)) return *this;
-  Runs all = runs_;
-  all.insert(all.end(), other.runs_.begin(), other.runs_.end());
+  if (within(other)) return other;
+  Runs all = to_vector(runs());
+  append(all, other.runs());
   return ValueSet(std::move(all));
 }
 
 ValueSet ValueSet::without(Value value) const {
-  ValueSet others;
-  if (value != kLeastValue) others.runs_.push_back({kLeastValue, value - 1});
-  if (value != kGreatestValue) others.runs_.push_back({value + 1, kGreatestValue});
-  return *this & others;
+  if (!contains(value)) return *this;
+  const ValueSet below = value == kLeastValue ? ValueSet() : Interval{kLeastValue, value - 1};
+  return *this & (value == kGreatestValue ? below : below | Interval{value + 1, kGreatestValue});
 }
 
 ValueSet results_of(Op op, const ValueSet& a, const ValueSet& b) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "hypersafe/model/type.hpp"
@@ -13,17 +14,17 @@ class ValueSet {
   using Runs = std::vector<Interval>;
 
   ValueSet() = default;
-  ValueSet(Interval run) : runs_{run} {}
+  ValueSet(Interval run) : hull_(run) {}
   /// In any order, and overlapping or not.
   explicit ValueSet(Runs runs);
   static ValueSet of(Value value) { return Interval{value, value}; }
   static ValueSet of(const Domain& domain);
 
-  const Runs& runs() const { return runs_; }
-  bool empty() const { return runs_.empty(); }
-  bool is_point() const { return runs_.size() == 1 && runs_[0].is_point(); }
+  std::span<const Interval> runs() const { return several_.empty() ? std::span(&hull_, empty() ? 0 : 1) : several_; }
+  bool empty() const { return hull_.low > hull_.high; }
+  bool is_point() const { return hull_.is_point(); }
   /// The set is not empty.
-  Interval hull() const { return {runs_.front().low, runs_.back().high}; }
+  Interval hull() const { return hull_; }
   /// It stops at 2^31.
   std::uint64_t size() const;
   /// For a small set.
@@ -38,7 +39,12 @@ class ValueSet {
   bool operator==(const ValueSet&) const = default;
 
  private:
-  Runs runs_;
+  /// The runs are sorted, and apart.
+  void hold(Runs runs);
+
+  Interval hull_{1, 0};
+  /// Empty unless there are several runs. Most sets have one, and so need no heap.
+  Runs several_;
 };
 
 constexpr bool is_overflow_test(Op op) { return op >= Op::AddOverflows && op <= Op::MultiplyOverflows; }

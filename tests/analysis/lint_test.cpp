@@ -116,6 +116,14 @@ TEST(Lint, SparesWhatAConstraintForbidsAndWhatOneInstanceUses) {
               IsEmpty());
 }
 
+TEST(Lint, CountsRepeatsOfOneComparison) {
+  std::string model = "MODULE main VAR x : 0..3; DEFINE d := FALSE";
+  for (int i = 0; i < 8; ++i) model += " | x = 7";
+  const Json findings = linted(model + ";")["findings"];
+  ASSERT_EQ(findings.size(), 5U);
+  EXPECT_EQ(findings[4]["message"], "'x = 7' can never be true (and 3 more like it)");
+}
+
 TEST(Lint, ReportsAModelWithoutStatesOnce) {
   EXPECT_THAT(kinds_in(linted("MODULE main VAR x : 0..3; ASSIGN next(x) := x = 1 ? 2 : 0; INIT x > 1 & x < 2")),
               ElementsAre("1 no_initial_state"));
