@@ -80,6 +80,7 @@ class ArmCover {
     const std::vector<std::size_t> arms = builder_.open_arms();
     if (arms.empty()) return;
     std::vector<Probe> probes;
+    probes.reserve(arms.size());
     for (const std::size_t arm : arms) probes.push_back(builder_.probes()[arm]);
     ShortSearch search(context_, total_, std::move(probes));
     search.run({kOperationsAfterBranch, kSecondsAfterBranch, options_.depth.value_or(SIZE_MAX)}, budget, path);

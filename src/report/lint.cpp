@@ -39,7 +39,7 @@ std::string declarations_of(const analysis::Instantiation& instantiation, const 
 
 std::string finding_as_text(const Context& context, const Model& model, const LintFinding& finding,
                             const TextStyle& style) {
-  const std::string text = Remark{Location::of(finding.span), finding.message}.render(
+  std::string text = Remark{Location::of(finding.span), finding.message}.render(
       paint(certainty_of(finding), finding.is_certain ? Ink::Red : Ink::Yellow, style));
   if (!finding.path) return text;
   if (finding.path->empty()) return text + "  This happens in an initial state.\n";

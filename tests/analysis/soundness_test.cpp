@@ -13,6 +13,7 @@ using analysis::Probe;
 
 std::vector<bool> ruled_out(Loaded& loaded, const InferredValues& inferred, const std::vector<Probe>& probes) {
   std::vector<analysis::Question> questions;
+  questions.reserve(probes.size());
   for (const Probe& probe : probes) questions.push_back({probe});
   return analysis::rule_out(loaded.context.exprs, loaded.model, inferred, questions, Budget());
 }
