@@ -53,8 +53,12 @@ Lowering::Reference Lowering::resolve_index(const Node& node, const Scope& scope
   Reference elements{{}, array.trace};
   for (const Reference::Option& option : array.options) {
     const Named* named = names_.find(option.name, array.trace, node.span);
-    if (named == nullptr && value.op == Op::Constant) {
-      // `m[0] : boolean` declares an element without its array.
+    const auto names_bit = [&] {
+      return named->kind == Named::Kind::Term &&
+             names_.find(element_name(option.name, value.range.low), array.trace, node.span) != nullptr;
+    };
+    if (value.op == Op::Constant && (named == nullptr || names_bit())) {
+      // `m[0] : boolean` declares an element without its array, and a circuit names both a word and its bits.
       elements.options.push_back({option.guard, element_name(option.name, value.range.low)});
       continue;
     }
