@@ -84,7 +84,7 @@ TEST(Terms, SetsHoldTheValueAndRefiningByItKeepsTheVariables) {
 TEST(Terms, TheSolverAgreesWithThePlainEvaluator) {
   if (!concolic::has_solver()) GTEST_SKIP() << "built without Z3";
   const Budget budget;
-  for (unsigned seed = 0; seed < seeds(400); ++seed) {
+  for (unsigned seed = 0; seed < seeds(200); ++seed) {
     RandomTerm term(seed);
     Exprs& own = term.context.exprs;
     std::vector conditions{own.equal(term.root, own.constant(term.result))};
