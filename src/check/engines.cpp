@@ -5,6 +5,8 @@
 #include <thread>
 
 #include "check/abc_engine.hpp"
+#include "check/concolic.hpp"
+#include "concolic/solver.hpp"
 
 namespace hypersafe::check {
 namespace {
@@ -109,6 +111,26 @@ Finding search_with_abc(const Query& query, const spec::NormalForm& form, const 
   return abc.finding_of(abc.ask(query.workshop.budget), result);
 }
 
+Finding search_with_z3(const Query& query, const spec::NormalForm& form, const spec::Goal& goal, Result& result) {
+  if (!goal.is_finite) return gave_up(result, "The concolic search finds only violations that a finite prefix shows.");
+  if (!concolic::has_solver())
+    return gave_up(result, "A concolic search could find violations; build with the package libz3-dev.");
+  result.method = "concolic search";
+  return find_concolically(query, form, goal);
+}
+
+Finding search_wide(const Query& query, const spec::NormalForm& form, const spec::Goal& goal, bool is_circuit,
+                    Result& result) {
+  // On words, ABC may take for ever over what the concolic search finds at once. A side question needs a proof.
+  if (is_circuit || !goal.is_finite || !concolic::has_solver() || (!query.wants_witness && has_abc())) {
+    Finding finding = search_with_abc(query, form, goal, result);
+    return !finding.is_cut || query.is_too_deep() ? finding : search_with_z3(query, form, goal, result);
+  }
+  Finding finding = search_with_z3(query, form, goal, result);
+  if (finding.is_cut) result.notes.emplace_back("With --engine abc, ABC may find a proof.");
+  return finding;
+}
+
 }  // namespace
 
 Finding find_traces(const Query& query, const spec::NormalForm& form, const spec::Goal& goal, Result& result) {
@@ -116,15 +138,17 @@ Finding find_traces(const Query& query, const spec::NormalForm& form, const spec
   if (query.options.engine == Engine::Explicit || (is_long_run && query.options.engine == Engine::Auto))
     return search_explicitly(query, form, goal, result);
   if (query.options.engine == Engine::Abc) return search_with_abc(query, form, goal, result);
+  if (query.options.engine == Engine::Concolic) return search_with_z3(query, form, goal, result);
   const Width width = width_of(query);
   const bool suits_abc = width.is_circuit && has_abc();
   if (!width.is_too_wide && !(suits_abc && width.bits > kWidestForCircuit)) {
     return suits_abc ? race_with_abc(query, form, goal, result) : search_explicitly(query, form, goal, result);
   }
   announce(query, result, width.description + '.');
+  if (width.is_too_wide) return search_wide(query, form, goal, width.is_circuit, result);
   Finding finding = search_with_abc(query, form, goal, result);
   // Unlike ABC, the explicit engine sees dead ends.
-  return finding.is_cut && !width.is_too_wide ? search_explicitly(query, form, goal, result) : finding;
+  return finding.is_cut ? search_explicitly(query, form, goal, result) : finding;
 }
 
 Finding find_alternating(const Query& query, spec::NormalForm& form, Result& result) {

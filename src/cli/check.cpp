@@ -47,9 +47,10 @@ void define_check(CLI::App& command) {
   options->inputs.add_to(command, true);
   add_dead_end_option(command, search.dead_ends);
   add_count(command, "--depth", search.depth, "Look only at runs of up to this many steps");
-  add_choice<Engine>(command, "--engine", search.engine,
-                     {{"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"abc", Engine::Abc}},
-                     "How to search (default: by the size of the inputs)");
+  add_choice<Engine>(
+      command, "--engine", search.engine,
+      {{"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"abc", Engine::Abc}, {"concolic", Engine::Concolic}},
+      "How to search (default: by the size of the inputs)");
   options->exports.add_to(command);
   CLI::Option* const distributed = command.add_flag("--distributed", options->is_distributed,
                                                     "Spread the search over the processes that mpirun starts");

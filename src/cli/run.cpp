@@ -43,6 +43,7 @@ Run::~Run() {
 
 Options Run::with_common(Options options) {
   options.threads = common.threads;
+  options.has_timeout = common.timeout.has_value();
   options.cluster = cluster.get();
   options.notify = [this](const std::string& note) { tell("note: " + note + '\n'); };
   if (speaks() && isatty(STDERR_FILENO) != 0)

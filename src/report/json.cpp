@@ -76,7 +76,7 @@ Json traces_of(const Context& context, const Problem& problem, const Witness& wi
 void add_witness(const Context& context, const Checked& checked, const Witness& witness, Json& json) {
   const Problem& problem = *checked.problem;
   json["traces"] = traces_of(context, problem, witness, 0, witness.answer_length());
-  json["shortest"] = witness.prefix.has_value();
+  json["shortest"] = checked.result.is_shortest();
   if (!witness.prefix) json["loop"] = or_null(witness.loop);
   if (witness.prefix && witness.loop) {
     json["continuation"] = {{"traces", traces_of(context, problem, witness, *witness.prefix, witness.length())},
@@ -115,8 +115,13 @@ Json json_of(const Stats& stats) {
   Json savings = Json::array();
   for (const Saving& saving : stats.savings)
     savings.push_back({{"reduction", saving.reduction}, {"effect", saving.effect}});
-  return {{"states", stats.states}, {"transitions", stats.transitions}, {"model_states", stats.model_states},
-          {"depth", stats.depth},   {"seconds", stats.seconds},         {"savings", savings}};
+  return {{"states", stats.states},
+          {"transitions", stats.transitions},
+          {"model_states", stats.model_states},
+          {"depth", stats.depth},
+          {"seconds", stats.seconds},
+          {"savings", savings},
+          {"made_concrete", or_null(stats.made_concrete)}};
 }
 
 Json json_of(const Context& context, const Checked& checked) {

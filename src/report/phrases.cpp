@@ -171,6 +171,10 @@ std::vector<std::string> findings_of(const Checked& checked) {
     const std::string size = result.stats.states == 0 ? "" : ": " + counted(result.stats.states, "state");
     findings.push_back(fmt::format("{} by {}{}.", outcome, result.method, size));
   }
+  if (const std::optional<bool> made = result.stats.made_concrete; made && (*made || result.reason)) {
+    findings.emplace_back(*made ? "The solver gave up on a term, which was given a concrete value."
+                                : "No term was made concrete.");
+  }
   if (result.is_vacuous) findings.emplace_back("Warning: it holds vacuously, because no traces meet its premises.");
   return findings;
 }
@@ -187,9 +191,9 @@ std::string caption_of(const Checked& checked) {
   const Witness& witness = checked.result.witness.value();
   const bool refutes = checked.problem->property.quantifiers[0].universal;
   if (checked.result.method == "replay") return "The saved traces, " + counted(witness.answer_length(), "step");
-  const char* const kind = witness.prefix ? (refutes ? "Shortest counterexample" : "Shortest example")
-                           : refutes      ? "Counterexample"
-                                          : "Example";
+  const char* const kind = checked.result.is_shortest() ? (refutes ? "Shortest counterexample" : "Shortest example")
+                           : refutes                    ? "Counterexample"
+                                                        : "Example";
   const char* const reading = checked.result.reason != Reason::Deadlock ? ""
                               : checked.result.witness_stutters         ? " if dead ends stutter"
                                                                         : " if dead ends are ignored";

@@ -54,7 +54,8 @@ void TruthTable::fill_atoms(const Context& context, const Problem& problem, cons
   for (const Model* model : problem.models) is_free.push_back(model->free_variables(context.exprs));
   const auto repeats = [&](ExprId leaf) {
     const Expr read = context.exprs[leaf];
-    return read.op != Op::Next && is_free[read.trace()][read.variable()];
+    const bool is_frozen = problem.models[read.trace()]->variables[read.variable()].kind == Variable::Kind::Frozen;
+    return is_frozen || (read.op != Op::Next && is_free[read.trace()][read.variable()]);
   };
   for (std::size_t id = 0; id < nodes.size(); ++id) {
     if (nodes[id].connective != Connective::Atom) continue;

@@ -15,7 +15,7 @@ enum class DeadEnds {
   Stutter,  ///< a path that ends repeats its last state
 };
 
-enum class Engine { Auto, Explicit, Abc };
+enum class Engine { Auto, Explicit, Abc, Concolic };
 
 struct Progress {
   std::size_t depth = 0;
@@ -40,6 +40,8 @@ struct Options {
   std::string checkpoints;
   /// Told at once of a note that the result will also carry.
   std::function<void(const std::string&)> notify;
+  /// The budget has a deadline, so a search that cannot be exhaustive goes on until then.
+  bool has_timeout = false;
 };
 
 }  // namespace hypersafe

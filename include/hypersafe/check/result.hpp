@@ -17,6 +17,8 @@ struct Stats {
   std::size_t depth = 0;
   double seconds = 0;
   std::vector<Saving> savings;
+  /// Set by the concolic search: whether a term that the solver gave up on was given a concrete value.
+  std::optional<bool> made_concrete;
 };
 
 /// A shortest path to a state without a successor.
@@ -53,6 +55,10 @@ struct Result {
   Verdict if_stuttered = Verdict::Unknown;
 
   Stats stats;
+
+  bool is_shortest() const {
+    return witness && witness->prefix && (!stats.made_concrete.has_value() || stats.depth + 1 == *witness->prefix);
+  }
 };
 
 /// What became of a saved witness.
