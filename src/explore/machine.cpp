@@ -3,13 +3,6 @@
 #include "base/vectors.hpp"
 
 namespace hypersafe::explore {
-namespace {
-
-/// Loops run over blocks of this many lanes, which the compiler turns into vector instructions.
-constexpr std::size_t kBlock = 16;
-constexpr std::size_t kRegisterBytes = std::size_t{512} << 10;
-
-constexpr std::size_t blocks_for(std::size_t rows) { return (rows + kBlock - 1) / kBlock; }
 
 /// A register moves on by a block, and a constant stays.
 template <class Lane>
@@ -17,6 +10,14 @@ struct Source {
   const Lane* lanes;
   std::size_t step;
 };
+
+namespace {
+
+/// Loops run over blocks of this many lanes, which the compiler turns into vector instructions.
+constexpr std::size_t kBlock = 16;
+constexpr std::size_t kRegisterBytes = std::size_t{512} << 10;
+
+constexpr std::size_t blocks_for(std::size_t rows) { return (rows + kBlock - 1) / kBlock; }
 
 template <class Lane, class Function>
 void map_block(Lane* __restrict out, const Lane* __restrict a, const Lane* __restrict b, const Lane* __restrict c,

@@ -8,7 +8,6 @@
 #include "system/files.hpp"
 
 namespace hypersafe::learn {
-namespace {
 
 /// The answers of one program, as numbers into its names. An answer is a word and its outputs.
 struct SavedAnswers {
@@ -19,6 +18,8 @@ struct SavedAnswers {
   std::vector<std::pair<Word, Word>> answers;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SavedAnswers, command, protocol, inputs, outputs, answers)
+
+namespace {
 
 std::string protocol_of(const Program& program) {
   if (program.protocol().per_word) return "per word:" + program.protocol().separator;

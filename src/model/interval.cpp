@@ -6,7 +6,7 @@
 namespace hypersafe {
 namespace {
 
-constexpr Interval kBoolean{0, 1};
+constexpr Interval kTruthValues{0, 1};
 constexpr Interval kShiftAmounts{0, 63};
 
 /// For operators whose extremes lie at the corners.
@@ -66,7 +66,7 @@ Interval bound(Op op, Interval a, Interval b, Interval c) {
     case Op::And:
     case Op::Or:
     case Op::Less: return corners(op, a, b);
-    case Op::Equal: return a.meets(b) ? kBoolean : Interval{0, 0};
+    case Op::Equal: return a.meets(b) ? kTruthValues : Interval{0, 0};
     case Op::Add: return arithmetic(op, Op::AddOverflows, a, b);
     case Op::Subtract: return arithmetic(op, Op::SubtractOverflows, a, b);
     case Op::Multiply: return arithmetic(op, Op::MultiplyOverflows, a, b);

@@ -16,6 +16,7 @@ namespace hypersafe {
 namespace {
 
 constexpr std::size_t kExcerptRadius = 70;
+constexpr std::size_t kMilestoneBytes = 2048;
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
@@ -34,6 +35,9 @@ Error unreadable(const std::string& path) {
 
 SourceFile::SourceFile(std::string name, std::string bytes) : name_(std::move(name)), text_(std::move(bytes)) {
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
+  milestones_.emplace_back();
+  for (std::size_t end = kMilestoneBytes; end <= text_.size(); end += kMilestoneBytes)
+    milestones_.push_back(advance(milestones_.back(), end - kMilestoneBytes, end));
   if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
     throw Error(Span{this, 0, 0}, "this file is saved as UTF-16; save it as UTF-8").without_excerpt();
   }
@@ -60,6 +64,21 @@ SourceFile SourceFile::read(const std::string& path) {
   return {path, std::move(bytes)};
 }
 
+SourceFile::Position SourceFile::position_of(std::size_t offset) const {
+  return advance(milestones_[offset / kMilestoneBytes], offset - offset % kMilestoneBytes, offset);
+}
+
+SourceFile::Position SourceFile::advance(Position position, std::size_t from, std::size_t to) const {
+  for (std::size_t i = from; i < to; ++i) {
+    if (is_line_end(text_[i]) && !text().substr(i).starts_with("\r\n")) {
+      position = {position.line + 1, 1, i + 1};
+    } else if (!continues_character(text_[i])) {
+      ++position.column;
+    }
+  }
+  return position;
+}
+
 std::string Span::summary(std::size_t width) const {
   const std::string_view whole = text();
   std::string line;
@@ -80,18 +99,10 @@ std::string Span::summary(std::size_t width) const {
 Location Location::of(const Span& span) {
   if (span.file == nullptr) return {};
   const std::string_view text = span.file->text();
-  Location location{span.file->name(), 1, 1, "", ""};
-  std::size_t line_begin = 0;
-  for (std::size_t i = 0; i < span.begin; ++i) {
-    if (is_line_end(text[i]) && !text.substr(i).starts_with("\r\n")) {
-      ++location.line;
-      location.column = 1;
-      line_begin = i + 1;
-    } else if (!continues_character(text[i])) {
-      ++location.column;
-    }
-  }
-  const std::size_t line_end = std::min(text.find_first_of("\r\n", span.begin), text.size());
+  const auto [line, column, line_begin] = span.file->position_of(span.begin);
+  Location location{span.file->name(), line, column, "", ""};
+  const std::string_view near = text.substr(0, span.begin + kExcerptRadius);
+  const std::size_t line_end = std::min(near.find_first_of("\r\n", span.begin), near.size());
   const std::size_t from = character_start(text, span.begin - std::min(span.begin - line_begin, kExcerptRadius));
   const std::size_t to = character_start(text, std::min(line_end, span.begin + kExcerptRadius));
   location.excerpt = text.substr(from, to - from);

@@ -111,9 +111,8 @@ class LeakSpec {
       return is_freed;
     });
     if (freed.empty()) return;
-    context_.warnings.push_back({{},
-                                 fmt::format("the secret {} may start at any value here, though the model gives it one",
-                                             fmt::join(grouped(freed), ", "))});
+    context_.warnings.emplace_back().message = fmt::format(
+        "the secret {} may start at any value here, though the model gives it one", fmt::join(grouped(freed), ", "));
   }
 
   /// Requiring agreement on something that depends on a secret would hide the leak.

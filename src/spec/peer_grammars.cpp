@@ -133,8 +133,8 @@ struct Parse {
   bool take_prefix() {
     if (is_hyperqb()) {
       const std::string_view word = scanner.rest().substr(0, dotted_name_length(scanner.rest()));
-      const bool is_name =
-          scanner.after(word.size()).starts_with('[') && is_declared(word) && !is_declared(word.substr(1));
+      const bool is_name = !word.empty() && scanner.after(word.size()).starts_with('[') && is_declared(word) &&
+                           !is_declared(word.substr(1));
       if (word == "FALSE" || is_name) return false;
     }
     return builder.take_prefix(operators->prefixes);

@@ -161,7 +161,7 @@ TEST(Compose, TheWrittenCircuitHasTheVerdictOfItsProblem) {
 TEST(Corpus, CircuitsGetTheirVerdictsAndLengths) {
   SKIP_WITHOUT_CORPUS();
   for (const Row& row : corpus_table("circuits/expected.tsv")) {
-    // This one takes minutes; docs/hardware.md has its figures.
+    // This one takes minutes; docs/performance.md has its figures.
     if (row.at("name") == "bakery_sym9") continue;
     SCOPED_TRACE(row.at("name"));
     Arguments arguments{"check", corpus_file("circuits/" + row.at("model")), corpus_file("circuits/" + row.at("spec")),

@@ -36,6 +36,21 @@ class Input : public ::testing::Test, protected Scratch {
   }
 };
 
+TEST_F(Input, PlacesAreRightFarIntoAFile) {
+  const std::string head = "MODULE main VAR x : boolean;\r\n" + repeated("-- 信号機\r\n", 5000);
+  expect_refused(head + "INIT" + std::string(7000, ' ') + "y", "m.smv:5002:7005: error");
+}
+
+TEST_F(Input, ATraceWithoutANameIsRefused) {
+  expect_refused("MODULE main VAR x : boolean;", "s.hq:1:", "Forall A . [A] & x[A]");
+}
+
+TEST_F(Input, ASpecMayLookAtAWindowOfSteps) {
+  const std::string model = write("m.smv", "MODULE main VAR x : 0..5; ASSIGN init(x) := 0; next(x) := (x + 1) mod 6;");
+  EXPECT_EQ(hypersafe({"check", model, write("s.hq", "forall A. F [0,3] x[A] = 3")}).status, 0);
+  EXPECT_EQ(hypersafe({"check", model, write("s.hq", "forall A. F[0, 2] x[A] = 3")}).status, 1);
+}
+
 TEST_F(Input, MistakesAreNamedWithTheirPlace) {
   const std::string model = "MODULE main\nVAR count : 0..3;\n";
   expect_refused(model + "ASSIGN next(count) := count +;", "m.smv:3:30: error: expected");

@@ -23,6 +23,9 @@ struct Type {
   bool operator==(const Type&) const = default;
 };
 
+constexpr Type kBoolean{Type::Boolean};
+constexpr Type kInteger{Type::Integer};
+
 /// The values that a variable may take, numbered in ascending order by their codes.
 class Domain {
  public:

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hypersafe {
 
@@ -16,9 +17,20 @@ class SourceFile {
   const std::string& name() const { return name_; }
   std::string_view text() const { return text_; }
 
+  struct Position {
+    std::size_t line = 1;
+    std::size_t column = 1;
+    std::size_t line_begin = 0;
+  };
+  Position position_of(std::size_t offset) const;
+
  private:
+  Position advance(Position position, std::size_t from, std::size_t to) const;
+
   std::string name_;
   std::string text_;
+  /// The position at regular offsets, so that many remarks on a long file cost no more than on a short one.
+  std::vector<Position> milestones_;
 };
 
 /// A range of bytes in a file that outlives it. The default span is nowhere.

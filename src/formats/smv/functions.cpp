@@ -9,8 +9,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr Type kBoolean{Type::Boolean};
-constexpr Type kInteger{Type::Integer};
 constexpr std::array kFunctions{"abs"sv,    "bool"sv,  "count"sv,  "extend"sv,   "floor"sv,   "max"sv,
                                 "min"sv,    "next"sv,  "resize"sv, "signed"sv,   "sizeof"sv,  "swconst"sv,
                                 "toBool"sv, "toInt"sv, "toint"sv,  "unsigned"sv, "uwconst"sv, "word1"sv};

@@ -7,9 +7,6 @@
 namespace hypersafe::smv {
 namespace {
 
-constexpr Type kBoolean{Type::Boolean};
-constexpr Type kInteger{Type::Integer};
-
 Term boolean(ExprId value) { return {kBoolean, value, {}}; }
 
 Error mismatch(const Node& node, const Term& left, const Term& right) {

@@ -212,8 +212,14 @@ bool Tokens::take_question_mark() {
 }
 
 bool Tokens::take_bounded_prefix() {
+  // In a spec, F may be a variable: F[A] and F[0] select, and only F[0,3] is a window.
+  const auto opens_window = [&](std::string_view text) {
+    if (!text.starts_with('[')) return false;
+    const std::size_t end = text.find_first_not_of("0123456789 \t", 1);
+    return kind_ == File::Model || (end != std::string_view::npos && text[end] == ',');
+  };
   for (const Operator& op : kBoundedPrefixes) {
-    if (kind_ == File::Model && scanner.sees(op.text) && scanner.after(1).starts_with('[')) {
+    if (scanner.sees(op.text) && opens_window(scanner.after(1))) {
       scanner.take(op.text);
       builder.push_prefix(op, 3);
       return scanner.take("[");
