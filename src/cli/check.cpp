@@ -62,6 +62,7 @@ void define_check(CLI::App& command) {
       "--no-reduce", [&search] { search.reductions = Reductions::none(); }, "Turn off all reductions");
   command.add_flag("--stats", search.measure_reductions, "Show the size of the search and what each reduction saved");
   options->black_box.add_to(command);
+  command.footer("Exit status: 0 holds, 1 violated, 2 bad input or usage, 3 unknown.");
   on_run(command, [options](Run& run) { return check(run, *options); });
 }
 

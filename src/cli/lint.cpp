@@ -22,6 +22,7 @@ void define_lint(CLI::App& command) {
   const auto options = std::make_shared<InputOptions>();
   options->add_to(command, false);
   command.get_option("files")->description("The model, and optionally a spec (.hq)");
+  command.footer("Exit status: 0 without findings, 1 with findings, 2 bad input or usage.");
   on_run(command, [options](Run& run) { return lint(run, *options); });
 }
 

@@ -55,9 +55,10 @@ CLI::Validator positive() {
 int run_program(int argc, char** argv) {
   CLI::App app("hypersafe checks hyperproperties: requirements that relate several runs of a system.", "hypersafe");
   app.set_version_flag("--version", "hypersafe " HYPERSAFE_VERSION);
-  app.footer("Exit status: 0 holds, 1 violated, 2 bad input or usage, 3 unknown.");
   app.require_subcommand(0, 1);
   for (const auto& [rank, entry] : subcommands()) entry.define(*app.add_subcommand(entry.name, entry.summary));
+  // Set last, or the subcommands would inherit it.
+  app.footer("Exit status: 0 holds, 1 violated, 2 bad input or usage, 3 unknown.");
   try {
     app.parse(set_aside_command(app, argc, argv), argv);
   } catch (const CLI::ParseError& error) {

@@ -43,6 +43,7 @@ void define_testgen(CLI::App& command) {
       ->type_name("N")
       ->check(positive)
       ->needs(paths);
+  command.footer("Exit status: 0 complete, 2 bad input or usage, 3 incomplete.");
   on_run(command, [options](Run& run) { return generate_tests(run, *options); });
 }
 

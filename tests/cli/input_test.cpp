@@ -41,6 +41,8 @@ TEST_F(Input, PlacesAreRightFarIntoAFile) {
   expect_refused(head + "INIT" + std::string(7000, ' ') + "y", "m.smv:5002:7005: error");
 }
 
+TEST_F(Input, AWideBooleanProgramIsRefused) { expect_refused("h : 666666;\nh = h;", "limit of 20000 bits"); }
+
 TEST_F(Input, ATraceWithoutANameIsRefused) {
   expect_refused("MODULE main VAR x : boolean;", "s.hq:1:", "Forall A . [A] & x[A]");
 }

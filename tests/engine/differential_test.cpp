@@ -106,13 +106,16 @@ TEST(Differential, TheShallowerOfFaultAndViolationIsReported) {
     SCOPED_TRACE(model + spec);
     Loaded loaded(model, spec);
     const Expected expected = expected_of(loaded, false);
-    if (!expected.fault_length || spec.find(". F ") != std::string::npos) continue;
+    if (!expected.fault_length) continue;
+    // A lasso need not be shortest, so it may lose to a fault that a shorter one would beat.
+    const bool needs_lasso = !expected.length && expected.verdict == Verdict::Violated;
     const bool fault_wins = !expected.length || *expected.fault_length <= *expected.length;
     for (const Reductions& reductions : reduction_sets()) {
       try {
         const Result result = loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = reductions});
-        ASSERT_FALSE(fault_wins);
+        ASSERT_TRUE(needs_lasso || !fault_wins);
         expect_as(result, expected);
+        ASSERT_LT(result.witness.value().answer_length(), *expected.fault_length);
       } catch (const ReachableFault& fault) {
         ASSERT_TRUE(fault_wins) << fault.what();
         ASSERT_EQ(fault.paths()[0].trace.size(), expected.fault_length);

@@ -12,6 +12,7 @@ inline constexpr std::size_t kModuleNesting = 1'000;
 inline constexpr std::size_t kVariablesAndInstances = 1'000'000;
 inline constexpr std::size_t kExpressionNodes = 20'000'000;
 inline constexpr std::size_t kCircuitGates = 10'000'000;
+inline constexpr std::size_t kProgramBits = 20'000;
 inline constexpr std::size_t kQuantifiers = 64;
 inline constexpr std::size_t kExplicitStateNumber = 10'000'000;
 

@@ -8,8 +8,8 @@
 namespace hypersafe {
 
 void ProgramBuilder::check_width(std::size_t width) const {
-  if (width <= limits::kVariablesAndInstances) return;
-  throw Error(scanner.last(), fmt::format("this is more than the limit of {} bits", limits::kVariablesAndInstances));
+  if (width <= limits::kProgramBits) return;
+  throw Error(scanner.last(), fmt::format("this is more than the limit of {} bits", limits::kProgramBits));
 }
 
 void ProgramBuilder::expect_width(std::size_t width, std::size_t needed) const {
