@@ -1,5 +1,7 @@
 #include "report/diff.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "cli/black_boxes.hpp"
 #include "formats/dot/dot.hpp"
 #include "hypersafe/formats/read.hpp"
@@ -37,7 +39,7 @@ ExitStatus diff_models(Run& run, const DiffOptions& options, std::vector<SourceF
     InputOptions one = options.inputs;
     one.files = {source.name()};
     // Verilog goes to Yosys by its name. Anything else may be a pipe, which can be read only once.
-    const bool is_design = source.name().ends_with(".v") || source.name().ends_with(".sv");
+    const bool is_design = boost::iends_with(source.name(), ".v") || boost::iends_with(source.name(), ".sv");
     models.push_back(is_design ? &Inputs(run, one).only_model()
                                : &run.models.emplace_back(read_model(run.context, std::move(source))));
   }

@@ -1,5 +1,7 @@
 #include "cli/exports.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "hypersafe/report/exports.hpp"
 #include "system/files.hpp"
 
@@ -9,8 +11,8 @@ CLI::Option* add_output_option(CLI::App& command, const std::string& option, std
                                const std::string& meaning) {
   const auto refuse_inputs = [](const std::string& name) {
     constexpr std::array kEndings{".smv", ".hq", ".v", ".sv"};
-    const bool is_input =
-        std::any_of(kEndings.begin(), kEndings.end(), [&](const char* ending) { return name.ends_with(ending); });
+    const bool is_input = std::any_of(kEndings.begin(), kEndings.end(),
+                                      [&](const char* ending) { return boost::iends_with(name, ending); });
     return is_input ? name + " is named like an input, and would be overwritten" : "";
   };
   return command.add_option(option, file, meaning)->type_name("FILE")->check(refuse_inputs);

@@ -2,20 +2,22 @@
 
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/predicate.hpp>
+
 namespace hypersafe::cli {
 namespace {
 
-bool is_verilog(const std::string& file) { return file.ends_with(".v") || file.ends_with(".sv"); }
+bool is_verilog(const std::string& file) { return boost::iends_with(file, ".v") || boost::iends_with(file, ".sv"); }
 
 bool is_named_like_model(const std::string& file) {
   constexpr std::array kEndings{".smv", ".aag", ".aig", ".dot"};
-  return is_verilog(file) ||
-         std::any_of(kEndings.begin(), kEndings.end(), [&](const char* ending) { return file.ends_with(ending); });
+  return is_verilog(file) || std::any_of(kEndings.begin(), kEndings.end(),
+                                         [&](const char* ending) { return boost::iends_with(file, ending); });
 }
 
 /// Removes the spec from `files`: the one named *.hq, or else the last of several unless it is named like a model.
 std::optional<std::string> take_spec(std::vector<std::string>& files) {
-  const auto is_spec = [](const std::string& file) { return file.ends_with(".hq"); };
+  const auto is_spec = [](const std::string& file) { return boost::iends_with(file, ".hq"); };
   auto spec = std::find_if(files.begin(), files.end(), is_spec);
   if (spec == files.end() && files.size() > 1 && !is_named_like_model(files.back())) --spec;
   if (spec == files.end()) return {};

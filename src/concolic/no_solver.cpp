@@ -7,9 +7,7 @@ class Solver::Backend {};
 
 bool has_solver() { return false; }
 
-Solver::Solver(const Exprs& /*exprs*/, const Budget& /*budget*/) {
-  require_solver();
-}
+Solver::Solver(const Exprs& /*exprs*/, const Budget& /*budget*/) { require_solver(); }
 
 Solver::~Solver() = default;
 

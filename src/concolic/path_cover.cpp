@@ -166,7 +166,8 @@ Suite cover_paths(Context& context, const Model& model, const SuiteOptions& opti
   budget.attempt(options.limits_effort ? kPathSeconds : Budget::kNoLimit, [&](const Budget& brief) {
     suite.has_all_paths = PathSearch(context, total, options, points, builder, brief).run();
   });
-  std::sort(suite.tests.begin(), suite.tests.end(), [](const Test& a, const Test& b) { return a.condition < b.condition; });
+  std::sort(suite.tests.begin(), suite.tests.end(),
+            [](const Test& a, const Test& b) { return a.condition < b.condition; });
   for (const std::size_t arm : builder.open_arms()) {
     if (*suite.has_all_paths) suite.arms[arm] = Coverage::Infeasible;
   }

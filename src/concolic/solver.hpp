@@ -13,7 +13,8 @@ enum class Answer { Yes, No, GaveUp };
 bool has_solver();
 
 inline void require_solver() {
-  if (!has_solver()) throw Error("this needs Z3, and hypersafe was built without it; install libz3-dev and build again");
+  if (!has_solver())
+    throw Error("this needs Z3, and hypersafe was built without it; install libz3-dev and build again");
 }
 
 /// Solves conditions that are free of faults. A variable ranges over the interval of its leaf.

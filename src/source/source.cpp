@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -19,7 +20,7 @@ constexpr std::size_t kExcerptRadius = 70;
 constexpr std::size_t kMilestoneBytes = 2048;
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
-bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
+bool is_line_end(char byte) { return byte == '\n'; }
 bool is_blank(char byte) { return byte == ' ' || byte == '\t' || is_line_end(byte); }
 
 std::size_t character_start(std::string_view text, std::size_t offset) {
@@ -35,14 +36,19 @@ Error unreadable(const std::string& path) {
 
 SourceFile::SourceFile(std::string name, std::string bytes) : name_(std::move(name)), text_(std::move(bytes)) {
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
+  // Binary AIGER is the one format that is not text.
+  const bool is_text = !text_.starts_with("aig ");
+  if (is_text) {
+    boost::replace_all(text_, "\r\n", "\n");
+    std::replace(text_.begin(), text_.end(), '\r', '\n');
+  }
   milestones_.emplace_back();
   for (std::size_t end = kMilestoneBytes; end <= text_.size(); end += kMilestoneBytes)
     milestones_.push_back(advance(milestones_.back(), end - kMilestoneBytes, end));
   if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
     throw Error(Span{this, 0, 0}, "this file is saved as UTF-16; save it as UTF-8").without_excerpt();
   }
-  // Binary AIGER is the one format that is not text.
-  if (const auto nul = text_.find('\0'); nul != std::string::npos && !text_.starts_with("aig ")) {
+  if (const auto nul = text_.find('\0'); nul != std::string::npos && is_text) {
     const auto offset = static_cast<std::uint32_t>(nul);
     throw Error(Span{this, offset, offset}, "this is a binary file, not UTF-8 text (it holds a NUL byte)")
         .without_excerpt();
@@ -70,7 +76,7 @@ SourceFile::Position SourceFile::position_of(std::size_t offset) const {
 
 SourceFile::Position SourceFile::advance(Position position, std::size_t from, std::size_t to) const {
   for (std::size_t i = from; i < to; ++i) {
-    if (is_line_end(text_[i]) && !text().substr(i).starts_with("\r\n")) {
+    if (is_line_end(text_[i])) {
       position = {position.line + 1, 1, i + 1};
     } else if (!continues_character(text_[i])) {
       ++position.column;
@@ -102,7 +108,7 @@ Location Location::of(const Span& span) {
   const auto [line, column, line_begin] = span.file->position_of(span.begin);
   Location location{span.file->name(), line, column, "", ""};
   const std::string_view near = text.substr(0, span.begin + kExcerptRadius);
-  const std::size_t line_end = std::min(near.find_first_of("\r\n", span.begin), near.size());
+  const std::size_t line_end = std::min(near.find('\n', span.begin), near.size());
   const std::size_t from = character_start(text, span.begin - std::min(span.begin - line_begin, kExcerptRadius));
   const std::size_t to = character_start(text, std::min(line_end, span.begin + kExcerptRadius));
   location.excerpt = text.substr(from, to - from);

@@ -27,6 +27,11 @@ TEST_F(Verilog, AnUndefinedValueHidesNoLeakAndIsNoFalseOne) {
   EXPECT_EQ(leak("assign out = pub ? 1'bx : rst;").status, 0);
 }
 
+TEST_F(Verilog, LineEndsAndTheCaseOfTheEndingDoNotMatter) {
+  write("D.V", "// A leak.\rmodule top(input key, output out);\r\n  assign out = key;\rendmodule");
+  EXPECT_EQ(hypersafe({"check", "D.V", "--secret", "key", "--observe", "out"}).status, 1);
+}
+
 TEST_F(Verilog, ObservationCanStartAfterReset) {
   const std::string design = "reg r, booted; always @(posedge clk) if (rst) booted <= 1; assign out = !booted & key;";
   EXPECT_EQ(leak(design).status, 1);

@@ -9,7 +9,7 @@ namespace hypersafe {
 
 class SourceFile {
  public:
-  /// Drops a byte order mark. Throws Error if `bytes` is not text.
+  /// Drops a byte order mark, and makes every line end in LF. Throws Error if `bytes` is not text.
   SourceFile(std::string name, std::string bytes);
   /// Throws Error if the file cannot be read.
   static SourceFile read(const std::string& path);

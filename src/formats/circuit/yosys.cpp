@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/regex.hpp>
 #include <sstream>
 
@@ -64,7 +65,7 @@ Yosys::Yosys(Context& context, const VerilogDesign& design, const Budget& budget
     fs::create_directory_symlink(fs::absolute(design.files[i]).parent_path(),
                                  folder.path() / fmt::format("folder{}", i));
     script += fmt::format("read_verilog -mem2reg {1} -Ifolder{0} source{0}.v\n", i,
-                          design.files[i].ends_with(".sv") ? "-sv" : "");
+                          boost::iends_with(design.files[i], ".sv") ? "-sv" : "");
   }
   write_file(folder.path() / "script.ys", script + top_command(design.top) + elaboration());
   Child yosys({"yosys", "-q", "-s", "script.ys"}, folder.path());
