@@ -44,7 +44,7 @@ std::size_t Scanner::skip_blanks(std::size_t offset) const {
     if (const std::size_t blank = blank_length(rest)) {
       offset += blank;
     } else if (rest.starts_with("--")) {
-      offset += run_length(rest, [](char c) { return c != '\n' && c != '\r'; });
+      offset += run_length(rest, [](char c) { return c != '\n'; });
     } else if (rest.starts_with("/--")) {
       const std::size_t end = rest.find("--/", 3);
       if (end == std::string_view::npos) throw Error(span_at(file_, offset, 3), "this comment has no closing '--/'");
@@ -71,7 +71,7 @@ bool Scanner::sees(std::string_view token) const {
 
 bool Scanner::take_quoted() {
   if (!rest().starts_with('"')) return false;
-  const std::size_t end = rest().find_first_of("\"\r\n", 1);
+  const std::size_t end = rest().find_first_of("\"\n", 1);
   if (end == std::string_view::npos || rest()[end] != '"') throw Error(upcoming(), "this quote is not closed");
   return take(end + 1);
 }
