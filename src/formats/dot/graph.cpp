@@ -68,18 +68,18 @@ struct LineFeed {
     return length;
   }
 
-  /// The parser knows no line end but LF, and would take a pasted or Japanese space as part of a name.
+  /// The parser would take a pasted or Japanese space as part of a name.
   char take() {
     const char last = offset == 0 ? '\n' : text[offset - 1];
-    if (last == '\n' || last == '\r') {
+    if (last == '\n') {
       line_begin = offset;
       is_quoted = false;
     }
     const std::string_view rest = text.substr(offset);
     if (rest[0] == '"' && last != '\\') is_quoted = !is_quoted;
     const std::size_t blank = is_quoted ? 0 : wide_blank_length(rest);
-    offset += rest.starts_with("\r\n") ? 2 : std::max<std::size_t>(blank, 1);
-    return blank != 0 ? ' ' : rest[0] == '\r' ? '\n' : rest[0];
+    offset += std::max<std::size_t>(blank, 1);
+    return blank != 0 ? ' ' : rest[0];
   }
 };
 
