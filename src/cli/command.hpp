@@ -19,6 +19,7 @@ template <class Choice, class Target>
 void add_choice(CLI::App& command, const std::string& option, Target& target,
                 const std::vector<std::pair<std::string, Choice>>& choices, const std::string& meaning) {
   std::vector<std::string> names;
+  names.reserve(choices.size());
   for (const auto& choice : choices) names.push_back(choice.first);
   add_names_option(
       command, option, names, [&target, choices](std::size_t index) { target = choices[index].second; }, meaning);

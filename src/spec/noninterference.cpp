@@ -74,6 +74,7 @@ class LeakSpec {
 
   std::string same(const std::vector<std::string>& names) const {
     std::vector<std::string> parts;
+    parts.reserve(names.size());
     for (const std::string& name : names) parts.push_back(quoted(name));
     return fmt::format("same({})[A, B]", fmt::join(parts, ", "));
   }

@@ -72,7 +72,7 @@ Trace Walker::follow(std::span<const PartialValuation> positions, bool stutter) 
 
 std::string Walker::why_stuck(const Trace& path, std::span<const PartialValuation> positions) {
   const std::size_t step = path.size();
-  const std::string place =
+  std::string place =
       step == 0 ? "step 0 is no initial state" : fmt::format("step {} cannot follow step {}", step, step - 1);
   const Valuation* const state = step == 0 ? nullptr : &path.back();
   const PartialValuation inputs = step == 0 ? PartialValuation() : positions[step - 1];

@@ -84,8 +84,9 @@ TEST(Alternation, AFormulaAndItsNegationGetOppositeVerdicts) {
       prefixes[universal] += fmt::format("forall {}. ", trace);
       prefixes[1 - universal] += fmt::format("exists {}. ", trace);
     }
-    SCOPED_TRACE(model + prefixes[0] + body);
-    const Verdict verdict = verdict_of(model, prefixes[0] + body);
+    const std::string spec = prefixes[0] + body;
+    SCOPED_TRACE(model + spec);
+    const Verdict verdict = verdict_of(model, spec);
     const Verdict opposite = verdict == Verdict::Holds      ? Verdict::Violated
                              : verdict == Verdict::Violated ? Verdict::Holds
                                                             : verdict;

@@ -156,6 +156,7 @@ std::optional<Drawing> draw_monitor(Context& context, const Checked& checked, co
         letters[{move.target, !move.postponed.empty()}].insert(shown);
     }
     std::vector<Graph::Arc> arcs;
+    arcs.reserve(letters.size());
     for (const auto& [to, own] : letters) arcs.push_back({to.first, condition_of(own), to.second});
     return std::optional(arcs);
   };
