@@ -2,7 +2,7 @@
 
 namespace hypersafe::analysis {
 
-Answers::Answers(Context& context, const explore::TotalModel& total, const InferredValues& inferred,
+Answers::Answers(Context& context, const TotalModel& total, const InferredValues& inferred,
                  std::span<const Question> questions, ShortSearch::Effort effort, const Budget& budget)
     : is_ruled_out_(rule_out(context.exprs, total.model, inferred, questions, budget)), probe_of_(questions.size()) {
   std::vector<Probe> probes;

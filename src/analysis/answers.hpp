@@ -8,7 +8,7 @@ namespace hypersafe::analysis {
 /// Answers many questions about a model: by its inferred values first, and what they leave open by a short search.
 class Answers {
  public:
-  Answers(Context& context, const explore::TotalModel& total, const InferredValues& inferred,
+  Answers(Context& context, const TotalModel& total, const InferredValues& inferred,
           std::span<const Question> questions, ShortSearch::Effort effort, const Budget& budget);
 
   bool is_never_met(std::size_t question) const;

@@ -52,7 +52,7 @@ class Linter {
 
   Lint run() {
     ask_everything();
-    const explore::TotalModel total(exprs_, model_);
+    const TotalModel total(exprs_, model_);
     const Answers answers(context_, total, inferred_, questions_, kLintEffort, budget_);
     report_faults(answers);
     if (inferred_.has_states && !answers.has_no_initial_state()) {
@@ -144,9 +144,9 @@ class Linter {
     LintFinding finding{Kind::Fault, true, hazard.span, hazard.message, hit.path};
     const Valuation& now = hit.path[hit.path.size() - std::min<std::size_t>(2, hit.path.size())];
     if (hit.faults) {
-      fault_at_end(context_, model_, hit.path);
+      witness::fault_at_end(context_, model_, hit.path);
     } else {
-      replay_path(context_, model_, hit.path);
+      witness::replay_path(context_, model_, hit.path);
     }
     if ((hazard.stops_the_model && !hit.faults) || !probes_met(context_, {&hazard.probe, 1}, hit.path)[0]) {
       throw std::logic_error("a fault fails its replay");

@@ -1,7 +1,5 @@
 #include "analysis/probe.hpp"
 
-#include <stdexcept>
-
 namespace hypersafe::analysis {
 
 Probe Probe::in(CaseArm::Place place, ExprId condition, const Exprs& exprs, FaultAnalysis& faults) {
@@ -25,26 +23,6 @@ std::vector<bool> probes_met(const Context& context, std::span<const Probe> prob
     }
   }
   return is_met;
-}
-
-void replay_path(const Context& context, const Model& model, std::span<const Valuation> path) {
-  Evaluator evaluator(context);
-  for (std::size_t position = 0; position < path.size(); ++position) {
-    const Judgement judgement = position == 0 ? judge_initial(model, path[0], evaluator)
-                                              : judge_step(model, path[position - 1], path[position], evaluator);
-    if (!judgement.allowed()) throw std::logic_error("a path fails its replay");
-  }
-}
-
-ReachableFault fault_at_end(const Context& context, const Model& model, Trace path) {
-  const Valuation last = std::move(path.back());
-  path.pop_back();
-  replay_path(context, model, path);
-  Evaluator evaluator(context);
-  const Judgement judgement =
-      path.empty() ? judge_initial(model, last, evaluator) : judge_step(model, path.back(), last, evaluator);
-  if (!judgement.fault) throw std::logic_error("a fault fails its replay");
-  return {*judgement.fault, {{"", &model, std::move(path)}}};
 }
 
 }  // namespace hypersafe::analysis

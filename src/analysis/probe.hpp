@@ -2,6 +2,7 @@
 
 #include "hypersafe/witness/witness.hpp"
 #include "model/faults.hpp"
+#include "witness/faults.hpp"
 
 namespace hypersafe::analysis {
 
@@ -22,11 +23,5 @@ struct Probe {
 
 /// Marks the probes that a path meets, by the plain evaluator. No step leaves its last position.
 std::vector<bool> probes_met(const Context& context, std::span<const Probe> probes, const Trace& path);
-
-/// Throws std::logic_error unless the plain evaluator allows the start of the path and each of its steps.
-void replay_path(const Context& context, const Model& model, std::span<const Valuation> path);
-
-/// The fault at the end of a path, which is replayed: in its last step, or in its only state.
-ReachableFault fault_at_end(const Context& context, const Model& model, Trace path);
 
 }  // namespace hypersafe::analysis

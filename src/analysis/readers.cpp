@@ -3,7 +3,7 @@
 namespace hypersafe::analysis {
 namespace {
 
-constexpr std::string_view kBetweenWords = " \t\r\n()[]{}!&|=<>+*/,;:?.";
+constexpr std::string_view kBetweenWords = " \t\n()[]{}!&|=<>+*/,;:?.";
 
 std::vector<std::string_view> words_of(std::string_view text) {
   std::vector<std::string_view> words;

@@ -9,7 +9,6 @@ namespace {
 
 using explore::Packing;
 using explore::Rows;
-using explore::Slice;
 using explore::Status;
 
 constexpr std::uint32_t kStatesPerBatch = 128;
@@ -48,7 +47,7 @@ Packing packing_of(std::span<const Probe> probes) {
 
 }  // namespace
 
-ShortSearch::ShortSearch(Context& context, const explore::TotalModel& total, std::vector<Probe> probes)
+ShortSearch::ShortSearch(Context& context, const TotalModel& total, std::vector<Probe> probes)
     : model_(total.model),
       probes_(std::move(probes)),
       slice_(context.exprs, total, leaves_of(context.exprs, probes_), {.cone = false}),

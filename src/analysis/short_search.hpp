@@ -23,7 +23,7 @@ class ShortSearch {
     bool faults = false;
   };
 
-  ShortSearch(Context& context, const explore::TotalModel& total, std::vector<Probe> probes);
+  ShortSearch(Context& context, const TotalModel& total, std::vector<Probe> probes);
 
   /// Ends early once each probe is met. It starts in the initial states, or else at the end of `prefix`. Call it once.
   void run(Effort effort, const Budget& budget, const Trace& prefix = {});
@@ -63,7 +63,7 @@ class ShortSearch {
 
   const Model& model_;
   std::vector<Probe> probes_;
-  explore::Slice slice_;
+  Slice slice_;
   std::vector<VarId> stored_;
   std::vector<VarId> inputs_;
   explore::Packing input_packing_;

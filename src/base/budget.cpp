@@ -1,77 +1,73 @@
 #include "hypersafe/base/budget.hpp"
 
 #include <malloc.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
-#include <string>
+
+#include "base/cores.hpp"
+#include "base/memory.hpp"
 
 namespace hypersafe {
 namespace {
 
 constexpr auto kMemoryCheckPeriod = std::chrono::milliseconds(2);
+/// Work checks its budget more often than this, so a longer gap means that the process was paused.
+constexpr auto kLongestGap = std::chrono::milliseconds(100);
 
-std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
-
-std::size_t resident_bytes() {
-  std::size_t mapped = 0;
-  std::size_t resident = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident;
-  return resident * page_bytes();
-}
-
-/// The tightest limit on this process's cgroup or one above it.
-std::size_t cgroup_limit(std::size_t limit) {
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    for (std::string group = line.substr(line.find('/'));; group.erase(group.rfind('/'))) {
-      std::ifstream file(unified ? "/sys/fs/cgroup" + group + "/memory.max"
-                                 : "/sys/fs/cgroup/memory" + group + "/memory.limit_in_bytes");
-      if (std::size_t bytes = 0; file >> bytes) limit = std::min(limit, bytes);
-      if (group.empty()) break;
-    }
-  }
-  return limit;
-}
-
-std::size_t default_memory_limit() {
-  return cgroup_limit(static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_bytes()) / 5 * 4;
+std::chrono::steady_clock::duration duration_of(double seconds) {
+  const std::chrono::duration<double> span(std::min(seconds, Budget::kNoLimit));
+  return std::chrono::duration_cast<std::chrono::steady_clock::duration>(span);
 }
 
 }  // namespace
 
 Budget::Budget(std::optional<double> seconds, std::optional<std::size_t> memory_bytes)
-    : memory_limit_(memory_bytes ? *memory_bytes : default_memory_limit()) {
-  if (seconds) {
-    const std::chrono::duration<double> span(std::min(*seconds, kNoLimit));
-    deadline_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(span);
-  }
+    : memory_limit_(memory_bytes ? *memory_bytes : available_bytes() / 5 * 4) {
+  if (seconds) deadline_ = Clock::now() + duration_of(*seconds);
 }
+
+Budget::Budget(const Budget& whole, CoreShare& share)
+    : whole_(&whole), share_(&share), memory_limit_(whole.memory_limit_) {}
 
 bool Budget::attempt(double seconds, const std::function<void(const Budget&)>& work) const {
-  Budget brief(seconds, memory_limit_);
+  Budget brief({}, memory_limit_);
   brief.whole_ = this;
-  try {
-    work(brief);
-    return true;
-  } catch (const Stopped&) {
-    return false;
-  } catch (const std::bad_alloc&) {
-    return false;
-  }
+  brief.share_ = share_;
+  brief.running_time_limit_ = duration_of(seconds);
+  return !stop_of([&] { work(brief); });
 }
 
-void Budget::check() const {
-  if (whole_ != nullptr) whole_->check();
-  if (interrupted_.load(std::memory_order_relaxed)) throw Stopped(StopCause::Interrupted);
-  const auto now = Clock::now();
-  if (now >= deadline_) throw Stopped(StopCause::Timeout);
+void Budget::count_running_time(Clock::time_point now) const {
+  Clock::time_point last = counted_until_.load(std::memory_order_relaxed);
+  if (now - last < std::chrono::milliseconds(1) || !counted_until_.compare_exchange_strong(last, now)) return;
+  running_time_ += std::min<Clock::duration>(now - last, kLongestGap).count();
+}
+
+std::optional<StopCause> Budget::end_at(Clock::time_point now) const {
+  if (const std::optional<StopCause> cause = whole_ != nullptr ? whole_->end_at(now) : std::nullopt) return cause;
+  if (interrupted_.load(std::memory_order_relaxed)) return StopCause::Interrupted;
+  if (now >= deadline_) return StopCause::Timeout;
+  if (!running_time_limit_) return {};
+  count_running_time(now);
+  return running_time_ >= running_time_limit_->count() ? std::optional(StopCause::Timeout) : std::nullopt;
+}
+
+void Budget::check_limits() const {
+  const Clock::time_point now = Clock::now();
+  if (const std::optional<StopCause> cause = end_at(now)) throw Stopped(*cause);
   if (now < next_memory_check_.load(std::memory_order_relaxed)) return;
   reserve(0);
   next_memory_check_.store(now + kMemoryCheckPeriod, std::memory_order_relaxed);
+}
+
+bool Budget::must_yield() const { return share_ != nullptr && share_->must_yield(); }
+
+void Budget::check() const {
+  if (must_yield()) {
+    share_->yield();
+    for (const Budget* own = this; own->share_ == share_; own = own->whole_) own->counted_until_ = Clock::now();
+  }
+  check_limits();
 }
 
 bool Budget::affords(std::size_t bytes) const {
@@ -80,10 +76,19 @@ bool Budget::affords(std::size_t bytes) const {
   return fits() || (malloc_trim(0) != 0 && fits());
 }
 
-std::size_t Budget::spare_bytes() const { return memory_limit_ - std::min(memory_limit_, resident_bytes()); }
-
 void Budget::reserve(std::size_t bytes) const {
   if (!affords(bytes)) throw Stopped(StopCause::Memory);
+}
+
+std::optional<StopCause> stop_of(const std::function<void()>& work) {
+  try {
+    work();
+    return {};
+  } catch (const Stopped& stopped) {
+    return stopped.cause();
+  } catch (const std::bad_alloc&) {
+    return StopCause::Memory;
+  }
 }
 
 }  // namespace hypersafe

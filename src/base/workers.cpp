@@ -19,37 +19,55 @@ struct Workers::Arena {
   tbb::task_arena arena;
 };
 
-Workers::Workers(unsigned count)
-    : count_(count != 0 ? count : static_cast<unsigned>(tbb::info::default_concurrency())) {}
+unsigned available_cores() { return static_cast<unsigned>(tbb::info::default_concurrency()); }
+
+Workers::Workers(unsigned count, CoreShare* share) : count_(count), share_(share) {}
 
 Workers::~Workers() = default;
 
 void Workers::run(std::size_t tasks, const Task& task) {
-  if (count_ == 1 || tasks <= 1) {
-    for (std::size_t i = 0; i < tasks; ++i) task(i, 0);
-    return;
+  for (std::size_t i = 0; i < tasks; ++i) {
+    const bool is_divisible = count_ > 1 && i + 1 < tasks;
+    if (is_divisible && share_ != nullptr) share_->note_parallel_work();
+    if (is_divisible && (share_ == nullptr || share_->granted() > 1)) return run_in_parallel(i, tasks, task);
+    task(i, 0);
   }
+}
+
+void Workers::run_in_parallel(std::size_t first, std::size_t tasks, const Task& task) {
   if (!arena_) arena_ = std::make_unique<Arena>(count_);
 
   // No exception reaches TBB: a cancelled group returns normally, which would look like finished work.
-  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> next = first;
   std::atomic<bool> failed = false;
   std::exception_ptr failure;
-  const auto work = [&](unsigned worker) {
+  const auto work_and_leave = [&](unsigned worker) {
     try {
-      for (std::size_t i = next++; i < tasks && !failed; i = next++) task(i, worker);
+      for (std::size_t i = next++; i < tasks && !failed; i = next++) {
+        if (share_ != nullptr) share_->note_parallel_work();
+        task(i, worker);
+      }
     } catch (...) {
       if (!failed.exchange(true)) failure = std::current_exception();
     }
+    if (share_ != nullptr) share_->leave();
+  };
+  const auto enter = [&] {
+    if (share_ != nullptr) share_->enter();
   };
   arena_->arena.execute([&] {
     tbb::task_group group;
-    for (unsigned worker = 1; worker < std::min<std::size_t>(count_, tasks); ++worker) {
-      group.run([&work, worker] { work(worker); });
+    for (unsigned worker = 1; worker < std::min<std::size_t>(count_, tasks - first); ++worker) {
+      group.run([&, worker] {
+        enter();
+        work_and_leave(worker);
+      });
     }
-    work(0);
+    // A worker that yielded in the middle of a task needs this thread's core to finish it.
+    work_and_leave(0);
     group.wait();
   });
+  enter();
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -4,13 +4,17 @@
 #include <functional>
 #include <memory>
 
+#include "base/cores.hpp"
+
 namespace hypersafe {
+
+unsigned available_cores();
 
 /// A fixed number of worker threads. They start at the first parallel loop, so small jobs never pay for them.
 class Workers {
  public:
-  /// 0 means one per available core.
-  explicit Workers(unsigned count);
+  /// With a `share`, the calling thread holds one of its cores, and each other worker waits for one.
+  explicit Workers(unsigned count, CoreShare* share = nullptr);
   ~Workers();
 
   unsigned count() const { return count_; }
@@ -23,7 +27,10 @@ class Workers {
  private:
   struct Arena;
 
+  void run_in_parallel(std::size_t first, std::size_t tasks, const Task& task);
+
   unsigned count_;
+  CoreShare* share_;
   std::unique_ptr<Arena> arena_;
 };
 

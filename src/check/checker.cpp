@@ -2,33 +2,29 @@
 
 #include <chrono>
 
+#include "base/collections.hpp"
+#include "check/decide.hpp"
 #include "check/saved.hpp"
+#include "engines/explicit/survey.hpp"
 
 namespace hypersafe {
-namespace {
 
-/// Why `work` was cut short, if it was.
-template <class Work>
-std::optional<Reason> stop_reason(Cluster* cluster, Work work) {
-  StopCause cause = StopCause::Memory;
-  try {
-    work();
-    return {};
-  } catch (const Stopped& stopped) {
-    cause = stopped.cause();
-  } catch (const std::bad_alloc&) {
-    cause = StopCause::Memory;
+std::vector<std::string> engine_names() {
+  std::vector<std::string> names;
+  for (const engines::Engine* engine : engines::all_engines()) {
+    if (!contains(names, engine->name())) names.push_back(engine->name());
   }
-  if (cluster != nullptr) cluster->stop(cause);
-  return cause == StopCause::Timeout  ? Reason::Timeout
-         : cause == StopCause::Memory ? Reason::Memory
-                                      : Reason::Interrupted;
+  return names;
 }
-
-}  // namespace
 
 struct Checker::Shared : check::Session {
   using Session::Session;
+
+  /// The other ranks would otherwise wait for this one.
+  void pass_on(std::optional<Reason> reason) const {
+    const std::optional<StopCause> cause = reason ? cause_of(*reason) : std::nullopt;
+    if (cause && options.cluster != nullptr) options.cluster->stop(*cause);
+  }
 };
 
 Checker::Checker(Context& context, Options options, const Budget& budget)
@@ -37,17 +33,12 @@ Checker::Checker(Context& context, Options options, const Budget& budget)
 Checker::~Checker() = default;
 
 Result Checker::check(const Problem& problem) {
-  Result result;
-  if (problem.property.kind == Property::Kind::Other) {
-    result.reason = Reason::Unsupported;
-    return result;
-  }
+  if (problem.property.kind == Property::Kind::Other) return {.reason = Reason::Unsupported};
   const auto started = std::chrono::steady_clock::now();
-  if (const std::optional<Reason> reason =
-          stop_reason(shared_->options.cluster, [&] { check::decide(*shared_, problem, result); })) {
-    result.verdict = Verdict::Unknown;
-    result.reason = reason;
-  }
+  Result result;
+  if (const std::optional<StopCause> cause = stop_of([&] { result = check::decide(*shared_, problem); }))
+    result.reason = reason_of(*cause);
+  shared_->pass_on(result.reason);
   result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   return result;
 }
@@ -57,8 +48,13 @@ Replayed Checker::replay(const Problem& problem, const SavedWitness& saved) {
 }
 
 Census Checker::count_states(const Model& model) {
-  Census census;
-  census.reason = stop_reason(shared_->options.cluster, [&] { shared_->surveys.count(model, census); });
+  Workers workers(shared_->threads);
+  engines::StateCount count = engines::count_states(
+      model, {shared_->context, workers, shared_->budget, shared_->settings, shared_->options.cluster});
+  Census census{.states = std::move(count.states), .diameter = count.diameter};
+  if (count.stop) census.reason = reason_of(*count.stop);
+  if (count.dead_end) census.dead_end = DeadEnd{&model, std::move(*count.dead_end)};
+  shared_->pass_on(census.reason);
   return census;
 }
 

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "check/engines.hpp"
-#include "check/side_trace.hpp"
+#include "check/decide.hpp"
+#include "problem/continuation.hpp"
+#include "problem/side_trace.hpp"
 #include "witness/blame.hpp"
 #include "witness/inner_traces.hpp"
 #include "witness/replay.hpp"
@@ -16,10 +17,11 @@ class SavedReplay {
  public:
   SavedReplay(Session& session, const Problem& problem, const SavedWitness& saved)
       : session_(session),
-        context_(session.workshop.context),
-        budget_(session.workshop.budget),
+        context_(session.context),
+        budget_(session.budget),
         problem_(problem),
-        saved_(saved) {}
+        saved_(saved),
+        task_(witness_task(problem, saved.stutters ? Stuttering::All : Stuttering::None)) {}
 
   /// Why the traces are no witness any more; nothing if they are.
   std::optional<std::string> run(Witness& witness) {
@@ -31,7 +33,7 @@ class SavedReplay {
       }
     }
     const auto is_whole = [&](const Trace& trace) { return trace.size() == saved_.length + 1; };
-    const auto flaw = [&] { return witness::replay_traces(context_, problem_, witness, saved_.stutters, budget_); };
+    const auto flaw = [&] { return witness::replay_traces(context_, problem_, witness, task_.stuttering, budget_); };
     // Any other continuation of a prefix serves as well as the saved one.
     const bool keeps_loop = witness.loop && std::all_of(witness.traces.begin(), witness.traces.end(), is_whole) &&
                             !flaw() &&
@@ -66,27 +68,22 @@ class SavedReplay {
   bool settles(Witness& witness) {
     const Property& property = problem_.property;
     spec::NormalForm form(context_.exprs, property.body);
-    const auto outer = std::span(problem_.models).first(witness.traces.size());
-    const auto always_continues = [](const Model* model) {
-      return model->next.constraints.empty() && model->fairness.empty();
-    };
-    const bool goes_on = witness.loop || property.kind == Property::Kind::Invariant ||
-                         std::all_of(outer.begin(), outer.end(), always_continues);
+    const Facts facts(context_.exprs, problem_, session_.facts);
     if (property.alternates()) {
-      if (goes_on && alternations(property) == 1)
-        return !witness::inner_traces_answer(context_, problem_, witness, saved_.stutters, budget_);
-      return is_found_when_pinned(witness);
+      if ((witness.loop || prefix_goes_on(context_.exprs, task_, facts, {})) && alternations(property) == 1)
+        return !witness::inner_traces_answer(context_, problem_, witness, task_.stuttering, budget_);
+      return is_found_when_pinned(witness, facts);
     }
     if (witness.loop) return witness::settles_formula(context_, problem_, witness);
     const spec::Goal goal = spec::witness_goal(form, property);
     const witness::Standing standing = witness::standing_of(context_, problem_, witness, witness.length());
     if (standing == witness::Standing::GoalMissed || (standing == witness::Standing::Open && !goal.has_inner_premises))
       return false;
-    witness.repeats_inputs = compose::premises_read_only_inputs(session_.workshop, problem_, goal);
-    return (goes_on && witness.repeats_inputs) || is_found_when_pinned(witness);
+    witness.repeats_inputs = prefix_goes_on(context_.exprs, task_, facts, goal);
+    return witness.repeats_inputs || is_found_when_pinned(witness, facts);
   }
 
-  bool is_found_when_pinned(const Witness& witness) const {
+  bool is_found_when_pinned(const Witness& witness, const Facts& facts) const {
     Exprs& exprs = context_.exprs;
     const auto length = static_cast<Value>(witness.answer_length());
     const SideTrace side(exprs, problem_, witness.prefix ? length : length - 1,
@@ -94,10 +91,9 @@ class SavedReplay {
     ExprId is_pinned = kTrue;
     for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
       const Model& model = *problem_.models[trace];
-      const explore::Slice slice(exprs, session_.workshop.total(model), problem_.property.body.leaves_on(exprs, trace),
-                                 {});
+      const Slice slice(exprs, facts.total(model), problem_.property.body.leaves_on(exprs, trace), {});
       for (VarId id = 0; id < model.variables.size(); ++id) {
-        if (slice.roles[id] == explore::Slice::Role::Dropped) continue;
+        if (slice.roles[id] == Slice::Role::Dropped) continue;
         std::vector<Value> values;
         for (const Valuation& valuation : witness.traces[trace]) values.push_back(valuation[id]);
         const ExprId saved = exprs.make(Op::Lookup, side.step(), exprs.add_table(std::move(values)));
@@ -109,9 +105,10 @@ class SavedReplay {
         context_,
         {.threads = session_.options.threads, .dead_ends = saved_.stutters ? DeadEnds::Stutter : DeadEnds::Ignore},
         budget_);
-    Result result;
-    decide(own, pinned, result);
-    if (result.reason == Reason::TooWide)
+    const Result result = decide(own, pinned);
+    if (const std::optional<StopCause> cause = result.reason ? cause_of(*result.reason) : std::nullopt)
+      throw Stopped(*cause);
+    if (result.reason == Reason::TooWide || result.reason == Reason::Failed)
       throw Error("the model has too many inputs to tell whether these traces can go on");
     return result.witness.has_value();
   }
@@ -121,6 +118,7 @@ class SavedReplay {
   const Budget& budget_;
   const Problem& problem_;
   const SavedWitness& saved_;
+  Task task_;
 };
 
 }  // namespace
@@ -131,10 +129,10 @@ Replayed replay_saved(Session& session, const Problem& problem, const SavedWitne
   if (replayed.flaw) return replayed;
   Result& result = replayed.result;
   result.verdict = problem.property.quantifiers[0].universal ? Verdict::Violated : Verdict::Holds;
-  result.method = "replay";
+  result.is_saved = true;
   result.witness_stutters = saved.stutters;
   result.inner_rechecked = true;
-  if (!problem.property.alternates()) result.blame = witness::find_blame(session.workshop.context, problem, witness);
+  if (!problem.property.alternates()) result.blame = witness::find_blame(session.context, problem, witness);
   result.witness = std::move(witness);
   return replayed;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/decision.hpp"
+#include "check/session.hpp"
 #include "hypersafe/witness/saved.hpp"
 
 namespace hypersafe::check {

@@ -2,8 +2,9 @@
 
 #include <cmath>
 
-#include "check/side_trace.hpp"
+#include "engines/explicit/engine.hpp"
 #include "model/freedom.hpp"
+#include "problem/side_trace.hpp"
 #include "witness/cause.hpp"
 
 namespace hypersafe::check {
@@ -20,16 +21,16 @@ Value given_differences(const std::vector<Difference>& differences) {
 /// Searches again, with a premise that bounds the number of differences.
 class BoundedSearch {
  public:
-  BoundedSearch(const Query& query, std::size_t length)
-      : query_(query), exprs_(query.workshop.context.exprs), length_(length) {
-    const Model& model = *query.problem.models[0];
+  BoundedSearch(Session& session, const Task& search, const Stats& stats, std::size_t length)
+      : session_(session), search_(search), problem_(*search.problem), exprs_(session.context.exprs), length_(length) {
+    const Model& model = *problem_.models[0];
     const Freedom freedom(exprs_, model);
-    const std::vector<ExprId> atoms = query.problem.property.body.atoms();
-    const explore::Slice slice(exprs_, query.workshop.total(model), exprs_.leaves(atoms), {});
+    const std::vector<ExprId> atoms = problem_.property.body.atoms();
+    const Slice slice(exprs_, session.facts.of(exprs_, model)->total, exprs_.leaves(atoms), {});
     double input_bits = 0;
     double state_bits = 0;
     for (VarId id = 0; id < model.variables.size(); ++id) {
-      if (slice.roles[id] == explore::Slice::Role::Dropped) continue;
+      if (slice.roles[id] == Slice::Role::Dropped) continue;
       if (freedom.is_input[id]) inputs_.push_back(id);
       if (freedom.has_open_start[id]) starts_.push_back(id);
       const double bits = std::log2(static_cast<double>(model.variables[id].domain.last_code()) + 1);
@@ -37,23 +38,24 @@ class BoundedSearch {
       state_bits += freedom.has_open_start[id] ? bits : 0;
     }
     // The first search may have had a quotient, which the observed inputs now undo.
-    const auto traces = static_cast<double>(query.problem.models.size());
-    const double tuples = std::min(std::pow(static_cast<double>(query.stats.model_states), traces),
-                                   16 * static_cast<double>(query.stats.states));
-    transitions_ =
+    const auto traces = static_cast<double>(problem_.models.size());
+    const double tuples =
+        std::min(std::pow(static_cast<double>(stats.model_states), traces), 16 * static_cast<double>(stats.states));
+    const double transitions =
         std::max(tuples, std::exp2(state_bits * traces)) * std::exp2(input_bits * traces) * static_cast<double>(length);
+    is_affordable_ = stats.states != 0 && transitions <= kMostTransitions;
   }
 
-  bool is_affordable() const { return query_.stats.states != 0 && transitions_ <= kMostTransitions; }
+  bool is_affordable() const { return is_affordable_; }
 
   std::optional<Witness> find(Value most) const {
     const auto length = static_cast<Value>(length_);
-    SideTrace side(exprs_, query_.problem, length, length);
+    SideTrace side(exprs_, problem_, length, length);
     const auto count = [&](const std::vector<VarId>& variables) {
       ExprId sum = kFalse;
       for (const VarId id : variables) {
         ExprId agree = kTrue;
-        for (std::size_t trace = 1; trace < query_.problem.models.size(); ++trace) {
+        for (std::size_t trace = 1; trace < problem_.models.size(); ++trace) {
           const ExprId first = side.read(0, id);
           agree = exprs_.both(agree, exprs_.equal(first, side.read(trace, id)));
         }
@@ -66,46 +68,44 @@ class BoundedSearch {
     const ExprId is_paid = exprs_.at_most(cost, side.add_spending(most));
     const Problem problem = side.under(exprs_.either(is_paid, exprs_.equal(side.step(), exprs_.constant(length))));
 
-    std::map<const Model*, explore::TotalModel> totals;
-    const compose::Workshop& shared = query_.workshop;
-    const Options options{.depth = length_};
-    Stats stats;
-    spec::NormalForm form(exprs_, problem.property.body);
-    const Query bounded{{shared.context, shared.workers, shared.budget, shared.reductions, totals},
-                        options,
-                        problem,
-                        query_.mode,
-                        stats};
-    std::optional<Witness> witness = find_prefix(bounded, form, spec::witness_goal(form, problem.property)).witness;
-    if (witness) witness->traces.pop_back();
-    return witness;
+    Task task = witness_task(problem, search_.stuttering);
+    task.depth = length_;
+    Workers workers(session_.threads);
+    const engines::Settings settings{session_.settings.reductions};
+    engines::Workspace workspace{session_.context, workers, session_.budget, settings};
+    engines::Evidence evidence = engines::explicit_engine().run(task, Facts(exprs_, problem), workspace);
+    auto* const found = std::get_if<engines::Found>(&evidence.outcome);
+    if (found == nullptr) return {};
+    found->witness.value().traces.pop_back();
+    return std::move(found->witness);
   }
 
  private:
-  const Query& query_;
+  Session& session_;
+  const Task& search_;
+  const Problem& problem_;
   Exprs& exprs_;
   std::size_t length_;
   std::vector<VarId> inputs_;
   std::vector<VarId> starts_;
-  double transitions_ = 0;
+  bool is_affordable_ = false;
 };
 
 }  // namespace
 
-Cause reduce_to_cause(const Query& query, Witness& witness) {
-  Context& context = query.workshop.context;
+Cause reduce_to_cause(Session& session, const Task& search, const Stats& stats, Witness& witness) {
+  Context& context = session.context;
   const auto align = [&] {
-    const bool is_minimal =
-        witness::align_traces(context, query.problem, witness, query.mode.stutter, query.workshop.budget);
-    Cause cause{witness::differences_of(context, *query.problem.models[0], witness), is_minimal};
+    const bool is_minimal = witness::align_traces(context, *search.problem, witness, search.stuttering, session.budget);
+    Cause cause{witness::differences_of(context, *search.problem->models[0], witness), is_minimal};
     cause.is_smallest = given_differences(cause.differences) == 0;
     return cause;
   };
   Cause cause = align();
   if (!witness.prefix || cause.is_smallest || given_differences(cause.differences) > kMostDifferences) return cause;
-  const BoundedSearch search(query, *witness.prefix);
-  while (!cause.is_smallest && search.is_affordable()) {
-    std::optional<Witness> better = search.find(given_differences(cause.differences) - 1);
+  const BoundedSearch bounded(session, search, stats, *witness.prefix);
+  while (!cause.is_smallest && bounded.is_affordable()) {
+    std::optional<Witness> better = bounded.find(given_differences(cause.differences) - 1);
     cause.is_smallest = !better;
     if (!better) break;
     witness = std::move(*better);

@@ -71,8 +71,9 @@ void BlackBoxOptions::add_to(CLI::App& command, bool can_simulate) {
   const auto add_number = [&](const char* name, auto& count, double least, double most, const char* description) {
     command.add_option(name, count, description)->type_name("N")->check(between(least, most));
   };
-  add_number("--extra-states", settings.extra_states, 0, 1000,
-             "For --oracle wp, the states it may have missed (default: 2)");
+  add_number(
+      "--extra-states", settings.extra_states, 0, 1000,
+      "For --oracle wp, the most states that it may have missed; without this it tests for 2, and proves nothing");
   add_number("--tests", settings.tests, 1, 1e15, "Random words per hypothesis (default: by its size)");
   add_number("--seed", settings.seed, 0, 1e19, "Of the random words (default: 1)");
   add_number("--max-states", most_states, 1, 1e9, "Give up above this many states (default for a command: 1000)");

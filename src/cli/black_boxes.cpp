@@ -142,6 +142,7 @@ void BlackBoxes::warn_if_nothing_is_accepted() const {
 }
 
 void BlackBoxes::keeping_answers(const std::function<bool()>& work) {
+  run_.never_stop_by_force();
   load_answers();
   const auto rescue = [&]() -> std::string {
     try {

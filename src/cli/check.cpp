@@ -22,11 +22,14 @@ ExitStatus status_of(std::span<const Checked> results) {
 }
 
 ExitStatus check(Run& run, const CheckOptions& options) {
+  options.exports.clear(options.inputs.files);
   options.black_box.check();
   if (!given_command().empty())
     return check_black_box(run, options.inputs, options.search, options.black_box, options.exports);
   if (options.is_distributed) run.cluster = join_mpi();
   const Inputs inputs(run, options.inputs);
+  // The ranks must stop together.
+  if (run.cluster) run.never_stop_by_force();
   std::vector<Checked> results = inputs.selected();
   Checker checker(run.context, run.with_common(options.search), run.budget);
   TextStyle style = run.style();
@@ -36,6 +39,7 @@ ExitStatus check(Run& run, const CheckOptions& options) {
     checked.result = checker.check(*checked.problem);
     if (prints && !run.common.json)
       run.print((&checked == results.data() ? "" : "\n") + to_text(run.context, checked, style));
+    if (&checked != &results.back() || !run.common.json) run.keep(checked);
   }
   if (prints && run.common.json) run.print(to_json(run.context, results));
   return !run.speaks() || options.exports.write(run, results) ? status_of(results) : kBadInput;
@@ -47,10 +51,10 @@ void define_check(CLI::App& command) {
   options->inputs.add_to(command, true);
   add_dead_end_option(command, search.dead_ends);
   add_count(command, "--depth", search.depth, "Look only at runs of up to this many steps");
-  add_choice<Engine>(
-      command, "--engine", search.engine,
-      {{"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"abc", Engine::Abc}, {"concolic", Engine::Concolic}},
-      "How to search (default: by the size of the inputs)");
+  std::vector<std::pair<std::string, std::string>> engines{{"auto", ""}};
+  for (const std::string& name : engine_names()) engines.emplace_back(name, name);
+  add_choice(command, "--engine", search.engine, engines,
+             "Use only this engine (default: all, the explicit one first)");
   options->exports.add_to(command);
   CLI::Option* const distributed = command.add_flag("--distributed", options->is_distributed,
                                                     "Spread the search over the processes that mpirun starts");

@@ -44,7 +44,7 @@ class BlackBoxCheck {
            : results_.empty() ? report::learned_text(account, stop_, style)
                               : text + report::draw_account(account);
     if (!exports.takes_output()) run_.print(text);
-    return results_.empty() || exports.write(run_, results_) ? status : kBadInput;
+    return exports.write(run_, results_) ? status : kBadInput;
   }
 
  private:

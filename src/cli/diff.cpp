@@ -1,7 +1,5 @@
 #include "report/diff.hpp"
 
-#include <boost/algorithm/string/predicate.hpp>
-
 #include "cli/black_boxes.hpp"
 #include "formats/dot/dot.hpp"
 #include "hypersafe/formats/read.hpp"
@@ -39,9 +37,8 @@ ExitStatus diff_models(Run& run, const DiffOptions& options, std::vector<SourceF
     InputOptions one = options.inputs;
     one.files = {source.name()};
     // Verilog goes to Yosys by its name. Anything else may be a pipe, which can be read only once.
-    const bool is_design = boost::iends_with(source.name(), ".v") || boost::iends_with(source.name(), ".sv");
-    models.push_back(is_design ? &Inputs(run, one).only_model()
-                               : &run.models.emplace_back(read_model(run.context, std::move(source))));
+    models.push_back(is_verilog(source.name()) ? &Inputs(run, one).only_model()
+                                               : &run.models.emplace_back(read_model(run.context, std::move(source))));
   }
   run.tell_warnings();
   const learn::ModelDiff diff = learn::diff_models(run.context, *models[0], *models[1], options.ports,

@@ -1,7 +1,10 @@
 #include "cli/exports.hpp"
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <fstream>
+#include <iomanip>
 
+#include "cli/inputs.hpp"
 #include "hypersafe/report/exports.hpp"
 #include "system/files.hpp"
 
@@ -27,6 +30,21 @@ void Exports::add_to(CLI::App& command) {
       ->default_str("-");
 }
 
+void Exports::clear(std::span<const std::string> inputs) const {
+  std::vector<std::string> files{html, vcd, itf};
+  std::erase_if(files, [](const std::string& file) { return file.empty() || file == "-"; });
+  for (const std::string& file : files) {
+    std::error_code ignored;
+    const auto is_it = [&](const std::string& input) { return std::filesystem::equivalent(file, input, ignored); };
+    // `--itf` takes the next word if there is one, though that was meant as an input.
+    std::string first_key;
+    if (std::filesystem::is_regular_file(file, ignored)) std::ifstream(file) >> std::setw(10) >> first_key;
+    if (is_named_like_model(file) || first_key == R"({"schema":)" || std::any_of(inputs.begin(), inputs.end(), is_it))
+      throw Error(file + " is an input, and would be overwritten");
+  }
+  for (const std::string& file : files) remove_output(file);
+}
+
 bool Exports::write(Run& run, std::span<const Checked> results) const {
   bool are_written = true;
   const auto save = [&](const std::string& file, auto make) {
@@ -37,11 +55,12 @@ bool Exports::write(Run& run, std::span<const Checked> results) const {
       are_written = false;
     }
   };
-  save(html, [&] { return to_html(run.context, results, run.budget); });
+  if (!results.empty()) save(html, [&] { return to_html(run.context, results, run.budget); });
   const auto traced = std::find_if(results.begin(), results.end(),
                                    [](const Checked& checked) { return checked.result.witness.has_value(); });
   if (traced == results.end()) {
-    if (!vcd.empty() || !itf.empty()) run.tell("note: there are no traces to write\n");
+    if (!vcd.empty() || !itf.empty() || (results.empty() && !html.empty()))
+      run.tell("note: there are no traces to write\n");
     return are_written;
   }
   save(vcd, [&] { return to_vcd(run.context, *traced); });

@@ -15,6 +15,9 @@ struct Exports {
   std::string itf;
 
   void add_to(CLI::App& command);
+  /// Removes the files before any work starts, so that however it ends, none of them has an earlier result. Throws
+  /// Error if one of them is among the `inputs`, or is a saved result.
+  void clear(std::span<const std::string> inputs) const;
   /// Whether standard output is taken by one of them.
   bool takes_output() const { return html == "-" || vcd == "-" || itf == "-"; }
   /// Writes all that can be written, and tells of those that cannot. False if any could not.

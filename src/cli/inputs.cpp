@@ -5,7 +5,6 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 namespace hypersafe::cli {
-namespace {
 
 bool is_verilog(const std::string& file) { return boost::iends_with(file, ".v") || boost::iends_with(file, ".sv"); }
 
@@ -14,6 +13,8 @@ bool is_named_like_model(const std::string& file) {
   return is_verilog(file) || std::any_of(kEndings.begin(), kEndings.end(),
                                          [&](const char* ending) { return boost::iends_with(file, ending); });
 }
+
+namespace {
 
 /// Removes the spec from `files`: the one named *.hq, or else the last of several unless it is named like a model.
 std::optional<std::string> take_spec(std::vector<std::string>& files) {
@@ -52,6 +53,7 @@ void InputOptions::add_to(CLI::App& command, bool takes_spec) {
 }
 
 Inputs::Inputs(Run& run, const InputOptions& options, const Model* learned) : wanted_(options.property) {
+  const Exprs::Watch watch(run.context.exprs, run.budget);
   std::vector<std::string> files = options.files;
   const std::optional<std::string> spec = take_spec(files);
   const bool asks_about_leak = !options.leak.secrets.empty();

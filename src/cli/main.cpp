@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "base/collections.hpp"
 #include "cli/black_boxes.hpp"
 
 namespace hypersafe::cli {
@@ -19,29 +20,24 @@ std::multimap<int, Entry>& subcommands() {
   return by_rank;
 }
 
-/// Leaves CLI11's parser with the outcome of a subcommand.
-struct Finished {
-  ExitStatus status;
-};
+/// Set by the subcommand that has run.
+std::optional<ExitStatus> exit_status;
 
 ExitStatus run_reporting_errors(Run& run, const std::function<ExitStatus(Run&)>& body) {
-  const auto fail = [&](const std::string& message, ExitStatus status) {
-    run.tell_warnings();
-    run.tell(message);
-    return status;
-  };
+  ExitStatus status = kUnknown;
   try {
-    return body(run);
+    const std::optional<StopCause> cause = stop_of([&] { status = body(run); });
+    if (!cause) return status;
+    run.tell_warnings();
+    return run.stop(*cause);
   } catch (const ReachableFault& fault) {
-    return fail(to_text(run.context, fault, run.style(stderr)), kBadInput);
+    run.tell_warnings();
+    return run.fail(fault);
   } catch (const Error& error) {
-    return fail(error.render(), kBadInput);
-  } catch (const Stopped& stopped) {
-    return fail(std::string("unknown: ") + stopped.what() + '\n', kUnknown);
-  } catch (const std::bad_alloc&) {
-    return fail("unknown: the memory ran out\n", kUnknown);
+    run.tell_warnings();
+    return run.fail(error);
   } catch (const std::exception& bug) {
-    return fail(std::string("internal error, so there is no verdict: ") + bug.what() + '\n', kUnknown);
+    return run.break_down(bug);
   }
 }
 
@@ -59,13 +55,15 @@ int run_program(int argc, char** argv) {
   for (const auto& [rank, entry] : subcommands()) entry.define(*app.add_subcommand(entry.name, entry.summary));
   // Set last, or the subcommands would inherit it.
   app.footer("Exit status: 0 holds, 1 violated, 2 bad input or usage, 3 unknown.");
+  const int own_arguments = set_aside_command(app, argc, argv);
   try {
-    app.parse(set_aside_command(app, argc, argv), argv);
+    app.parse(own_arguments, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : kBadInput;
-  } catch (const Finished& finished) {
-    return finished.status;
+    if (app.exit(error) == 0) return 0;
+    if (contains(std::span(argv, own_arguments), std::string_view("--json"))) std::cout << to_json(Error(error.what()));
+    return kBadInput;
   }
+  if (exit_status) return *exit_status;
   std::cerr << app.help();
   return kBadInput;
 }
@@ -84,7 +82,7 @@ void on_run(CLI::App& command, std::function<ExitStatus(Run&)> body, bool has_js
     units[prefix] = units[prefix + "b"] = units[prefix + "ib"] = bytes *= 1024;
   if (has_json) command.add_flag("--json", options->json, "Print one JSON object");
   command.add_flag("--all", options->all, "Show every variable and every step of a trace");
-  command.add_option("--threads", options->threads, "Worker threads (default: one per core)")
+  command.add_option("--threads", options->threads, "Cores for all engines together (default: all)")
       ->type_name("N")
       ->check(CLI::Range(1U, kMostThreads).description(""));
   command.add_option("--timeout", options->timeout, "Give up after this long")->type_name("SECONDS")->check(positive());
@@ -98,7 +96,8 @@ void on_run(CLI::App& command, std::function<ExitStatus(Run&)> body, bool has_js
     Run run(*options);
     const ExitStatus status = run_reporting_errors(run, body);
     // mpirun passes on the first status that is not 0, which must be that of the rank that printed.
-    throw Finished{run.speaks() ? status : kHolds};
+    exit_status = run.speaks() ? status : kHolds;
+    run.conclude(*exit_status);
   });
 }
 

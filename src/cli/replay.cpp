@@ -12,6 +12,7 @@ struct ReplayOptions {
 };
 
 ExitStatus replay(Run& run, ReplayOptions options) {
+  options.exports.clear(options.inputs.files);
   if (options.inputs.files.size() < 2)
     throw Error("give the model, the spec if there is one, and then the saved result");
   const SourceFile& saved = run.context.keep(SourceFile::read(options.inputs.files.back()));
@@ -28,7 +29,7 @@ ExitStatus replay(Run& run, ReplayOptions options) {
   }
   if (!options.exports.takes_output())
     run.print(run.common.json ? to_json(outcomes) : to_text(run.context, outcomes, run.style()));
-  if (!standing.empty() && !options.exports.write(run, standing)) return kBadInput;
+  if (!options.exports.write(run, standing)) return kBadInput;
   const auto is_counterexample = [](const Checked& checked) { return checked.result.verdict == Verdict::Violated; };
   return std::any_of(standing.begin(), standing.end(), is_counterexample) ? kViolated : kHolds;
 }

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "system/files.hpp"
+
 namespace hypersafe::cli {
 namespace {
 
@@ -34,11 +36,15 @@ Run::Run(const CommonOptions& options) : budget(options.timeout, bytes_of(option
     sigaction(signal, nullptr, &before);
     if (signal != SIGHUP || before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);
   }
+  watchdog_.emplace(budget, [this](StopCause cause) { stop_by_force(cause); });
 }
 
 Run::~Run() {
-  interruptible = nullptr;
   clear_progress();
+  // Freeing a huge model takes seconds, which the watchdog need not allow.
+  models.clear();
+  watchdog_.reset();
+  interruptible = nullptr;
 }
 
 Options Run::with_common(Options options) {
@@ -63,13 +69,16 @@ TextStyle Run::style(std::FILE* stream) const {
 
 void Run::print(std::string_view text) {
   if (!speaks()) return;
+  const std::lock_guard lock(mutex_);
   clear_progress();
+  has_printed_ = true;
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw Error(fmt::format("cannot write the result: {}", std::strerror(errno)));
   }
 }
 
 void Run::tell(std::string_view text) {
+  const std::lock_guard lock(mutex_);
   clear_progress();
   if (speaks()) std::fwrite(text.data(), 1, text.size(), stderr);
 }
@@ -78,7 +87,61 @@ void Run::tell_warnings() {
   for (const Remark& warning : std::exchange(context.warnings, {})) tell(warning.render("warning"));
 }
 
+ExitStatus Run::end_without_result(const std::string& text, const std::function<std::string()>& json,
+                                   ExitStatus status) {
+  const std::lock_guard lock(mutex_);
+  tell(text);
+  if (common.json && !has_printed_ && speaks()) std::fputs(json().c_str(), stdout);
+  std::fflush(stdout);
+  conclude(status);
+  return status;
+}
+
+ExitStatus Run::fail(const Error& error) {
+  return end_without_result(
+      error.render(), [&] { return to_json(error); }, kBadInput);
+}
+
+ExitStatus Run::fail(const ReachableFault& fault) {
+  return end_without_result(
+      to_text(context, fault, style(stderr)), [&] { return to_json(context, fault); }, kBadInput);
+}
+
+ExitStatus Run::stop(StopCause cause) {
+  const std::lock_guard lock(mutex_);
+  const Reason reason = reason_of(cause);
+  return end_without_result(
+      to_text(reason), [&] { return to_json(reason, kept_json_); }, has_violation_ ? kViolated : kUnknown);
+}
+
+ExitStatus Run::break_down(const std::exception& bug) {
+  const std::string message = std::string("internal error, so there is no verdict: ") + bug.what();
+  return end_without_result(
+      message + '\n', [&] { return to_json(Error(message)); }, kUnknown);
+}
+
+void Run::keep(const Checked& checked) {
+  std::string json = common.json ? to_json(context, std::span(&checked, 1)) : "";
+  const std::lock_guard lock(mutex_);
+  kept_json_.push_back(std::move(json));
+  has_violation_ |= checked.result.verdict == Verdict::Violated;
+}
+
+void Run::conclude(ExitStatus status) {
+  const std::lock_guard lock(mutex_);
+  status_ = status;
+}
+
+// The lock is never given back, so no other thread adds a word. The children die with this process.
+void Run::stop_by_force(StopCause cause) {
+  mutex_.lock();
+  const ExitStatus status = status_ ? *status_ : stop(cause);
+  remove_all_temporaries();
+  std::_Exit(status);
+}
+
 void Run::show_progress(const Progress& progress) {
+  const std::lock_guard lock(mutex_);
   const Clock::time_point now = Clock::now();
   if (now < next_progress_) return;
   next_progress_ = now + std::chrono::milliseconds(200);
@@ -88,6 +151,7 @@ void Run::show_progress(const Progress& progress) {
 }
 
 void Run::clear_progress() {
+  const std::lock_guard lock(mutex_);
   if (std::exchange(shows_progress_, false)) std::fputs("\r\x1b[K", stderr);
 }
 

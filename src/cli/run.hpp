@@ -1,7 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <mutex>
 
+#include "cli/watchdog.hpp"
 #include "hypersafe/base/budget.hpp"
 #include "hypersafe/check/options.hpp"
 #include "hypersafe/report/report.hpp"
@@ -46,15 +48,37 @@ class Run {
   void tell(std::string_view text);
   void tell_warnings();
 
+  /// These end a run that has no result, and give its exit status. With `--json` they print its one object.
+  ExitStatus fail(const Error& error);
+  ExitStatus fail(const ReachableFault& fault);
+  ExitStatus stop(StopCause cause);
+  ExitStatus break_down(const std::exception& bug);
+
+  /// Keeps a result for the case that a later check is stopped by force.
+  void keep(const Checked& checked);
+  /// All is said, and only the clearing up is left.
+  void conclude(ExitStatus status);
+  /// For work that must itself save something when it is stopped.
+  void never_stop_by_force() { watchdog_.reset(); }
+
  private:
   using Clock = std::chrono::steady_clock;
 
+  ExitStatus end_without_result(const std::string& text, const std::function<std::string()>& json, ExitStatus status);
+  [[noreturn]] void stop_by_force(StopCause cause);
   void show_progress(const Progress& progress);
   void clear_progress();
 
   Clock::time_point started_ = Clock::now();
   Clock::time_point next_progress_ = started_ + std::chrono::seconds(1);
+  /// Of the terminal and of what follows.
+  std::recursive_mutex mutex_;
   bool shows_progress_ = false;
+  bool has_printed_ = false;
+  std::vector<std::string> kept_json_;
+  bool has_violation_ = false;
+  std::optional<ExitStatus> status_;
+  std::optional<Watchdog> watchdog_;
 };
 
 }  // namespace hypersafe::cli

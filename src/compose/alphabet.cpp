@@ -23,7 +23,7 @@ std::vector<ExprId> cut_exprs(const Copies& copies, bool on_edge, std::vector<Ex
 }
 
 explore::Packing summary_of(const Copies& copies) {
-  const Exprs& exprs = copies.workshop().context.exprs;
+  const Exprs& exprs = copies.search_context().context.exprs;
   std::unordered_map<ExprId, bool> reads_edge;
   for (const Cut& cut : copies.cuts()) reads_edge[cut.expr] = cut.on_edge;
   const auto is_cut = [&](ExprId id) { return reads_edge.contains(id); };
@@ -50,8 +50,8 @@ explore::Packing summary_of(const Copies& copies) {
 Alphabet::Alphabet(const Copies& copies)
     : copies_(copies),
       summary_(summary_of(copies)),
-      on_states_(copies.workshop().context.exprs, {{cut_exprs(copies, false), summary_.exprs}}),
-      on_edges_(copies.workshop().context.exprs, {{cut_exprs(copies, true, summary_.exprs), atom_exprs(copies)}}),
+      on_states_(copies.search_context().context.exprs, {{cut_exprs(copies, false), summary_.exprs}}),
+      on_edges_(copies.search_context().context.exprs, {{cut_exprs(copies, true, summary_.exprs), atom_exprs(copies)}}),
       summary_outputs_(slots_of(on_states_, summary_.exprs)),
       summary_inputs_(slots_of(on_edges_, summary_.exprs)),
       atom_outputs_(slots_of(on_edges_, atom_exprs(copies))) {

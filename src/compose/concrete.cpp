@@ -1,6 +1,7 @@
 #include "compose/concrete.hpp"
 
 #include "explore/tracer.hpp"
+#include "witness/lassos.hpp"
 
 namespace hypersafe::compose {
 namespace {
@@ -11,11 +12,11 @@ constexpr std::size_t kMostDriftingPositions = 4096;
 class Walker {
  public:
   Walker(const Copies& copies, const Path& path) : copies_(copies), path_(path) {
-    const Workshop& workshop = copies.workshop();
+    const SearchContext& search_context = copies.search_context();
     for (std::size_t trace = 0; trace < path.states[0].size(); ++trace) {
       const Copies::Source& source = copies.source(trace);
-      tracers_.try_emplace(&source, workshop.context, source.slice, source.explorer->label(), copies.mode().stutter,
-                           workshop.budget);
+      tracers_.try_emplace(&source, search_context.context, source.slice, source.explorer->label(), source.stutters,
+                           search_context.budget);
       const auto is_start = [&](StateId id) { return class_of(trace, id) == path.states[0][trace]; };
       const std::vector<StateId>& initial = source.explorer->graph().initial;
       at_.push_back(source.quotient ? *std::find_if(initial.begin(), initial.end(), is_start) : path.states[0][trace]);
@@ -27,7 +28,7 @@ class Walker {
 
   void follow(std::size_t first_step) {
     for (std::size_t step = first_step; step < path_.labels.size(); ++step) {
-      copies_.workshop().budget.check();
+      copies_.search_context().budget.check();
       for (std::size_t trace = 0; trace < at_.size(); ++trace)
         advance(trace, path_.labels[step][trace], path_.states[step + 1][trace]);
     }
@@ -78,57 +79,7 @@ class Walker {
   std::vector<StateId> at_;
 };
 
-void cut_to(Witness& witness, std::size_t length) {
-  for (Trace& trace : witness.traces) trace.resize(length + 1);
-}
-
-/// The fault at the last position or, where inner traces cause it, the first that the formula holds.
-ExprId faulting_leaf(const Context& context, const Problem& problem, const Witness& witness) {
-  const std::vector<ExprId> atoms = problem.property.body.atoms();
-  if (!problem.property.alternates()) {
-    Evaluator evaluator(context);
-    evaluator.look_at(witness.frames(witness.length() - 1));
-    for (const ExprId atom : atoms) {
-      if (evaluator(atom).faulted()) return evaluator(atom).fault;
-    }
-  }
-  const std::vector<ExprId> all = context.exprs.below(atoms);
-  return *std::find_if(all.begin(), all.end(), [&](ExprId id) { return context.exprs[id].op == Op::Fault; });
-}
-
 }  // namespace
-
-ReachableFault spec_fault(const Context& context, const Problem& problem, Witness witness) {
-  Error error = context.error_at(faulting_leaf(context, problem, witness));
-  std::vector<ReachableFault::Path> paths;
-  for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
-    witness.traces[trace].pop_back();
-    paths.push_back(
-        {problem.property.quantifiers[trace].trace, problem.models[trace], std::move(witness.traces[trace])});
-  }
-  return {std::move(error), std::move(paths)};
-}
-
-void tighten(Witness& witness) {
-  const auto alike = [&](std::size_t a, std::size_t b) {
-    return std::all_of(witness.traces.begin(), witness.traces.end(),
-                       [&](const Trace& trace) { return trace[a] == trace[b]; });
-  };
-  std::size_t& loop = *witness.loop;
-  std::size_t length = witness.length();
-  if (!alike(loop, length)) return;
-  const std::size_t shortest = witness.prefix.value_or(1);
-  for (std::size_t period = 1; period < length - loop; ++period) {
-    std::size_t position = (length - loop) % period == 0 ? loop + period : 0;
-    while (position != 0 && position < length && alike(position, position - period)) ++position;
-    if (position == length && loop + period >= shortest) length = loop + period;
-  }
-  while (loop > 0 && length > shortest && alike(loop - 1, length - 1)) {
-    --loop;
-    --length;
-  }
-  cut_to(witness, length);
-}
 
 std::optional<Witness> concretize(const Copies& copies, const Path& path, std::optional<std::size_t> prefix) {
   Walker walker(copies, path);
@@ -146,18 +97,18 @@ std::optional<Witness> concretize(const Copies& copies, const Path& path, std::o
     if (!closed_on_cone && round >= kMostRoundsThroughQuotient) return {};
     if (closed_on_cone && witness.length() > kMostDriftingPositions) {
       witness.loop = closed_on_cone->first;
-      cut_to(witness, closed_on_cone->second);
+      witness::cut_to(witness, closed_on_cone->second);
       break;
     }
     walker.follow(path.loop);
   }
   for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
     Trace& valuations = witness.traces[trace];
-    for (const VarId id : copies.source(trace).slice.with_role(explore::Slice::Role::Input)) {
+    for (const VarId id : copies.source(trace).slice.with_role(Slice::Role::Input)) {
       valuations.back()[id] = valuations[*witness.loop][id];
     }
   }
-  tighten(witness);
+  witness::tighten(witness);
   return std::move(witness);
 }
 

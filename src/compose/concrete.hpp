@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compose/mover.hpp"
+#include "compose/monitor_stepper.hpp"
 #include "hypersafe/witness/witness.hpp"
 
 namespace hypersafe::compose {
@@ -10,11 +10,5 @@ namespace hypersafe::compose {
 /// Variables outside the cone of influence may take too long to repeat; the loop then closes on the others alone.
 /// Nothing is returned if that takes too long as well, which only a loop through a quotient can cause.
 std::optional<Witness> concretize(const Copies& copies, const Path& path, std::optional<std::size_t> prefix);
-
-/// Shortens a lasso that repeats itself only because the monitor has not come round yet.
-void tighten(Witness& witness);
-
-/// The error for traces on whose last position an atom faults.
-ReachableFault spec_fault(const Context& context, const Problem& problem, Witness witness);
 
 }  // namespace hypersafe::compose

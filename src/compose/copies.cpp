@@ -7,7 +7,7 @@
 namespace hypersafe::compose {
 namespace {
 
-using Role = explore::Slice::Role;
+using Role = Slice::Role;
 
 // A unit of exploration costs about 8 product transitions, and an edge in a bisimulation about 40.
 constexpr double kFreeExploration = 1 << 17;
@@ -17,34 +17,27 @@ constexpr double kEffortPerBisimulationEdge = 256;
 
 }  // namespace
 
-bool premises_read_only_inputs(const Workshop& workshop, const Problem& problem, const spec::Goal& goal) {
-  if (!goal.invariant_premise_atoms) return false;
-  const Exprs& exprs = workshop.context.exprs;
-  const std::vector<ExprId> leaves = exprs.leaves(*goal.invariant_premise_atoms);
-  return std::all_of(leaves.begin(), leaves.end(), [&](ExprId id) {
-    return exprs[id].op != Op::Next && workshop.total(*problem.models[exprs[id].trace()]).is_free[exprs[id].variable()];
-  });
-}
-
-Copies::Copies(const Workshop& workshop, const Problem& problem, std::span<const ExprId> atoms, Mode mode,
+Copies::Copies(const SearchContext& search_context, const Problem& problem, std::span<const ExprId> atoms, Mode mode,
                ExprId invariant)
-    : workshop_(workshop), mode_(mode) {
-  Exprs& exprs = workshop.context.exprs;
-  const bool may_narrow = workshop.reductions.join && std::none_of(atoms.begin(), atoms.end(), [&](ExprId atom) {
+    : search_context_(search_context), mode_(mode) {
+  Exprs& exprs = search_context.context.exprs;
+  const bool may_narrow = search_context.reductions.join && std::none_of(atoms.begin(), atoms.end(), [&](ExprId atom) {
                             return exprs[atom].may_fault();
                           });
   for (std::size_t trace = 0; trace < problem.models.size(); ++trace) {
     const Model& model = *problem.models[trace];
     // A dead end that stutters keeps its free variables too, so they are no inputs then.
-    const bool free_as_inputs = workshop.reductions.free_inputs && (!mode.stutter || model.next.constraints.empty());
-    explore::Slice slice(exprs, narrowed(model, trace, may_narrow ? invariant : kTrue),
-                         problem.property.body.leaves_on(exprs, trace),
-                         {workshop.reductions.cone, free_as_inputs, mode.fairness});
+    const bool free_as_inputs =
+        search_context.reductions.free_inputs && (!model.stutters(mode.stuttering) || model.next.constraints.empty());
+    Slice slice(exprs, narrowed(model, trace, may_narrow ? invariant : kTrue),
+                problem.property.body.leaves_on(exprs, trace),
+                {search_context.reductions.cone, free_as_inputs, mode.fairness});
     const auto same = std::find_if(sources_.begin(), sources_.end(), [&](const Source& s) { return s.slice == slice; });
     source_of_.push_back(same != sources_.end() ? &*same : &sources_.emplace_back(std::move(slice)));
   }
   for (Source& source : sources_) {
-    source.is_narrowed = source.slice.total != &workshop.total(source.slice.model());
+    source.is_narrowed = source.slice.total != &search_context.facts.total(source.slice.model());
+    source.stutters = source.slice.model().stutters(mode.stuttering) && !source.is_narrowed;
     for (const Fairness& condition : source.slice.total->fairness) {
       if (mode.fairness) append(source.observed.on_edges, std::array{condition.request, condition.grant});
     }
@@ -53,15 +46,15 @@ Copies::Copies(const Workshop& workshop, const Problem& problem, std::span<const
   for (const ExprId atom : atoms) atoms_.push_back(faults.split(atom));
   cut_atoms();
   for (Source& source : sources_) {
-    source.explorer.emplace(exprs, source.slice, source.observed, mode.stutter && !source.is_narrowed, workshop.workers,
-                            workshop.budget);
+    source.explorer.emplace(exprs, source.slice, source.observed, source.stutters, search_context.workers,
+                            search_context.budget);
   }
 }
 
 // A premise about one trace's inputs becomes a constraint, so that the inputs that it forbids are never enumerated.
-const explore::TotalModel& Copies::narrowed(const Model& model, std::size_t trace, ExprId invariant) {
-  Exprs& exprs = workshop_.context.exprs;
-  const explore::TotalModel& whole = workshop_.total(model);
+const TotalModel& Copies::narrowed(const Model& model, std::size_t trace, ExprId invariant) {
+  Exprs& exprs = search_context_.context.exprs;
+  const TotalModel& whole = search_context_.facts.total(model);
   if (whole.may_fault || !model.next.constraints.empty()) return whole;
   std::vector<ExprId> own;
   for (const ExprId conjunct : exprs.conjuncts(invariant)) {
@@ -82,7 +75,7 @@ const explore::TotalModel& Copies::narrowed(const Model& model, std::size_t trac
 
 // The cuts are the largest single-trace parts, which keeps the graphs' observations as coarse as possible.
 void Copies::cut_atoms() {
-  Exprs& exprs = workshop_.context.exprs;
+  Exprs& exprs = search_context_.context.exprs;
   std::vector<ExprId> roots;
   for (const Total& atom : atoms_) roots.insert(roots.end(), {atom.value, atom.fault});
   struct Reads {
@@ -130,18 +123,16 @@ std::size_t Copies::fairness_conditions(std::size_t trace) const {
   return mode_.fairness ? source(trace).slice.total->fairness.size() : 0;
 }
 
-void Copies::start() {
-  for (Source& source : sources_) {
-    if (!source.explorer->start()) throw FaultMet{};
-  }
+bool Copies::start() {
+  return std::all_of(sources_.begin(), sources_.end(), [](Source& source) { return source.explorer->start(); });
 }
 
 void Copies::ensure_expanded(std::size_t trace, StateId id) const {
   if (!source(trace).quotient) source(trace).explorer->ensure_expanded(id);
 }
 
-bool Copies::improve(double effort) {
-  if (!workshop_.reductions.bisimulation) return false;
+bool Copies::try_quotient(double effort) {
+  if (!search_context_.reductions.bisimulation) return false;
   bool is_replaced = false;
   for (Source& source : sources_) {
     if (source.is_partitioned) continue;
@@ -152,7 +143,7 @@ bool Copies::improve(double effort) {
     if (!source.explorer->is_complete() || edges > kFreeBisimulationEdges + effort / kEffortPerBisimulationEdge)
       continue;
     source.is_partitioned = true;
-    source.partition = explore::bisimilar_states(graph, workshop_.budget);
+    source.partition = explore::bisimilar_states(graph, search_context_.budget);
     if (source.partition.classes * 10 >= graph.size() * 9) {
       source.partition.class_of = {};
       continue;
@@ -184,10 +175,9 @@ bool Copies::drop_quotients() {
   return had_any;
 }
 
-bool Copies::always_continues(std::size_t trace) const {
+bool Copies::is_known_live(std::size_t trace) const {
   const explore::Explorer& explorer = *source(trace).explorer;
-  const bool has_no_dead_end = explorer.is_complete() && !explorer.has_seen(explore::Status::DeadEnd);
-  return fairness_conditions(trace) == 0 && (mode_.stutter || is_total(trace) || has_no_dead_end);
+  return explorer.is_complete() && !explorer.has_seen(explore::Status::DeadEnd);
 }
 
 bool Copies::has_seen(explore::Status status) const {

@@ -7,6 +7,7 @@
 #include "hypersafe/base/cluster.hpp"
 #include "hypersafe/compose/reductions.hpp"
 #include "hypersafe/spec/read.hpp"
+#include "problem/facts.hpp"
 #include "spec/normal_form.hpp"
 
 namespace hypersafe::compose {
@@ -15,26 +16,16 @@ using explore::Graph;
 using explore::LabelId;
 using explore::StateId;
 
-/// What every search of a run works with.
-struct Workshop {
+/// What the parts of one explicit search work with.
+struct SearchContext {
   Context& context;
   Workers& workers;
   const Budget& budget;
   Reductions reductions;
-  std::map<const Model*, explore::TotalModel>& totals;
+  const Facts& facts;
   /// Set only for the searches that all ranks run together.
   Cluster* cluster = nullptr;
-
-  const explore::TotalModel& total(const Model& model) const {
-    return totals.try_emplace(&model, context.exprs, model).first->second;
-  }
 };
-
-/// Traces that meet such premises at one position go on to meet them by repeating its inputs.
-bool premises_read_only_inputs(const Workshop& workshop, const Problem& problem, const spec::Goal& goal);
-
-/// Thrown where a search meets a fault of a model. A survey of the model then finds the shallowest.
-struct FaultMet {};
 
 /// A part of an atom that reads a single trace. It is evaluated once per state or edge of that trace's graph.
 struct Cut {
@@ -48,18 +39,19 @@ struct Cut {
 class Copies {
  public:
   struct Mode {
-    bool stutter = false;
+    Stuttering stuttering = Stuttering::None;
     bool fairness = true;
     /// Put all observations in the edge labels, so that a tuple of labels is a letter.
     bool labels_only = false;
   };
 
   struct Source {
-    explicit Source(explore::Slice part) : slice(std::move(part)) {}
+    explicit Source(Slice part) : slice(std::move(part)) {}
 
-    explore::Slice slice;
+    Slice slice;
     /// Its model has no constraints, and those of the slice are premises: a state without a step is then no dead end.
     bool is_narrowed = false;
+    bool stutters = false;
     explore::Observed observed;  ///< the first edge columns are a request and a grant per fairness condition
     std::optional<explore::Explorer> explorer;
     bool is_partitioned = false;
@@ -70,10 +62,10 @@ class Copies {
   };
 
   /// Steps that break `invariant` may be left out.
-  Copies(const Workshop& workshop, const Problem& problem, std::span<const ExprId> atoms, Mode mode,
+  Copies(const SearchContext& search_context, const Problem& problem, std::span<const ExprId> atoms, Mode mode,
          ExprId invariant = kTrue);
 
-  const Workshop& workshop() const { return workshop_; }
+  const SearchContext& search_context() const { return search_context_; }
   Mode mode() const { return mode_; }
   std::size_t size() const { return source_of_.size(); }
   Source& source(std::size_t trace) const { return *source_of_[trace]; }
@@ -82,22 +74,18 @@ class Copies {
   const std::vector<Cut>& cuts() const { return cuts_; }
   std::size_t fairness_conditions(std::size_t trace) const;
 
-  /// Computes the initial states. Throws FaultMet.
-  void start();
+  /// Computes the initial states. False if one of them faults.
+  bool start();
   void ensure_expanded(std::size_t trace, StateId id) const;
   /// Spends a fraction of `effort`, which counts a search's transitions, on exploring ahead and on bisimulation.
   /// True if a graph was replaced by its quotient: the search must then start again.
-  bool improve(double effort);
+  bool try_quotient(double effort);
   void transfer(Archive& archive);
   /// Goes back to the concrete graphs for good. False if they are in use already.
   bool drop_quotients();
 
-  /// Every state has a step for all inputs, or faults.
-  bool is_total(std::size_t trace) const {
-    return source(trace).is_narrowed || source(trace).explorer->stepper().is_total();
-  }
-  /// Every finite path goes on to a fair infinite one, or to a fault.
-  bool always_continues(std::size_t trace) const;
+  /// The trace's graph is complete, and has no dead end.
+  bool is_known_live(std::size_t trace) const;
   bool has_seen(explore::Status status) const;
   bool are_complete() const;
   std::uint64_t model_states() const;
@@ -105,11 +93,11 @@ class Copies {
 
  private:
   void cut_atoms();
-  const explore::TotalModel& narrowed(const Model& model, std::size_t trace, ExprId invariant);
+  const TotalModel& narrowed(const Model& model, std::size_t trace, ExprId invariant);
 
-  Workshop workshop_;
+  SearchContext search_context_;
   Mode mode_;
-  std::map<std::pair<const Model*, std::vector<ExprId>>, explore::TotalModel> narrowed_;
+  std::map<std::pair<const Model*, std::vector<ExprId>>, TotalModel> narrowed_;
   std::deque<Source> sources_;
   std::vector<Source*> source_of_;
   std::vector<Total> atoms_;

@@ -43,7 +43,7 @@ Expander::Expander(Product& product)
     : product_(product),
       copies_(product.copies_),
       traces_(copies_.size()),
-      mover_(product.monitor_, false),
+      stepper_(product.monitor_, false),
       join_(traces_),
       shortcuts_(std::size_t{1} << kShortcutBits),
       ids_(traces_ * kRows),
@@ -55,7 +55,7 @@ Expander::Expander(Product& product)
 
 Expander::Tally Expander::tally() const {
   Tally all = tally_;
-  std::tie(all.skipped_labels, all.kept_labels) = mover_.joined();
+  std::tie(all.skipped_labels, all.kept_labels) = stepper_.joined();
   return all;
 }
 
@@ -65,37 +65,37 @@ void Expander::forget_offers() {
 }
 
 void Expander::forget_if_large() {
-  if (!mover_.forget_if_large(route_words_)) return;
+  if (!stepper_.forget_if_large(route_words_)) return;
   routes_.clear();
   route_words_ = 0;
   std::fill(shortcuts_.begin(), shortcuts_.end(), Shortcut{});
 }
 
-const Fan& Expander::fan(const Tuple& tuple) {
+const JointMoves& Expander::joint_moves(const Tuple& tuple) {
   forget_if_large();
-  return mover_.fan(tuple.ids, tuple.state);
+  return stepper_.joint_moves(tuple.ids, tuple.state);
 }
 
 void Expander::select(std::size_t row) {
   for (std::size_t trace = 0; trace < traces_; ++trace) selected_[trace] = ids_[trace * kRows + row];
 }
 
-Expander::Route Expander::lay_out(const Fan& fan) {
-  Route route{.fan = &fan};
+Expander::Route Expander::lay_out(const JointMoves& joint) {
+  Route route{.joint = &joint};
   Interner<std::uint32_t> distinct;
   std::vector<std::span<const std::uint32_t>> offsets(traces_);
-  for (const Fan::Move& move : fan.moves) {
+  for (const JointMoves::Move& move : joint.moves) {
     route.completes |= spec::Automaton::is_complete(move.target);
     if (spec::Automaton::is_complete(move.target)) continue;
     route.highest_target = std::max(route.highest_target, move.target);
     double successors = 1;
     for (std::size_t trace = 0; trace < traces_; ++trace) {
-      offsets[trace] = copies_.graph(trace).shape_of(selected_[trace]).offsets(fan.groups_of(move)[trace]);
+      offsets[trace] = copies_.graph(trace).shape_of(selected_[trace]).offsets(joint.groups_of(move)[trace]);
       successors *= static_cast<double>(offsets[trace].size());
     }
     route.last_targets += static_cast<double>(offsets.back().size());
     route.target_rows += successors / static_cast<double>(offsets.back().size());
-    const bool joins_states = successors >= 4 && !mover_.state_equalities(move.target).empty();
+    const bool joins_states = successors >= 4 && !stepper_.state_equalities(move.target).empty();
     route.joins_states |= joins_states;
     if (successors > kLongestFlatMove || joins_states) {
       route.wide.push_back(&move);
@@ -110,7 +110,7 @@ Expander::Route Expander::lay_out(const Fan& fan) {
     } while (next_tuple(choice, [&](std::size_t trace) { return offsets[trace].size(); }));
   }
   route.successors += distinct.size();
-  route.is_plain = !route.completes && !fan.model_faults && fan.faulting_groups.empty() && route.wide.empty() &&
+  route.is_plain = !route.completes && !joint.model_faults && joint.faulting_groups.empty() && route.wide.empty() &&
                    distinct.size() <= Sink::kMostRoom;
   route_words_ += route.flat.size() + 2 * route.wide.size() + sizeof(Route) / 4;
   return route;
@@ -119,9 +119,9 @@ Expander::Route Expander::lay_out(const Fan& fan) {
 const Expander::Route& Expander::route_for(std::size_t row) {
   select(row);
   for (std::size_t word = 0; word < summary_.size(); ++word) summary_[word] = summaries_[word * kRows + row];
-  const std::uint32_t number = mover_.fan_number(selected_, states_[row], summary_);
+  const std::uint32_t number = stepper_.joint_moves_number(selected_, states_[row], summary_);
   if (number >= routes_.size()) routes_.resize(number + 1);
-  if (routes_[number].fan == nullptr) routes_[number] = lay_out(mover_.fan(number));
+  if (routes_[number].joint == nullptr) routes_[number] = lay_out(stepper_.joint_moves(number));
   return routes_[number];
 }
 
@@ -140,15 +140,15 @@ void Expander::find_routes(const Word* keys, std::size_t rows) {
   };
   decode(product_.state_field(), states_.data());
   for (std::size_t trace = 0; trace < traces_; ++trace) decode(product_.id_field(trace), &ids_[trace * kRows]);
-  // Few observed bits stand in for the summary, which is then needed only for a fan that is new.
+  // Few observed bits stand in for the summary, which is then needed only for joint moves that are new.
   const bool has_observations = !product_.observations_.empty();
   bool is_summarized = false;
   const auto summarize = [&] {
-    if (!std::exchange(is_summarized, true)) mover_.reader().summarize(ids_.data(), rows, summaries_.data());
+    if (!std::exchange(is_summarized, true)) stepper_.reader().summarize(ids_.data(), rows, summaries_.data());
   };
   if (!has_observations) summarize();
 
-  // All that a fan depends on, in one word if it fits. The widths are fixed, so shortcuts outlive a layout.
+  // All that joint moves depend on, in one word if it fits. The widths are fixed, so shortcuts outlive a layout.
   constexpr unsigned kStateBits = 12;
   const unsigned summary_bits = has_observations       ? product_.observation_bits_
                                 : summary_.size() == 1 ? product_.monitor_.alphabet.summary_layout().bits_in(0)
@@ -200,25 +200,25 @@ void Expander::offer_initial(std::size_t part, std::size_t parts, Sink& sink) {
   for (std::size_t trace = 0; trace < traces_; ++trace) join_.items[trace] = copies_.graph(trace).initial;
   const auto is_wanted = [&](std::size_t chosen) {
     if (chosen == 1 && join_.positions[0] % parts != part) return false;
-    if (chosen + 1 == traces_) copies_.workshop().budget.check();
+    if (chosen + 1 == traces_) copies_.search_context().budget.check();
     for (unsigned earlier = 0; earlier + 1 < chosen; ++earlier) {
       const bool are_alike = product_.symmetry_.are_alike(earlier, static_cast<unsigned>(chosen - 1));
       if (are_alike && join_.chosen[earlier] > join_.chosen[chosen - 1]) return false;
     }
     return true;
   };
-  join_.run(copies_, mover_.state_equalities(spec::Automaton::kInitial), is_wanted, [&] {
+  join_.run(copies_, stepper_.state_equalities(spec::Automaton::kInitial), is_wanted, [&] {
     if (is_wanted(traces_)) offer(join_.chosen.data(), spec::Automaton::kInitial, sink);
   });
 }
 
 // A half step is the targets chosen for the first traces and the sets left for the others. Many tuples share one, and
 // only the first needs to finish it: about k * d successors per tuple in place of d^k.
-void Expander::offer_stepwise(const Fan& fan, const Fan::Move& move, Sink& sink) {
-  load_targets(copies_, selected_, fan.groups_of(move), join_);
+void Expander::offer_stepwise(const JointMoves& joint, const JointMoves::Move& move, Sink& sink) {
+  load_targets(copies_, selected_, joint.groups_of(move), join_);
   double successors = 1;
   for (const std::vector<StateId>& targets : join_.items) successors *= static_cast<double>(targets.size());
-  const bool remembers = copies_.workshop().reductions.stepwise && successors > kLongestFlatMove;
+  const bool remembers = copies_.search_context().reductions.stepwise && successors > kLongestFlatMove;
   if (remembers) {
     if (half_steps_.size() > kMostHalfSteps || target_sets_.total_length() > 4 * kMostHalfSteps) forget_offers();
     half_step_.assign(2, move.target);
@@ -228,14 +228,14 @@ void Expander::offer_stepwise(const Fan& fan, const Fan::Move& move, Sink& sink)
   std::size_t entered = 0;
   double offered = 0;
   const auto is_new = [&](std::size_t chosen) {
-    if (++entered % 256 == 0) copies_.workshop().budget.check();
+    if (++entered % 256 == 0) copies_.search_context().budget.check();
     if (!remembers) return true;
     std::copy(half_step_.begin(), half_step_.end(), key.begin());
     key[1] = static_cast<std::uint32_t>(chosen);
     std::copy_n(join_.chosen.begin(), chosen, key.begin() + 2);
     return half_steps_.insert({key.data(), half_step_.size()});
   };
-  join_.run(copies_, mover_.state_equalities(move.target), is_new, [&] {
+  join_.run(copies_, stepper_.state_equalities(move.target), is_new, [&] {
     ++offered;
     offer(join_.chosen.data(), move.target, sink);
   });
@@ -247,8 +247,8 @@ bool Expander::flag(const Word* key, const Route& route, Sink& sink) const {
     sink.flag(Flag::Deferred, key);
     return false;
   }
-  if (route.fan->model_faults) sink.flag(Flag::Fault, key);
-  if (!route.fan->faulting_groups.empty()) sink.flag(Flag::GoalFault, key);
+  if (route.joint->model_faults) sink.flag(Flag::Fault, key);
+  if (!route.joint->faulting_groups.empty()) sink.flag(Flag::GoalFault, key);
   if (route.completes) sink.flag(Flag::Goal, key);
   return true;
 }
@@ -263,7 +263,7 @@ void Expander::offer_any(const Word* key, std::size_t row, Sink& sink) {
     offer(selected_.data(), entry[0], sink);
   }
   select(row);
-  for (const Fan::Move* move : route.wide) offer_stepwise(*route.fan, *move, sink);
+  for (const JointMoves::Move* move : route.wide) offer_stepwise(*route.joint, *move, sink);
 }
 
 template <std::size_t kTraces, bool kSorts>
@@ -314,7 +314,7 @@ void Expander::expand(std::span<const Word> keys, Sink& sink) {
   const bool has_loop = words == 1 && traces_ - 2 < kLoops.size() && (classes.empty() || classes[0].size() == traces_);
   while (!keys.empty()) {
     if (row_routes_in_use_ == 0) forget_if_large();
-    const std::size_t rows = std::min(mover_.reader().most_state_rows(), keys.size() / words);
+    const std::size_t rows = std::min(stepper_.reader().most_state_rows(), keys.size() / words);
     find_routes(keys.data(), rows);
     for (std::size_t row = 0; product_.counts_orbits_ && row < rows; ++row) {
       if (row_routes_[row]->highest_target > low_mask(product_.state_field().bits)) continue;

@@ -4,8 +4,8 @@
 
 namespace hypersafe::compose {
 
-/// One thread's inner loop of a Product. It looks up the fan of each key, and offers the successors in one of three
-/// ways: from a flat list of offsets, one copy at a time where that list would be long, or by whole bitmap rows.
+/// One thread's inner loop of a Product. It looks up the joint moves of each key, and offers the successors in one of
+/// three ways: from a flat list of offsets, one copy at a time where that list would be long, or by whole bitmap rows.
 class Expander {
  public:
   struct Tally {
@@ -27,18 +27,18 @@ class Expander {
   /// Successors that were left out as already offered will be offered again.
   void forget_offers();
 
-  const Fan& fan(const Tuple& tuple);
+  const JointMoves& joint_moves(const Tuple& tuple);
   Tally tally() const;
 
  private:
   static constexpr std::size_t kRows = explore::Machine::kMostRows;
 
-  /// A fan, laid out for the inner loop.
+  /// Joint moves, laid out for the inner loop.
   struct Route {
-    const Fan* fan = nullptr;
+    const JointMoves* joint = nullptr;
     /// Per successor, the monitor state and an offset per trace.
     std::vector<std::uint32_t> flat;
-    std::vector<const Fan::Move*> wide;
+    std::vector<const JointMoves::Move*> wide;
     State highest_target = 0;
     bool completes = false;
     bool joins_states = false;
@@ -57,7 +57,7 @@ class Expander {
   void forget_if_large();
   void find_routes(const Word* keys, std::size_t rows);
   const Route& route_for(std::size_t row);
-  Route lay_out(const Fan& fan);
+  Route lay_out(const JointMoves& joint);
   void select(std::size_t row);
 
   template <std::size_t kTraces, bool kSorts>
@@ -65,7 +65,7 @@ class Expander {
   void offer_any(const Word* key, std::size_t row, search::Sink& sink);
   /// Flags the key. False if it must wait for a wider layout.
   bool flag(const Word* key, const Route& route, search::Sink& sink) const;
-  void offer_stepwise(const Fan& fan, const Fan::Move& move, search::Sink& sink);
+  void offer_stepwise(const JointMoves& joint, const JointMoves::Move& move, search::Sink& sink);
   void offer(const StateId* ids, State state, search::Sink& sink);
 
   void gather_rows(const Word* keys, std::size_t rows, search::Sink& sink);
@@ -75,7 +75,7 @@ class Expander {
   Product& product_;
   const Copies& copies_;
   std::size_t traces_;
-  MonitorMover mover_;
+  AutomatonStepper stepper_;
   Join join_;
   std::deque<Route> routes_;
   std::size_t route_words_ = 0;

@@ -5,29 +5,30 @@
 namespace hypersafe::compose {
 namespace {
 
-std::size_t conditions_of(const Copies& copies, const Mover& mover) {
-  std::size_t conditions = mover.conditions();
-  for (std::size_t trace = 0; trace < mover.traces(); ++trace) conditions += copies.fairness_conditions(trace);
+std::size_t conditions_of(const Copies& copies, const MonitorStepper& stepper) {
+  std::size_t conditions = stepper.conditions();
+  for (std::size_t trace = 0; trace < stepper.traces(); ++trace) conditions += copies.fairness_conditions(trace);
   return conditions;
 }
 
 }  // namespace
 
-FairProduct::FairProduct(const Copies& copies, Mover& mover, OnFault on_fault, search::LassoSearch::Pause pause)
+FairProduct::FairProduct(const Copies& copies, MonitorStepper& stepper, Purpose purpose,
+                         search::LassoSearch::GoesOn goes_on)
     : copies_(copies),
-      mover_(mover),
-      on_fault_(on_fault),
-      join_(mover.traces()),
-      acceptance_(conditions_of(copies, mover) + 1),
+      stepper_(stepper),
+      purpose_(purpose),
+      join_(stepper.traces()),
+      acceptance_(conditions_of(copies, stepper) + 1),
       search_([this](search::NodeId from, std::vector<search::Edge>& edges) { expand(from, edges); }, acceptance_,
-              copies.workshop().budget, std::move(pause)),
+              copies.search_context().budget, std::move(goes_on)),
       marks_(acceptance_.blank()) {
   // The last condition is never requested, and only this edge misses it.
   for (std::size_t condition = 0; condition < acceptance_.conditions(); ++condition)
     acceptance_.set(marks_, condition, false, true);
   handover_ = acceptance_.intern(marks_);
-  for (std::size_t trace = 0; trace < mover.traces(); ++trace) {
-    if (on_fault == OnFault::Accept && copies.source(trace).slice.total->may_fault) joins_states_ = false;
+  for (std::size_t trace = 0; trace < stepper.traces(); ++trace) {
+    if (purpose == Purpose::Continuation && copies.source(trace).slice.total->may_fault) joins_states_ = false;
   }
 }
 
@@ -44,18 +45,18 @@ Tuple FairProduct::tuple(search::NodeId node) const {
 
 std::vector<search::NodeId> FairProduct::initial_nodes(State state) {
   std::vector<search::NodeId> roots;
-  for (std::size_t trace = 0; trace < mover_.traces(); ++trace) join_.items[trace] = copies_.graph(trace).initial;
-  join_.run(copies_, mover_.state_equalities(state), [&] {
-    if (roots.size() % 4096 == 0) copies_.workshop().budget.check();
+  for (std::size_t trace = 0; trace < stepper_.traces(); ++trace) join_.items[trace] = copies_.graph(trace).initial;
+  join_.run(copies_, stepper_.state_equalities(state), [&] {
+    if (roots.size() % 4096 == 0) copies_.search_context().budget.check();
     roots.push_back(node(join_.chosen, state));
   });
   return roots;
 }
 
-std::uint32_t FairProduct::marks_of(const Tuple& from, const std::uint32_t* groups, const Fan::Move& move) {
+std::uint32_t FairProduct::marks_of(const Tuple& from, const std::uint32_t* groups, const JointMoves::Move& move) {
   std::fill(marks_.begin(), marks_.end(), 0);
   for (const std::uint32_t condition : *move.postponed) acceptance_.set(marks_, condition, true, true);
-  std::size_t condition = mover_.conditions();
+  std::size_t condition = stepper_.conditions();
   for (std::size_t trace = 0; trace < from.ids.size(); ++trace) {
     const Graph& graph = copies_.graph(trace);
     const Value* const values = graph.values_of_label(graph.shape_of(from.ids[trace]).label(groups[trace]));
@@ -77,9 +78,9 @@ search::NodeId FairProduct::first_alike(search::NodeId from, const Tuple& source
     steps *= graph.shape_of(source.ids[trace]).degree();
   }
   if (counts_depth_ || steps <= kFewestStepsPerTarget * static_cast<double>(key_.size())) return from;
-  const Fan& fan = mover_.fan(source.ids, source.state);
-  if (fan.serial == 0 || fan.moves.empty() || fan.model_faults || !fan.faulting_groups.empty()) return from;
-  key_.push_back(fan.serial);
+  const JointMoves& joint = stepper_.joint_moves(source.ids, source.state);
+  if (joint.serial == 0 || joint.moves.empty() || joint.model_faults || !joint.faulting_groups.empty()) return from;
+  key_.push_back(joint.serial);
   const std::uint32_t signature = signatures_.intern(key_);
   if (signature == first_with_signature_.size()) first_with_signature_.push_back(from);
   return first_with_signature_[signature];
@@ -89,21 +90,19 @@ search::NodeId FairProduct::first_alike(search::NodeId from, const Tuple& source
 void FairProduct::expand(search::NodeId from, std::vector<search::Edge>& edges) {
   const Tuple source = tuple(from);
   if (const search::NodeId alike = first_alike(from, source); alike != from) return edges.push_back({alike, handover_});
-  const Fan::Move* marked = nullptr;
+  const JointMoves::Move* marked = nullptr;
   std::uint32_t marks = 0;
-  const Fan& fan =
-      for_each_step(source, [&](const std::uint32_t* groups, std::span<const StateId> targets, const Fan::Move& move) {
+  const JointMoves& joint = for_each_step(
+      source, [&](const std::uint32_t* groups, std::span<const StateId> targets, const JointMoves::Move& move) {
         if (std::exchange(marked, &move) != &move) marks = marks_of(source, groups, move);
         edges.push_back({node(targets, move.target), marks});
       });
-  if (!fan.faulting_groups.empty() || (fan.model_faults && on_fault_ == OnFault::Accept)) {
-    edges = {{from, search::Acceptance::kAsksNothing}};
-  }
+  if (ends_in_fault(joint)) edges = {{from, search::Acceptance::kAsksNothing}};
 }
 
 void FairProduct::extend(Path& path, const Tuple& from, const Tuple& to, std::optional<std::uint32_t> marks) {
   const std::size_t length = path.labels.size();
-  for_each_step(from, [&](const std::uint32_t* groups, std::span<const StateId> targets, const Fan::Move& move) {
+  for_each_step(from, [&](const std::uint32_t* groups, std::span<const StateId> targets, const JointMoves::Move& move) {
     const bool matches = path.labels.size() == length && move.target == to.state &&
                          std::equal(targets.begin(), targets.end(), to.ids.begin());
     if (matches && (!marks || marks_of(from, groups, move) == *marks)) path.extend(copies_, groups, targets);
@@ -126,9 +125,9 @@ std::optional<std::pair<Path, State>> FairProduct::find(std::span<const search::
   std::pair<Path, State> found{{{at.ids}, {}, Path::Ending::Loop, lasso->loop}, at.state};
   Path& path = found.first;
   for (const search::Edge& edge : lasso->edges) {
-    if (const Fan& fan = mover_.fan(at.ids, at.state); fan.model_faults || !fan.faulting_groups.empty()) {
-      path.ending = fan.model_faults ? Path::Ending::ModelFault : Path::Ending::SpecFault;
-      if (!fan.model_faults) path.extend(copies_, fan.faulting_groups.data());
+    if (const JointMoves& joint = stepper_.joint_moves(at.ids, at.state); ends_in_fault(joint)) {
+      path.ending = joint.model_faults ? Path::Ending::ModelFault : Path::Ending::SpecFault;
+      if (!joint.model_faults) path.extend(copies_, joint.faulting_groups.data());
       break;
     }
     Tuple next = tuple(edge.target);

@@ -8,10 +8,13 @@ namespace hypersafe::compose {
 /// The product of some copies with a monitor, as a graph in which to find fair, accepted lassos.
 class FairProduct {
  public:
-  /// What it means to reach a state of a model that faults.
-  enum class OnFault { Stop, Accept };
+  /// What ends a path as well as a loop does.
+  enum class Purpose {
+    Lasso,         ///< an atom that faults and matters
+    Continuation,  ///< a state of a model that faults
+  };
 
-  FairProduct(const Copies& copies, Mover& mover, OnFault on_fault, search::LassoSearch::Pause pause = {});
+  FairProduct(const Copies& copies, MonitorStepper& stepper, Purpose purpose, search::LassoSearch::GoesOn goes_on = {});
 
   search::NodeId node(std::span<const StateId> ids, State state);
   Tuple tuple(search::NodeId node) const;
@@ -19,19 +22,19 @@ class FairProduct {
   std::size_t nodes() const { return nodes_.size(); }
   std::vector<search::NodeId> initial_nodes(State state);
 
-  /// Calls `visit(groups, targets, move)` for each step of the tuple, and returns its fan.
+  /// Calls `visit(groups, targets, move)` for each step of the tuple, and returns its joint moves.
   template <class Visit>
-  const Fan& for_each_step(const Tuple& from, Visit visit) {
+  const JointMoves& for_each_step(const Tuple& from, Visit visit) {
     for (std::size_t trace = 0; trace < from.ids.size(); ++trace) copies_.ensure_expanded(trace, from.ids[trace]);
-    const Fan& fan = mover_.fan(from.ids, from.state);
-    for (const Fan::Move& move : fan.moves) {
-      load_targets(copies_, from.ids, fan.groups_of(move), join_);
-      join_.run(copies_, joins_states_ ? mover_.state_equalities(move.target) : std::span<const Equality>(), [&] {
-        if (++steps_ % 4096 == 0) copies_.workshop().budget.check();
-        visit(fan.groups_of(move), std::span<const StateId>(join_.chosen), move);
+    const JointMoves& joint = stepper_.joint_moves(from.ids, from.state);
+    for (const JointMoves::Move& move : joint.moves) {
+      load_targets(copies_, from.ids, joint.groups_of(move), join_);
+      join_.run(copies_, joins_states_ ? stepper_.state_equalities(move.target) : std::span<const Equality>(), [&] {
+        if (++steps_ % 4096 == 0) copies_.search_context().budget.check();
+        visit(joint.groups_of(move), std::span<const StateId>(join_.chosen), move);
       });
     }
-    return fan;
+    return joint;
   }
 
   /// A path from one of the roots that ends in a loop or in a fault, and its first monitor state.
@@ -47,12 +50,15 @@ class FairProduct {
   const search::LassoSearch& search() const { return search_; }
 
  private:
+  bool ends_in_fault(const JointMoves& joint) const {
+    return purpose_ == Purpose::Continuation ? joint.model_faults : !joint.faulting_groups.empty();
+  }
   void expand(search::NodeId from, std::vector<search::Edge>& edges);
-  std::uint32_t marks_of(const Tuple& from, const std::uint32_t* groups, const Fan::Move& move);
+  std::uint32_t marks_of(const Tuple& from, const std::uint32_t* groups, const JointMoves::Move& move);
 
   const Copies& copies_;
-  Mover& mover_;
-  OnFault on_fault_;
+  MonitorStepper& stepper_;
+  Purpose purpose_;
   /// False where a tuple that a join leaves out could be accepted, as a fault.
   bool joins_states_ = true;
   Join join_;

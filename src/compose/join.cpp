@@ -7,8 +7,8 @@ RequiredEqualities::RequiredEqualities(const Copies& copies, spec::Automaton& au
   // A tuple that a join leaves out could be one on which an atom faults.
   const bool may_fault =
       std::any_of(atoms.begin(), atoms.end(), [](const Total& atom) { return atom.fault != kFalse; });
-  if (!copies.workshop().reductions.join || may_fault) return;
-  Exprs& exprs = copies.workshop().context.exprs;
+  if (!copies.search_context().reductions.join || may_fault) return;
+  Exprs& exprs = copies.search_context().context.exprs;
   std::unordered_map<ExprId, const Cut*> cut_of;
   for (const Cut& cut : copies.cuts()) cut_of[cut.expr] = &cut;
 

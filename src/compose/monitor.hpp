@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compose/alphabet.hpp"
-#include "compose/mover.hpp"
+#include "compose/monitor_stepper.hpp"
 
 namespace hypersafe::compose {
 
@@ -16,31 +16,31 @@ struct Monitor {
   RequiredEqualities equalities;
 };
 
-/// One thread's fans of a Monitor.
-class MonitorMover final : public Mover {
+/// One thread's joint moves under a Monitor.
+class AutomatonStepper final : public MonitorStepper {
  public:
   /// Without `keeps_acceptance`, moves that differ only in fairness or in what they postpone count as one.
-  MonitorMover(const Monitor& monitor, bool keeps_acceptance);
+  AutomatonStepper(const Monitor& monitor, bool keeps_acceptance);
 
   std::size_t traces() const override { return monitor_.copies.size(); }
   std::size_t conditions() const override { return monitor_.automaton.untils(); }
-  const Fan& fan(std::span<const StateId> ids, State state) override;
+  const JointMoves& joint_moves(std::span<const StateId> ids, State state) override;
   std::span<const Equality> state_equalities(State state) override { return required(state).on_states; }
 
   Alphabet::Reader& reader() { return reader_; }
-  /// Fans are numbered densely, until `forget`.
-  std::uint32_t fan_number(std::span<const StateId> ids, State state, std::span<const Word> summary);
-  const Fan& fan(std::uint32_t number) const { return fans_[number]; }
-  /// Drops the fans if they take much memory. True if it did.
+  /// They are numbered densely, until `forget`.
+  std::uint32_t joint_moves_number(std::span<const StateId> ids, State state, std::span<const Word> summary);
+  const JointMoves& joint_moves(std::uint32_t number) const { return joint_moves_[number]; }
+  /// Drops the joint moves if they take much memory. True if it did.
   bool forget_if_large(std::size_t extra_words = 0);
 
-  /// Label tuples that joins have left out of the fans built so far, and those that they kept.
+  /// Label tuples that joins have left out of the joint moves built so far, and those that they kept.
   std::pair<double, double> joined() const { return {skipped_tuples_, kept_tuples_}; }
 
  private:
   const Equalities& required(State state);
-  Fan build(std::span<const StateId> ids, State state, const Word* summary);
-  void add_moves(std::span<const StateId> ids, State state, const Word* summary, Fan& fan);
+  JointMoves build(std::span<const StateId> ids, State state, const Word* summary);
+  void add_moves(std::span<const StateId> ids, State state, const Word* summary, JointMoves& joint);
 
   const Monitor& monitor_;
   bool keeps_acceptance_;
@@ -49,9 +49,9 @@ class MonitorMover final : public Mover {
   std::unordered_map<State, Equalities> required_;
   Join join_;
   Interner<Word> keys_;
-  std::deque<Fan> fans_;
+  std::deque<JointMoves> joint_moves_;
   std::size_t stored_words_ = 0;
-  std::uint32_t fans_built_ = 0;
+  std::uint32_t joint_moves_built_ = 0;
   double skipped_tuples_ = 0;
   double kept_tuples_ = 0;
 

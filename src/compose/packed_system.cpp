@@ -15,7 +15,7 @@ explore::Packing letter_of(const Copies* copies) {
   explore::Packing letter;
   if (copies == nullptr) return letter;
   for (const Total& atom : copies->atoms()) {
-    for (const ExprId part : {atom.value, atom.fault}) letter.add(copies->workshop().context.exprs, part);
+    for (const ExprId part : {atom.value, atom.fault}) letter.add(copies->search_context().context.exprs, part);
   }
   return letter;
 }
@@ -166,20 +166,20 @@ class PackedSystem::Worker {
   std::array<Shortcut, 256> shortcuts_;
 };
 
-PackedSystem::PackedSystem(const Workshop& workshop, const explore::Slice& slice, Copies* copies,
+PackedSystem::PackedSystem(const SearchContext& search_context, const Slice& slice, Copies* copies,
                            spec::Automaton* automaton)
-    : budget_(workshop.budget),
+    : budget_(search_context.budget),
       copies_(copies),
       automaton_(automaton),
       letter_(letter_of(copies)),
-      stepper_(workshop.context.exprs, slice, {letter_}, copies != nullptr && copies->mode().stutter),
-      workers_(workshop.workers.count()) {}
+      stepper_(search_context.context.exprs, slice, {letter_}, copies != nullptr && copies->source(0).stutters),
+      workers_(search_context.workers.count()) {}
 
 PackedSystem::PackedSystem(Copies& copies, spec::Automaton& automaton)
-    : PackedSystem(copies.workshop(), copies.source(0).slice, &copies, &automaton) {}
+    : PackedSystem(copies.search_context(), copies.source(0).slice, &copies, &automaton) {}
 
-PackedSystem::PackedSystem(const Workshop& workshop, const explore::Slice& slice)
-    : PackedSystem(workshop, slice, nullptr, nullptr) {}
+PackedSystem::PackedSystem(const SearchContext& search_context, const Slice& slice)
+    : PackedSystem(search_context, slice, nullptr, nullptr) {}
 
 PackedSystem::~PackedSystem() = default;
 
@@ -217,11 +217,11 @@ void PackedSystem::initial(std::size_t /*part*/, Sink& sink, unsigned worker) {
     sink.commit(key);
     return true;
   });
-  if (status == Status::Faults) throw FaultMet{};
+  has_faulty_start_ = status == Status::Faults;
 }
 
 void PackedSystem::expand(std::span<const Word> keys, Sink& sink, unsigned worker) {
-  worker_at(worker).expand(keys, sink);
+  if (!has_faulty_start_) worker_at(worker).expand(keys, sink);
 }
 
 void PackedSystem::predecessors(std::span<const Word> keys, const Word* target, std::vector<Word>& found,
@@ -250,20 +250,20 @@ Tuple PackedSystem::tuple_of(const search::Key& key) {
 
 Path PackedSystem::path_through(const std::vector<search::Key>& keys) {
   const Monitor monitor(*copies_, *automaton_);
-  MonitorMover mover(monitor, true);
+  AutomatonStepper stepper(monitor, true);
   Join join(1);
   Tuple from = tuple_of(keys[0]);
   Path path{{from.ids}, {}};
   for (const search::Key& key : std::span(keys).subspan(1)) {
     Tuple to = tuple_of(key);
     copies_->ensure_expanded(0, from.ids[0]);
-    const Fan& fan = mover.fan(from.ids, from.state);
-    const auto move = std::find_if(fan.moves.begin(), fan.moves.end(), [&](const Fan::Move& candidate) {
-      load_targets(*copies_, from.ids, fan.groups_of(candidate), join);
+    const JointMoves& joint = stepper.joint_moves(from.ids, from.state);
+    const auto move = std::find_if(joint.moves.begin(), joint.moves.end(), [&](const JointMoves::Move& candidate) {
+      load_targets(*copies_, from.ids, joint.groups_of(candidate), join);
       return candidate.target == to.state && contains(join.items[0], to.ids[0]);
     });
-    if (move == fan.moves.end()) throw std::logic_error("a step of the search is no step of the graph");
-    path.extend(*copies_, fan.groups_of(*move), to.ids);
+    if (move == joint.moves.end()) throw std::logic_error("a step of the search is no step of the graph");
+    path.extend(*copies_, joint.groups_of(*move), to.ids);
     from = std::move(to);
   }
   return path;

@@ -14,7 +14,7 @@ class PackedSystem final : public PrefixSystem {
   /// The copy with a monitor.
   PackedSystem(Copies& copies, spec::Automaton& automaton);
   /// A slice alone. Only this form flags dead ends.
-  PackedSystem(const Workshop& workshop, const explore::Slice& slice);
+  PackedSystem(const SearchContext& search_context, const Slice& slice);
   ~PackedSystem() override;
 
   const Layout& layout() const override { return layout_; }
@@ -22,7 +22,6 @@ class PackedSystem final : public PrefixSystem {
   void transfer(Archive& archive) override;
   void prepare(const search::Level& level) override;
   std::size_t initial_parts() const override { return 1; }
-  /// Throws FaultMet.
   void initial(std::size_t part, search::Sink& sink, unsigned worker) override;
   void expand(std::span<const Word> keys, search::Sink& sink, unsigned worker) override;
   void predecessors(std::span<const Word> keys, const Word* target, std::vector<Word>& found, unsigned worker) override;
@@ -32,6 +31,7 @@ class PackedSystem final : public PrefixSystem {
   Path path_through(const std::vector<search::Key>& keys) override;
   bool found_copies_clean() const override { return !lost_step_ && !met_dead_end_; }
   bool met_dead_end() const override { return met_dead_end_; }
+  bool has_faulty_start() const override { return has_faulty_start_; }
 
   const explore::Stepper& stepper() const { return stepper_; }
   std::vector<Word> state_of(const Word* key) const;
@@ -39,7 +39,7 @@ class PackedSystem final : public PrefixSystem {
  private:
   class Worker;
 
-  PackedSystem(const Workshop& workshop, const explore::Slice& slice, Copies* copies, spec::Automaton* automaton);
+  PackedSystem(const SearchContext& search_context, const Slice& slice, Copies* copies, spec::Automaton* automaton);
   Worker& worker_at(unsigned index);
   const Layout::Field& state_field() const { return layout_[layout_.size() - 1]; }
 
@@ -50,6 +50,7 @@ class PackedSystem final : public PrefixSystem {
   explore::Stepper stepper_;
   Layout layout_;
   std::vector<std::unique_ptr<Worker>> workers_;
+  bool has_faulty_start_ = false;
   std::atomic<bool> lost_step_ = false;
   std::atomic<bool> met_dead_end_ = false;
 };

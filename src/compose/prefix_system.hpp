@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compose/mover.hpp"
+#include "compose/monitor_stepper.hpp"
 #include "search/bfs.hpp"
 
 namespace hypersafe::compose {
@@ -22,6 +22,8 @@ class PrefixSystem : public search::System {
   /// The search has met every reachable state of every copy, and no dead end. Valid once it is exhaustive.
   virtual bool found_copies_clean() const = 0;
   virtual bool met_dead_end() const = 0;
+  /// An initial state faults, so the search means nothing. Valid after its first level.
+  virtual bool has_faulty_start() const { return false; }
   /// What it holds besides the copies and the automaton.
   virtual void transfer(Archive& archive) = 0;
 };

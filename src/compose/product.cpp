@@ -18,7 +18,7 @@ Product::Product(Copies& copies, const Monitor& monitor, bool counts_orbits)
       monitor_(monitor),
       symmetry_(copies),
       counts_orbits_(counts_orbits && !symmetry_.classes().empty()),
-      expanders_(copies.workshop().workers.count()) {
+      expanders_(copies.search_context().workers.count()) {
   for (std::size_t field = 0; field <= copies.size(); ++field) layout_.add(0);
 }
 
@@ -56,7 +56,7 @@ void Product::expand_graphs(const search::Level& level) {
         }
       }
     });
-    if (Cluster* const cluster = copies_.workshop().cluster) {
+    if (Cluster* const cluster = copies_.search_context().cluster) {
       // Every rank expands what any rank needs, so that all give the new states the same numbers.
       const Cluster::Words all = cluster->gather(needed);
       for (std::size_t i = 0; i < all.size(); ++i) needed[i % needed.size()] |= all[i];
@@ -92,7 +92,7 @@ void Product::fit_layout() {
 
 void Product::pack_observations() {
   constexpr unsigned kMostObservationBits = 10;
-  const Exprs& exprs = copies_.workshop().context.exprs;
+  const Exprs& exprs = copies_.search_context().context.exprs;
   Layout fields;
   for (const Cut& cut : copies_.cuts()) fields.add(cut.on_edge ? 0 : Domain(exprs[cut.expr].range).bits());
   if (fields.words() > 1 || fields.bits_in(0) > kMostObservationBits) return;
@@ -135,11 +135,11 @@ void Product::prepare(const search::Level& level) {
   pack_observations();
   const Layout before = layout_;
   fit_layout();
-  steps_rows_ = copies_.workshop().reductions.rows && level.is_dense() && layout_ == before &&
+  steps_rows_ = copies_.search_context().reductions.rows && level.is_dense() && layout_ == before &&
                 id_field(copies_.size() - 1).bits >= 6;
   if (!steps_rows_ || !offered_.empty()) return;
   const std::size_t words = (low_mask(layout_.bits_in(0)) >> 6) + 1;
-  steps_rows_ = copies_.workshop().budget.affords(2 * words * sizeof(Word));
+  steps_rows_ = copies_.search_context().budget.affords(2 * words * sizeof(Word));
   if (steps_rows_) offered_ = PageVector<Word>(words);
 }
 
@@ -165,7 +165,7 @@ bool Product::precedes(const Word* a, const Word* b) const {
 }
 
 bool Product::step_to(const Tuple& from, const Tuple& to, unsigned worker, Path* path) {
-  const Fan& fan = expander(worker).fan(from);
+  const JointMoves& joint = expander(worker).joint_moves(from);
   std::vector<StateId> reached(to.ids.size());
   std::vector<bool> is_taken(to.ids.size());
   const std::function<bool(const std::uint32_t*, unsigned)> match = [&](const std::uint32_t* groups, unsigned trace) {
@@ -184,9 +184,9 @@ bool Product::step_to(const Tuple& from, const Tuple& to, unsigned worker, Path*
     }
     return false;
   };
-  for (const Fan::Move& move : fan.moves) {
-    if (move.target != to.state || !match(fan.groups_of(move), 0)) continue;
-    if (path != nullptr) path->extend(copies_, fan.groups_of(move), reached);
+  for (const JointMoves::Move& move : joint.moves) {
+    if (move.target != to.state || !match(joint.groups_of(move), 0)) continue;
+    if (path != nullptr) path->extend(copies_, joint.groups_of(move), reached);
     return true;
   }
   return false;

@@ -25,7 +25,7 @@ void Expander::gather_rows(const Word* keys, std::size_t rows, search::Sink& sin
       row_key_ = keys[row];
       judged = route;
       members = nullptr;
-      const bool has_flags = route->completes || route->fan->model_faults || !route->fan->faulting_groups.empty() ||
+      const bool has_flags = route->completes || route->joint->model_faults || !route->joint->faulting_groups.empty() ||
                              route->highest_target > low_mask(product_.state_field().bits);
       // A row step cannot join on states, and must offer exactly what the other ways do.
       const double cost = route->last_targets + route->target_rows * words_per_key + cost_of_new_bits;
@@ -58,15 +58,15 @@ void Expander::step_row_by(const Route& route, std::span<const StateId> lasts, s
     selected_[trace] = static_cast<StateId>(product_.id_field(trace).get(&row_key_));
   selected_[last] = lasts[0];
   double offered = 0;
-  for (const Fan::Move& move : route.fan->moves) {
+  for (const JointMoves::Move& move : route.joint->moves) {
     image_.assign((graph.size() + 63) / 64, 0);
     Word* const image = image_.data();
-    const std::span<const std::uint32_t> offsets = graph.shape_of(lasts[0]).offsets(route.fan->groups_of(move)[last]);
+    const std::span<const std::uint32_t> offsets = graph.shape_of(lasts[0]).offsets(route.joint->groups_of(move)[last]);
     for (const StateId id : lasts) {
       const StateId* const targets = graph.targets_of(id);
       for (const std::uint32_t offset : offsets) image[targets[offset] / 64] |= Word{1} << (targets[offset] % 64);
     }
-    load_targets(copies_, selected_, route.fan->groups_of(move), join_);
+    load_targets(copies_, selected_, route.joint->groups_of(move), join_);
     join_.items[last].resize(1);
     join_.run(copies_, {}, [&] {
       Word row_start = 0;

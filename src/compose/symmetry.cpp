@@ -80,7 +80,12 @@ class Canon {
   void close_equalities(std::vector<Word>& conjuncts) {
     std::map<Word, Word> parent;
     const auto leader = [&](Word term) {
-      for (parent.try_emplace(term, term); parent[term] != term;) term = parent[term] = parent[parent[term]];
+      parent.try_emplace(term, term);
+      while (parent[term] != term) {
+        const Word grandparent = parent[parent[term]];
+        parent[term] = grandparent;
+        term = grandparent;
+      }
       return term;
     };
     std::erase_if(conjuncts, [&](Word conjunct) {
@@ -112,10 +117,10 @@ class Canon {
 
 Symmetry::Symmetry(const Copies& copies) : first_alike_(copies.size()) {
   std::iota(first_alike_.begin(), first_alike_.end(), 0);
-  if (!copies.workshop().reductions.symmetry) return;
+  if (!copies.search_context().reductions.symmetry) return;
   std::vector<ExprId> roots;
   for (const Total& atom : copies.atoms()) roots.insert(roots.end(), {atom.value, atom.fault});
-  Canon canon(copies.workshop().context.exprs, std::move(roots));
+  Canon canon(copies.search_context().context.exprs, std::move(roots));
   const std::vector<Word> unswapped = canon.numbers(0, 0);
   // Swaps with one member generate all permutations of a class.
   for (unsigned first = 0; first < copies.size(); ++first) {

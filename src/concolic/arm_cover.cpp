@@ -42,7 +42,7 @@ class ArmCover {
   Suite& suite() { return builder_.suite; }
 
   void refuse_fault(std::optional<ShortSearch::Hit> fault) const {
-    if (fault) throw analysis::fault_at_end(context_, total_.model, std::move(fault->path));
+    if (fault) throw witness::fault_at_end(context_, total_.model, std::move(fault->path));
   }
 
   void list_steps(const Budget& budget) {
@@ -133,7 +133,7 @@ class ArmCover {
   }
 
   Context& context_;
-  explore::TotalModel total_;
+  TotalModel total_;
   const SuiteOptions& options_;
   SuiteBuilder builder_;
   std::set<std::size_t> undecided_;

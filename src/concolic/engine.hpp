@@ -26,16 +26,16 @@ class Engine {
   /// Changes the run so that it meets the conditions. Where the solver gives up, hard terms take concrete values; that
   /// can give Yes, but No is always exact. Throws Stopped.
   Answer steer(std::span<const ExprId> conditions);
-  /// Leaves the run alone and makes nothing concrete.
-  Answer solve(std::span<const ExprId> conditions, Valuation& values);
-  /// The terms with `values` in place of the chosen unknowns.
-  std::vector<ExprId> with_values(std::span<const ExprId> terms, const std::function<bool(VarId)>& is_chosen,
-                                  const Valuation& values);
 
   bool made_concrete() const { return made_concrete_; }
   void be_more_patient() { seconds_per_query_ *= 4; }
 
  private:
+  /// Leaves the run alone and makes nothing concrete.
+  Answer solve(std::span<const ExprId> conditions, Valuation& values);
+  /// The terms with `values` in place of the chosen unknowns.
+  std::vector<ExprId> with_values(std::span<const ExprId> terms, const std::function<bool(VarId)>& is_chosen,
+                                  const Valuation& values);
   Answer steer_exactly(std::span<const ExprId> conditions);
   Answer steer_past_hard_terms(std::span<const ExprId> conditions);
   Answer steer_past(std::span<const ExprId> conditions, std::span<const ExprId> hard, std::span<const ExprId> fixed);

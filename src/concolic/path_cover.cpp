@@ -61,7 +61,7 @@ std::vector<BranchPoint> branch_points_of(Exprs& exprs, const Model& model) {
 /// Runs the model, gathers the branches of a step, and negates one of them while it keeps those before.
 class PathSearch {
  public:
-  PathSearch(const Context& context, const explore::TotalModel& total, const SuiteOptions& options,
+  PathSearch(const Context& context, const TotalModel& total, const SuiteOptions& options,
              std::span<const BranchPoint> points, SuiteBuilder& builder, const Budget& budget)
       : context_(context),
         options_(options),
@@ -157,7 +157,7 @@ class PathSearch {
 }  // namespace
 
 Suite cover_paths(Context& context, const Model& model, const SuiteOptions& options, const Budget& budget) {
-  const explore::TotalModel total(context.exprs, model);
+  const TotalModel total(context.exprs, model);
   const std::vector<BranchPoint> points = branch_points_of(context.exprs, model);
   SuiteBuilder builder(context, model);
   Suite& suite = builder.suite;

@@ -10,7 +10,7 @@ SuiteBuilder::SuiteBuilder(Context& context, const Model& model) : context_(cont
 }
 
 Test& SuiteBuilder::add(Trace path) {
-  analysis::replay_path(context_, model_, path);
+  witness::replay_path(context_, model_, path);
   const std::vector<bool> is_taken = analysis::probes_met(context_, probes_, path);
   Test& test = suite.tests.emplace_back(Test{std::move(path)});
   for (std::size_t arm = 0; arm < is_taken.size(); ++arm) {

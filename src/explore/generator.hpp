@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "explore/machine.hpp"
-#include "explore/plan.hpp"
 #include "hypersafe/base/budget.hpp"
+#include "problem/plan.hpp"
 
 namespace hypersafe::explore {
 

@@ -4,34 +4,6 @@
 
 namespace hypersafe::explore {
 
-namespace {
-
-std::vector<Unknown> input_unknowns(const Slice& slice) {
-  std::vector<Unknown> inputs;
-  for (const VarId id : slice.with_role(Slice::Role::Input)) {
-    inputs.push_back({slice.model().variables[id].now, &slice.model().variables[id].domain, true, nullptr});
-  }
-  return inputs;
-}
-
-}  // namespace
-
-std::pair<Plan, Plan> plans_of(Exprs& exprs, const Slice& slice) {
-  const TotalModel& total = *slice.total;
-  const auto assigned = [](const TotalRelation& relation, VarId id) {
-    return relation.assignments[id] ? &*relation.assignments[id] : nullptr;
-  };
-  std::vector<Unknown> initial_unknowns;
-  std::vector<Unknown> step_unknowns = input_unknowns(slice);
-  for (const VarId id : slice.with_role(Slice::Role::Stored)) {
-    const Variable& variable = total.model.variables[id];
-    initial_unknowns.push_back({variable.now, &variable.domain, false, assigned(total.initial, id)});
-    step_unknowns.push_back({variable.next, &variable.domain, false, assigned(total.next, id)});
-  }
-  return {make_plan(exprs, initial_unknowns, total.initial.constraints),
-          make_plan(exprs, step_unknowns, total.next.constraints)};
-}
-
 Stepper::Stepper(Exprs& exprs, const Slice& slice, std::vector<Packing> labels, bool stutter) : slice_(slice) {
   Packing next;
   for (const VarId id : slice.with_role(Slice::Role::Stored)) {

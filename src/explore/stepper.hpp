@@ -3,12 +3,9 @@
 #include <memory>
 
 #include "explore/generator.hpp"
-#include "explore/slice.hpp"
+#include "problem/slice.hpp"
 
 namespace hypersafe::explore {
-
-/// For the initial states, and for a step.
-std::pair<Plan, Plan> plans_of(Exprs& exprs, const Slice& slice);
 
 /// A slice of a model, compiled: its initial states and its steps, on packed states.
 /// In the rows of a step, the words of the next state come first, and then those of the labels.

@@ -34,8 +34,7 @@ void Tracer::run_dropped(const Relation& relation, const Valuation& now, Valuati
     if (slice_.roles[assignment.target] != Slice::Role::Dropped) continue;
     const Offer offer = offer_of(assignment, slice_.model(), evaluator_);
     // Keeping its value where it may lets a lasso close early.
-    const auto keeps = [&](Interval values) { return values.contains(now[assignment.target]); };
-    const bool can_stay = std::any_of(offer.values.begin(), offer.values.end(), keeps);
+    const bool can_stay = offer.contains(now[assignment.target]);
     chosen[assignment.target] = can_stay ? now[assignment.target] : offer.values.at(0).low;
   }
 }

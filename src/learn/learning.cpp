@@ -92,7 +92,7 @@ std::optional<Evidence> Learning::run_tests(std::optional<std::size_t> longest) 
     return word.size() <= longest.value_or(SIZE_MAX) && teacher_.test(word) != model.answer(word);
   };
   const auto words = (model.inputs.is_pushdown() ? pushdown_test_words : finite_test_words)(model, budget_);
-  const std::size_t levels = settings_.oracle == Oracle::Wp      ? settings_.extra_states + 1
+  const std::size_t levels = settings_.oracle == Oracle::Wp      ? settings_.extra_states.value_or(2) + 1
                              : settings_.oracle == Oracle::Mixed ? cheap_levels(*words, test_count())
                                                                  : 0;
   Evidence evidence{.random_words = settings_.oracle == Oracle::Wp ? 0 : test_count(), .longest = longest};
@@ -138,8 +138,7 @@ std::optional<Reason> until_stopped(const std::function<void()>& work) {
   } catch (const TooManyStates&) {
     return Reason::States;
   } catch (const Stopped& stopped) {
-    constexpr std::array kByCause{Reason::Timeout, Reason::Memory, Reason::Interrupted};
-    return kByCause[static_cast<std::size_t>(stopped.cause())];
+    return reason_of(stopped.cause());
   }
 }
 

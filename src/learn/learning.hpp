@@ -41,7 +41,8 @@ struct Settings {
   Algorithm algorithm = Algorithm::LSharp;
   Oracle oracle = Oracle::Mixed;
   std::uint64_t seed = 1;
-  std::size_t extra_states = 2;
+  /// If set, the user vouches that the black box has at most this many states more than a hypothesis.
+  std::optional<std::size_t> extra_states;
   /// Random words per hypothesis. Without it, their number grows with the hypothesis.
   std::optional<std::uint64_t> tests;
   /// Whether a query takes milliseconds, so that fewer tests are the better default.
@@ -78,7 +79,7 @@ class Learning {
   Account account() const;
   Teacher& teacher() const { return teacher_; }
   /// Whether the user has stated a bound under which passing the tests is a proof.
-  bool has_stated_bound() const { return settings_.oracle == Oracle::Wp; }
+  bool has_stated_bound() const { return settings_.oracle == Oracle::Wp && settings_.extra_states; }
 
  private:
   void settle();

@@ -164,10 +164,13 @@ ModelDiff diff_models(Context& context, const Model& left, const Model& right, c
   diff.may_refuse_inputs = restricts(left, ports.inputs) || restricts(right, ports.inputs);
   diff.ports = PortMatcher(context, left, right).match(ports);
   diff.problem = sameness(context, left, right, diff.ports.inputs, diff.ports.outputs);
-  diff.result = Checker(context, options, budget).check(diff.problem);
-  if (diff.result.is_vacuous) {
+  Options settling = options;
+  settling.settles_vacuity = true;
+  diff.result = Checker(context, settling, budget).check(diff.problem);
+  if (diff.result.verdict == Verdict::Holds && diff.result.is_vacuous != false) {
     diff.result.verdict = Verdict::Unknown;
-    diff.result.reason = Reason::NoTraces;
+    diff.result.reason =
+        diff.result.is_vacuous ? Reason::NoTraces : reason_of(budget.end().value_or(StopCause::Memory));
   }
   if (diff.result.verdict != Verdict::Violated) return diff;
   Options bounded = options;

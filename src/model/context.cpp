@@ -2,6 +2,15 @@
 
 namespace hypersafe {
 
+std::unique_ptr<Context> Context::fork() const {
+  auto copy = std::make_unique<Context>();
+  copy->exprs = exprs;
+  copy->symbols_ = symbols_;
+  copy->symbol_names_ = symbol_names_;
+  copy->sites_ = sites_;
+  return copy;
+}
+
 Value Context::symbol(std::string_view name) {
   if (const auto known = symbols_.find(name); known != symbols_.end()) return known->second;
   const Value value = kSymbolValues.low + static_cast<Value>(symbol_names_.size());

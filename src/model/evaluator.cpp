@@ -16,7 +16,8 @@ std::optional<Value> first_outside(Interval offered, const Domain& domain) {
 
 Error out_of_range(const Assignment& assignment, const Variable& target, Value value, const Context& context) {
   const std::string text = target.type.format(value, context);
-  return Error(assignment.span, fmt::format("'{}' cannot take the value {}", target.name, text))
+  return Error(assignment.span,
+               fmt::format("'{}' cannot take the value {}, which is out of its range", target.name, text))
       .with_note(target.span,
                  fmt::format("'{}' is declared as {}", target.name, target.domain.describe(target.type, context)));
 }
@@ -29,9 +30,8 @@ Judgement judge(const Model& model, const Relation& relation, const Valuation& c
   }
   for (const Assignment& assignment : relation.assignments) {
     const Offer offer = offer_of(assignment, model, evaluator);
-    const auto is_taken = [&](Interval values) { return values.contains(chosen[assignment.target]); };
     if (!offer.faulted()) {
-      if (std::none_of(offer.values.begin(), offer.values.end(), is_taken)) return {true, {}};
+      if (!offer.contains(chosen[assignment.target])) return {true, {}};
     } else if (!judgement.fault) {
       judgement.fault = offer.outside
                             ? out_of_range(assignment, model.variables[assignment.target], *offer.outside, context)

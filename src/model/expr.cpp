@@ -29,7 +29,13 @@ std::size_t Exprs::slot_of(const Expr& node) const {
 }
 
 ExprId Exprs::intern(const Expr& node) {
+  constexpr std::uint32_t kLookupsPerCheck = 2048;
+  if (budget_ != nullptr && ++lookups_ % kLookupsPerCheck == 0) {
+    budget_->check();
+    if (nodes_.size() + kLookupsPerCheck >= nodes_.capacity()) budget_->reserve(nodes_.size() * sizeof(Expr));
+  }
   if (nodes_.size() * 2 > slots_.size()) {
+    if (budget_ != nullptr) budget_->reserve(slots_.size() * 4 * sizeof(ExprId));
     slots_.assign(slots_.size() * 4, kNoExpr);
     for (ExprId id = 0; id < nodes_.size(); ++id) slots_[slot_of(nodes_[id])] = id;
   }
@@ -54,6 +60,10 @@ ExprId Exprs::variable(Op op, VarId variable, Interval range, unsigned trace) {
 }
 
 ExprId Exprs::make(Op op, ExprId a, ExprId b, ExprId c) {
+  // `x / 12 = 1` is just `x / 12` while x is below 24. Once a term with a wider range stands for x, that is no Boolean
+  // any more, and the rules for conditions would not hold of it.
+  if (op == Op::Not || op == Op::Ite || op == Op::And || op == Op::Or) a = as_condition(a);
+  if (op == Op::And || op == Op::Or) b = as_condition(b);
   if (is_commutative(op) && a < b) std::swap(a, b);
   if (const ExprId simpler = simplify(op, a, b, c); simpler != kNoExpr) return simpler;
   Expr node{op, static_cast<std::uint8_t>(nodes_[a].reads | nodes_[b].reads | nodes_[c].reads), {a, b, c}, {}};

@@ -128,7 +128,8 @@ std::string diff_text(const Context& context, const learn::ModelDiff& diff, cons
   text += fmt::format("  inputs: {}\n  outputs: {}\n",
                       diff.ports.inputs.empty() ? "none" : fmt::to_string(fmt::join(diff.ports.inputs, ", ")),
                       fmt::join(diff.ports.outputs, ", "));
-  if (result.is_vacuous) return text + "  The models have no runs with equal inputs, so there is nothing to compare.\n";
+  if (result.is_vacuous == true)
+    return text + "  The models have no runs with equal inputs, so there is nothing to compare.\n";
   for (const std::string& finding : findings_of(checked)) text += fmt::format("  {}\n", finding);
   if (result.verdict == Verdict::Holds && diff.may_refuse_inputs)
     text += "  A model may restrict its inputs; only sequences that both allow were compared.\n";

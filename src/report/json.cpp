@@ -60,7 +60,7 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-Json reason_of(std::optional<Reason> reason) { return reason ? Json(report::name_of(*reason)) : Json(); }
+Json json_of(std::optional<Reason> reason) { return reason ? Json(report::name_of(*reason)) : Json(); }
 
 Json traces_of(const Context& context, const Problem& problem, const Witness& witness, std::size_t first,
                std::size_t end) {
@@ -76,7 +76,7 @@ Json traces_of(const Context& context, const Problem& problem, const Witness& wi
 void add_witness(const Context& context, const Checked& checked, const Witness& witness, Json& json) {
   const Problem& problem = *checked.problem;
   json["traces"] = traces_of(context, problem, witness, 0, witness.answer_length());
-  json["shortest"] = checked.result.is_shortest();
+  json["shortest"] = checked.result.is_shortest;
   if (!witness.prefix) json["loop"] = or_null(witness.loop);
   if (witness.prefix && witness.loop) {
     json["continuation"] = {{"traces", traces_of(context, problem, witness, *witness.prefix, witness.length())},
@@ -130,14 +130,14 @@ Json json_of(const Context& context, const Checked& checked) {
   Json json{{"name", checked.name()},
             {"kind", kKinds[static_cast<std::size_t>(checked.problem->property.kind)]},
             {"verdict", report::name_of(result.verdict)},
-            {"reason", reason_of(result.reason)},
+            {"reason", json_of(result.reason)},
             {"traces", nullptr},
             {"loop", nullptr},
             {"shortest", false},
             {"method", result.method},
             {"notes", result.notes},
             {"formula", checked.problem->property.span.text()},
-            {"vacuous", result.is_vacuous}};
+            {"vacuous", or_null(result.is_vacuous)}};
   if (result.witness) add_witness(context, checked, *result.witness, json);
   if (result.dead_end) json["dead_end"] = json_of(context, *result.dead_end);
   if (result.reason == Reason::Deadlock) {
@@ -148,7 +148,45 @@ Json json_of(const Context& context, const Checked& checked) {
   return json;
 }
 
+Json json_of(const Remark& remark) {
+  const Location& location = remark.location;
+  if (location.line == 0)
+    return {{"message", remark.message}, {"file", nullptr}, {"line", nullptr}, {"column", nullptr}};
+  return {{"message", remark.message}, {"file", location.file}, {"line", location.line}, {"column", location.column}};
+}
+
+Json json_of(const Error& error) {
+  Json json = json_of(error.remark());
+  for (const Remark& note : error.notes()) json["notes"].push_back(json_of(note));
+  return json;
+}
+
 }  // namespace
+
+std::string to_json(const Error& error) { return report::dump({{"schema", 1}, {"error", json_of(error)}}); }
+
+std::string to_json(const Context& context, const ReachableFault& fault) {
+  Json error = json_of(fault);
+  error["trace"] = report::json_of(context, *fault.paths()[0].model, fault.paths()[0].trace);
+  for (const auto& [name, model, trace] : fault.paths()) {
+    if (!name.empty()) error["traces"][name] = report::json_of(context, *model, trace);
+  }
+  return report::dump({{"schema", 1}, {"error", error}});
+}
+
+// One nameless result stands for all that were not checked, so that no reader takes the list for complete.
+std::string to_json(Reason stop, std::span<const std::string> finished) {
+  Json json{{"schema", 1}, {"results", Json::array()}, {"reason", report::name_of(stop)}};
+  for (const std::string& text : finished) json["results"].push_back(Json::parse(text)["results"][0]);
+  json["results"].push_back({{"name", nullptr},
+                             {"verdict", report::name_of(Verdict::Unknown)},
+                             {"reason", report::name_of(stop)},
+                             {"traces", nullptr},
+                             {"shortest", false},
+                             {"vacuous", nullptr},
+                             {"stats", json_of(Stats())}});
+  return report::dump(json);
+}
 
 std::string to_json(const Context& context, std::span<const Checked> results) {
   Json json{{"schema", 1}, {"results", Json::array()}};
@@ -168,13 +206,15 @@ std::string to_json(const Context& context, const Census& census) {
             {"states", nullptr},
             {"diameter", nullptr},
             {"deadlock", nullptr},
-            {"reason", reason_of(census.reason)}};
+            {"reason", json_of(census.reason)}};
   if (!census.reason) json["diameter"] = census.diameter;
   if (!census.reason || census.dead_end) json["deadlock"] = census.dead_end.has_value();
   if (census.dead_end) json["dead_end"] = json_of(context, *census.dead_end);
   std::string text = report::dump(json);
   // The count may need more than the 64 bits that the library's numbers have.
-  return census.reason ? text : text.replace(text.find("null"), 4, census.states);
+  const std::string_view placeholder = "null";
+  if (!census.reason) text.replace(text.find(placeholder), placeholder.size(), census.states);
+  return text;
 }
 
 }  // namespace hypersafe

@@ -32,7 +32,8 @@ std::string why_unknown(const Result& result, Reason reason) {
     case Reason::Unsupported: return "This logic is not checked; LTLSPEC, INVARSPEC and HyperLTL are.";
     case Reason::Hypothesis: return "The verdict rests on a learned model, which is only a hypothesis.";
     case Reason::NoTraces:
-      return "A model has no trace: no initial state, or no infinite fair path. Any property would hold of it.";
+      return "A model has no trace: no initial state, or no infinite path that is fair and keeps its assumptions. Any "
+             "property would hold of it.";
     case Reason::Deadlock:
       return fmt::format(
           "The verdict depends on what a dead end means: with --deadlock ignore {}, and with --deadlock stutter {}.",
@@ -127,8 +128,8 @@ const char* name_of(Verdict verdict) {
 }
 
 const char* name_of(Reason reason) {
-  constexpr std::array kNames{"timeout", "memory",   "interrupted", "states",      "hypothesis",
-                              "depth",   "deadlock", "no_traces",   "unsupported", "too_wide"};
+  constexpr std::array kNames{"timeout",  "memory",    "interrupted", "states",   "hypothesis", "depth",
+                              "deadlock", "no_traces", "unsupported", "too_wide", "failed"};
   return kNames[static_cast<std::size_t>(reason)];
 }
 
@@ -153,6 +154,7 @@ std::string why_stopped(Reason reason) {
     case Reason::Timeout: return "The time ran out (--timeout).";
     case Reason::Memory: return "The memory ran out (--memory).";
     case Reason::TooWide: return "No exhaustive search was possible.";
+    case Reason::Failed: return "The engine failed.";
     case Reason::States:
       return "The model outgrew its limit (--max-states). A black box that matches brackets needs --call and --return.";
     case Reason::Hypothesis: return "That is no proof: a learned model is only a hypothesis.";
@@ -175,7 +177,11 @@ std::vector<std::string> findings_of(const Checked& checked) {
     findings.emplace_back(*made ? "The solver gave up on a term, which was given a concrete value."
                                 : "No term was made concrete.");
   }
-  if (result.is_vacuous) findings.emplace_back("Warning: it holds vacuously, because no traces meet its premises.");
+  if (result.is_vacuous == true) {
+    findings.emplace_back("Warning: it holds vacuously, because no traces meet its premises.");
+  } else if (!result.is_vacuous && result.verdict == Verdict::Holds && !result.is_saved) {
+    findings.emplace_back("Whether any traces meet its premises was not determined, so it may hold vacuously.");
+  }
   return findings;
 }
 
@@ -190,10 +196,10 @@ std::vector<std::string> stats_of(const Stats& stats) {
 std::string caption_of(const Checked& checked) {
   const Witness& witness = checked.result.witness.value();
   const bool refutes = checked.problem->property.quantifiers[0].universal;
-  if (checked.result.method == "replay") return "The saved traces, " + counted(witness.answer_length(), "step");
-  const char* const kind = checked.result.is_shortest() ? (refutes ? "Shortest counterexample" : "Shortest example")
-                           : refutes                    ? "Counterexample"
-                                                        : "Example";
+  if (checked.result.is_saved) return "The saved traces, " + counted(witness.answer_length(), "step");
+  const char* const kind = checked.result.is_shortest ? (refutes ? "Shortest counterexample" : "Shortest example")
+                           : refutes                  ? "Counterexample"
+                                                      : "Example";
   const char* const reading = checked.result.reason != Reason::Deadlock ? ""
                               : checked.result.witness_stutters         ? " if dead ends stutter"
                                                                         : " if dead ends are ignored";

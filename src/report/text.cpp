@@ -73,9 +73,12 @@ std::string to_text(const Context& context, const Census& census, const TextStyl
                   census.dead_end ? "yes"
                   : census.reason ? "unknown"
                                   : "no");
-  if (census.reason)
-    text += fmt::format("unknown ({}): {}\n", report::name_of(*census.reason), report::why_stopped(*census.reason));
+  if (census.reason) text += to_text(*census.reason);
   return census.dead_end ? text + to_text(context, *census.dead_end, style) : text;
+}
+
+std::string to_text(Reason stop) {
+  return fmt::format("unknown ({}): {}\n", report::name_of(stop), report::why_stopped(stop));
 }
 
 std::string to_text(const Context& context, const ReachableFault& fault, const TextStyle& style) {

@@ -34,7 +34,7 @@ void Bfs::transfer(Archive& archive) {
   for (std::size_t field = 0; field < layout_.size(); ++field) widths.push_back(layout_[field].bits);
   archive.list(widths);
   for (std::size_t* count : {&depth_, &states_, &upcoming_, &own_transitions_}) archive.value(*count);
-  harvest_.next.transfer(archive);
+  output_.next.transfer(archive);
   if (archive.is_loading()) {
     for (const unsigned bits : widths) layout_.add(bits);
     visited_.emplace(layout_, budget_);
@@ -58,7 +58,7 @@ void Bfs::transfer(Archive& archive) {
 }
 
 void Bfs::open_sinks() {
-  for (Sink& sink : sinks_) sink.open(*visited_, harvest_, layout_);
+  for (Sink& sink : sinks_) sink.open(*visited_, output_, layout_);
 }
 
 void Bfs::flush_sinks() {
@@ -69,7 +69,7 @@ void Bfs::start() {
   system_.restart();
   layout_ = system_.layout();
   visited_.emplace(layout_, budget_);
-  harvest_.next.reset(layout_.words());
+  output_.next.reset(layout_.words());
   open_sinks();
   workers_.run(system_.initial_parts(), [&](std::size_t part, unsigned worker) {
     budget_.check();
@@ -84,8 +84,8 @@ void Bfs::follow_layout() {
   const Layout& wider = system_.layout();
   if (wider == layout_) return;
   visited_->widen(wider);
-  for (Level* level : {&level_, &harvest_.next}) level->widen(layout_, wider);
-  for (Level& level : harvest_.flagged) level.widen(layout_, wider);
+  for (Level* level : {&level_, &output_.next}) level->widen(layout_, wider);
+  for (Level& level : output_.flagged) level.widen(layout_, wider);
   for (Level& level : history_) level.widen(layout_, wider);
   layout_ = wider;
   open_sinks();
@@ -122,7 +122,7 @@ void Bfs::expand(const Level& level) {
 // The next level is what the visited bitmap gains, so no key is listed.
 void Bfs::expand_densely() {
   const std::span<const Word> visited = visited_->bitmap();
-  Word* const gained = harvest_.next.make_dense(visited.size());
+  Word* const gained = output_.next.make_dense(visited.size());
   const auto sweep = [&](auto update) {
     workers_.run((visited.size() + kBitmapChunk - 1) / kBitmapChunk, [&](std::size_t chunk, unsigned /*worker*/) {
       budget_.check();
@@ -134,7 +134,7 @@ void Bfs::expand_densely() {
   sweep([](Word /*old*/, Word now) { return now; });
   expand(level_);
   sweep([](Word old, Word now) { return old ^ now; });
-  harvest_.next.set_dense_size(visited_->size() - before);
+  output_.next.set_dense_size(visited_->size() - before);
 }
 
 void Bfs::retire_level() {
@@ -144,9 +144,9 @@ void Bfs::retire_level() {
   } else if (depth_ != 0) {
     history_.push_back(std::move(level_));
   }
-  std::swap(level_, harvest_.next);
-  harvest_.next.reset(layout_.words());
-  for (Level& flagged : harvest_.flagged) flagged.reset(layout_.words());
+  std::swap(level_, output_.next);
+  output_.next.reset(layout_.words());
+  for (Level& flagged : output_.flagged) flagged.reset(layout_.words());
 }
 
 bool Bfs::advance() {
@@ -161,14 +161,14 @@ bool Bfs::advance() {
   } else {
     expand(level_);
   }
-  for (Level& deferred = harvest_.flagged[static_cast<std::size_t>(Flag::Deferred)]; on_any_rank(!deferred.empty());) {
+  for (Level& deferred = output_.flagged[static_cast<std::size_t>(Flag::Deferred)]; on_any_rank(!deferred.empty());) {
     system_.prepare(deferred);
     follow_layout();
     expand(std::exchange(deferred, Level(layout_.words())));
   }
   ++depth_;
   states_ = visited_->size();
-  upcoming_ = harvest_.next.size();
+  upcoming_ = output_.next.size();
   for (Sink& sink : sinks_) own_transitions_ += sink.take_offered();
   transitions_ = own_transitions_;
   if (cluster_ != nullptr) add_up_ranks();
@@ -202,7 +202,7 @@ std::vector<Key> Bfs::sorted(Flag flag) const {
 std::vector<Key> Bfs::path_to(const Key& key) {
   visited_.reset();
   level_ = Level();
-  harvest_.next = Level();
+  output_.next = Level();
   system_.restart();
   const Layout narrower = std::exchange(layout_, system_.layout());
   std::vector<Key> path{Key(layout_.words())};

@@ -33,7 +33,7 @@ class Bfs {
   bool uses_bitmap() const { return uses_bitmap_; }
 
   /// The keys of the last expanded level that got this flag.
-  const Level& flagged(Flag flag) const { return harvest_.flagged[static_cast<std::size_t>(flag)]; }
+  const Level& flagged(Flag flag) const { return output_.flagged[static_cast<std::size_t>(flag)]; }
   /// The same in the system's order.
   std::vector<Key> sorted(Flag flag) const;
   Key least(Flag flag) const;
@@ -63,7 +63,7 @@ class Bfs {
   std::function<void()> tick_;
   Layout layout_;
   std::optional<VisitedSet> visited_;
-  Harvest harvest_;
+  LevelOutput output_;
   std::vector<Sink> sinks_;
   std::vector<std::vector<Word>> buffers_;
   Level level_;

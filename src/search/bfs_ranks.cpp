@@ -44,12 +44,12 @@ void Bfs::expand_in_rounds(const Level& level) {
 
 void Bfs::add_up_ranks() {
   std::array<std::size_t, 3 + kFlags> counts{states_, upcoming_, transitions_};
-  for (std::size_t flag = 0; flag < kFlags; ++flag) counts[3 + flag] = harvest_.flagged[flag].size();
+  for (std::size_t flag = 0; flag < kFlags; ++flag) counts[3 + flag] = output_.flagged[flag].size();
   add_up(*cluster_, counts);
   std::tie(states_, upcoming_, transitions_) = std::tuple(counts[0], counts[1], counts[2]);
   for (std::size_t flag = 0; flag < kFlags; ++flag) {
     if (counts[3 + flag] == 0) continue;
-    Level& flagged = harvest_.flagged[flag];
+    Level& flagged = output_.flagged[flag];
     std::vector<Word> buffer;
     const Cluster::Words all =
         cluster_->gather(flagged.empty() ? std::span<const Word>() : flagged.batch(0, flagged.size(), buffer));

@@ -71,8 +71,8 @@ class LassoSearch::Walk {
   std::vector<std::uint8_t> progress_;
 };
 
-LassoSearch::LassoSearch(Expand expand, const Acceptance& acceptance, const Budget& budget, Pause pause)
-    : expand_(std::move(expand)), acceptance_(acceptance), budget_(budget), pause_(std::move(pause)) {}
+LassoSearch::LassoSearch(Expand expand, const Acceptance& acceptance, const Budget& budget, GoesOn goes_on)
+    : expand_(std::move(expand)), acceptance_(acceptance), budget_(budget), goes_on_(std::move(goes_on)) {}
 
 std::span<const Edge> LassoSearch::expand(NodeId node) {
   if (graph_.nodes[node].is_expanded) return graph_.edges_of(node);
@@ -103,7 +103,7 @@ std::optional<Lasso> LassoSearch::find(std::span<const NodeId> roots, std::optio
       std::optional<Lasso> other = accepted_lasso(graph_, acceptance_, roots, budget_);
       return other->edges.size() < lasso->edges.size() ? other : lasso;
     }
-    if (pause_) pause_(*this);
+    if (goes_on_ && !goes_on_(*this)) return {};
   }
   was_cut_ = !wide.is_exhausted();
   for (const NodeId node : wide.queued()) graph_.nodes[node].is_hopeless = !was_cut_;

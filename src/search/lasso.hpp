@@ -72,10 +72,10 @@ class LassoSearch {
  public:
   /// Appends a node's edges. Nodes are numbered densely.
   using Expand = std::function<void(NodeId, std::vector<Edge>&)>;
-  /// Called between rounds. It may throw.
-  using Pause = std::function<void(const LassoSearch&)>;
+  /// Asked between rounds. If it says no, `find` gives nothing, and that means nothing.
+  using GoesOn = std::function<bool(const LassoSearch&)>;
 
-  LassoSearch(Expand expand, const Acceptance& acceptance, const Budget& budget, Pause pause = {});
+  LassoSearch(Expand expand, const Acceptance& acceptance, const Budget& budget, GoesOn goes_on = {});
 
   /// Nothing means that there is none. Later calls do not search the same nodes again.
   /// With `depth`, only that many levels are expanded, and `was_cut` says whether that left anything out.
@@ -93,7 +93,7 @@ class LassoSearch {
   Expand expand_;
   const Acceptance& acceptance_;
   const Budget& budget_;
-  Pause pause_;
+  GoesOn goes_on_;
   ExpandedGraph graph_;
   std::vector<Edge> scratch_;
   bool was_cut_ = false;

@@ -2,11 +2,11 @@
 
 namespace hypersafe::search {
 
-void Sink::open(VisitedSet& visited, Harvest& harvest, const Layout& layout) {
+void Sink::open(VisitedSet& visited, LevelOutput& output, const Layout& layout) {
   const std::size_t key_words = layout.words();
   layout_ = &layout;
   visited_ = &visited;
-  harvest_ = &harvest;
+  output_ = &output;
   key_words_ = key_words;
   keys_.resize(Store::kLargestBatch * key_words);
   end_ = keys_.data();
@@ -14,8 +14,8 @@ void Sink::open(VisitedSet& visited, Harvest& harvest, const Layout& layout) {
 }
 
 void Sink::flag(Flag flag, const Word* key) {
-  const std::lock_guard lock(harvest_->mutex);
-  harvest_->flagged[static_cast<std::size_t>(flag)].append({key, key_words_});
+  const std::lock_guard lock(output_->mutex);
+  output_->flagged[static_cast<std::size_t>(flag)].append({key, key_words_});
 }
 
 void Sink::flush() {
@@ -28,9 +28,9 @@ void Sink::flush() {
 void Sink::keep(Word* keys, std::size_t count) {
   const std::size_t fresh = visited_->insert(keys, count);
   // A dense level is read off the visited bitmap afterwards.
-  if (fresh == 0 || harvest_->next.is_dense()) return;
-  const std::lock_guard lock(harvest_->mutex);
-  harvest_->next.append({keys, fresh * key_words_});
+  if (fresh == 0 || output_->next.is_dense()) return;
+  const std::lock_guard lock(output_->mutex);
+  output_->next.append({keys, fresh * key_words_});
 }
 
 }  // namespace hypersafe::search

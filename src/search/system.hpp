@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "search/level.hpp"
-#include "search/mailroom.hpp"
+#include "search/outbox.hpp"
 #include "search/visited_set.hpp"
 
 namespace hypersafe::search {
@@ -20,7 +20,7 @@ enum class Flag {
 inline constexpr std::size_t kFlags = 5;
 
 /// Where a level's successors and flags gather.
-struct Harvest {
+struct LevelOutput {
   std::mutex mutex;
   Level next;
   std::array<Level, kFlags> flagged;
@@ -34,7 +34,7 @@ class alignas(64) Sink {
   /// In a cluster, it takes the keys of other ranks.
   std::optional<Outbox> outbox;
 
-  void open(VisitedSet& visited, Harvest& harvest, const Layout& layout);
+  void open(VisitedSet& visited, LevelOutput& output, const Layout& layout);
 
   /// Room for up to kMostRoom keys. `commit` then says where the written keys end.
   Word* room() { return end_; }
@@ -54,7 +54,7 @@ class alignas(64) Sink {
 
  private:
   VisitedSet* visited_ = nullptr;
-  Harvest* harvest_ = nullptr;
+  LevelOutput* output_ = nullptr;
   const Layout* layout_ = nullptr;
   std::size_t key_words_ = 1;
   std::vector<Word> keys_;

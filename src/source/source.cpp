@@ -70,6 +70,17 @@ SourceFile SourceFile::read(const std::string& path) {
   return {path, std::move(bytes)};
 }
 
+std::size_t SourceFile::line_begin(std::size_t line) const {
+  const auto is_reached = [&](const Position& milestone) { return milestone.line <= line; };
+  Position at = *std::prev(std::partition_point(milestones_.begin() + 1, milestones_.end(), is_reached));
+  for (; at.line < line; ++at.line) {
+    const std::size_t end = text_.find('\n', at.line_begin);
+    if (end == std::string::npos) break;
+    at.line_begin = end + 1;
+  }
+  return at.line_begin;
+}
+
 SourceFile::Position SourceFile::position_of(std::size_t offset) const {
   return advance(milestones_[offset / kMilestoneBytes], offset - offset % kMilestoneBytes, offset);
 }

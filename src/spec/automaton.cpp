@@ -26,18 +26,22 @@ constexpr Burden burden_of(Item packed) { return static_cast<Burden>(packed >> 1
 constexpr Side side_of(Item packed) { return static_cast<Side>(packed & 1); }
 constexpr Item kFirst = item(0, Burden::First, Side::Rest);
 
+constexpr bool is_owed(Item packed) { return burden_of(packed) == Burden::Owed; }
+constexpr bool is_owed_by_rest(Item packed) { return is_owed(packed) && side_of(packed) == Side::Rest; }
+
 using Clause = std::vector<Item>;     // sorted; all of them
 using Options = std::vector<Clause>;  // any of them
 
 constexpr std::size_t kMostOptionsCompared = 2000;
 
-void drop_dominated(Options& options) {
+void drop_dominated(Options& options, const Budget& budget) {
   if (options.size() < 2) return;
   sort_unique(options);
   std::stable_sort(options.begin(), options.end(),
                    [](const Clause& a, const Clause& b) { return a.size() < b.size(); });
   Options kept;
   for (Clause& clause : options) {
+    if ((&clause - options.data()) % 256 == 255) budget.check();
     const auto compared = kept.begin() + static_cast<std::ptrdiff_t>(std::min(kept.size(), kMostOptionsCompared));
     const auto dominates = [&](const Clause& other) {
       return std::includes(clause.begin(), clause.end(), other.begin(), other.end());
@@ -56,13 +60,14 @@ class Automaton::Expansion {
       : automaton_(automaton), state_(to_vector(state)), letter_(letter), unknown_is_(unknown_is) {}
 
   Options successors() {
-    Options options = always();
+    const bool is_open = std::any_of(state_.begin(), state_.end(), is_owed_by_rest);
+    Options options = is_open ? now(automaton_.assumed_, Side::Premise) : always();
     for (const Item owed : state_) {
       if (burden_of(owed) == Burden::Owed) options = both(options, now(formula_of(owed), side_of(owed)));
     }
     Options remembering;
     for (const Clause& clause : options) append(remembering, with_memory(clause));
-    drop_dominated(remembering);
+    drop_dominated(remembering, automaton_.budget_);
     return remembering;
   }
 
@@ -70,9 +75,9 @@ class Automaton::Expansion {
   static Options always() { return Options(1); }
   static Options known(bool truth) { return Options(truth ? 1 : 0); }
 
-  static Options either(Options a, const Options& b) {
+  Options either(Options a, const Options& b) const {
     append(a, b);
-    drop_dominated(a);
+    drop_dominated(a, automaton_.budget_);
     return a;
   }
 
@@ -84,7 +89,7 @@ class Automaton::Expansion {
         std::set_union(left.begin(), left.end(), right.begin(), right.end(), std::back_inserter(all.emplace_back()));
       }
     }
-    drop_dominated(all);
+    drop_dominated(all, automaton_.budget_);
     return all;
   }
 
@@ -138,7 +143,7 @@ class Automaton::Expansion {
       case Kind::Or: {
         Options options;
         for (std::size_t i = 0; i < node.operands.size(); ++i) append(options, operand(i));
-        drop_dominated(options);
+        drop_dominated(options, automaton_.budget_);
         return options;
       }
       case Kind::Next: return {{item(node.operands[0], Burden::Owed, side)}};
@@ -159,9 +164,9 @@ class Automaton::Expansion {
 };
 
 Automaton::Automaton(const Exprs& exprs, const NormalForm& form, const Goal& goal, const Budget& budget)
-    : form_(form), budget_(budget) {
+    : form_(form), budget_(budget), assumed_(goal.assumed), never_completes_(goal.never_completes) {
   std::unordered_map<ExprId, std::uint32_t> atom_numbers;
-  for (const NnfId id : form.below({goal.premises, goal.rest})) {
+  for (const NnfId id : form.below({goal.premises, goal.rest, goal.assumed})) {
     const NormalForm::Node& node = form[id];
     if (node.kind == Kind::Until) until_numbers_.emplace(id, until_numbers_.size());
     if (node.kind != Kind::Literal || id <= NormalForm::kTrueFormula) continue;
@@ -189,8 +194,8 @@ const std::vector<NnfId>& Automaton::remembered_below(NnfId id) {
 }
 
 Automaton::State Automaton::intern(std::span<const Item> items) {
-  const auto is_rest = [](Item owed) { return burden_of(owed) == Burden::Owed && side_of(owed) == Side::Rest; };
-  if (std::none_of(items.begin(), items.end(), is_rest)) return complete_.intern(items) | kComplete;
+  const bool is_open = std::any_of(items.begin(), items.end(), never_completes_ ? is_owed : is_owed_by_rest);
+  if (!is_open) return complete_.intern(items) | kComplete;
   if (cluster_ == nullptr || incomplete_.find(items)) return incomplete_.intern(items);
   unnumbered_.insert(to_vector(items));
   return kUnnumbered;
@@ -230,7 +235,6 @@ Automaton::Step Automaton::step(State state, Letter letter) {
   const std::lock_guard lock(mutex_);
   Step step{expand(state, letter, false)};
   step.faults = contains(letter, Truth::Unknown) && step.transitions != expand(state, letter, true);
-  if (step.faults) step.transitions.clear();
   return step;
 }
 

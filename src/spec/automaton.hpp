@@ -35,7 +35,8 @@ class Automaton {
 
   struct Step {
     std::vector<Transition> transitions;
-    /// The transitions depend on an atom that is Unknown, because it faults.
+    /// It matters how an atom is read that is Unknown, because it faults. The transitions are those that need no such
+    /// atom.
     bool faults = false;
   };
 
@@ -80,6 +81,8 @@ class Automaton {
 
   const NormalForm& form_;
   const Budget& budget_;
+  NnfId assumed_;
+  bool never_completes_;
   std::vector<ExprId> atoms_;
   std::unordered_map<NnfId, std::pair<std::uint32_t, bool>> literals_;  ///< the atom, and whether it is positive
   std::unordered_map<NnfId, std::uint32_t> until_numbers_;

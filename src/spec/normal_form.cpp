@@ -228,9 +228,11 @@ Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts) {
   return goal;
 }
 
-Goal witness_goal(NormalForm& form, const Property& property) {
-  return goal_of(form, conjuncts_of(property.body, {property.body.root(), !property.quantifiers[0].universal}));
+std::vector<Signed> witness_conjuncts(const Property& property) {
+  return conjuncts_of(property.body, {property.body.root(), !property.quantifiers[0].universal});
 }
+
+Goal witness_goal(NormalForm& form, const Property& property) { return goal_of(form, witness_conjuncts(property)); }
 
 std::vector<Signed> assumptions_of(NormalForm& form) {
   const Formula& formula = form.source();

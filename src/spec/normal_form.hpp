@@ -64,6 +64,7 @@ class NormalForm {
 struct Signed {
   std::uint32_t node;
   bool positive;
+  bool operator==(const Signed&) const = default;
 };
 
 /// What the search looks for: a tuple of traces that satisfies both parts.
@@ -81,6 +82,10 @@ struct Goal {
   std::vector<Signed> rest_parts;
 
   bool has_inner_premises = false;
+  /// A literal that must hold in every step up to the one that completes the rest.
+  NnfId assumed = NormalForm::kTrueFormula;
+  /// A prefix is complete only once it owes no premise either, so that a search meets every atom that can matter.
+  bool never_completes = false;
 
   bool has_premises() const { return premises != NormalForm::kTrueFormula || has_inner_premises; }
   /// No prefix is then more telling than another.
@@ -90,7 +95,8 @@ struct Goal {
 Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts);
 std::vector<Signed> conjuncts_of(const Formula& formula, Signed whole);
 
-/// What refutes a formula of `forall`s, or satisfies one of `exists`s.
+/// The conjuncts that refute a formula of `forall`s, or that satisfy one of `exists`s.
+std::vector<Signed> witness_conjuncts(const Property& property);
 Goal witness_goal(NormalForm& form, const Property& property);
 
 /// The conjuncts of a negated body that are assumptions: its premises, and what stands left of a top-level `->`.

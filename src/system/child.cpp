@@ -14,6 +14,7 @@
 #include <boost/process/start_dir.hpp>
 #include <csignal>
 
+#include "base/memory.hpp"
 #include "hypersafe/source/error.hpp"
 
 namespace hypersafe {
@@ -22,7 +23,7 @@ namespace bp = boost::process;
 
 namespace {
 
-constexpr int kPollMilliseconds = 20;
+constexpr int kPollMilliseconds = 4;
 
 /// No other child may inherit an end of it, or the end of the input would never be seen.
 bp::pipe private_pipe() {
@@ -53,6 +54,7 @@ struct Child::Process {
   bp::pipe errors = private_pipe();
   bp::child child;
   bp::group group;
+  std::optional<CountedChild> counted;
 };
 
 std::optional<std::string> find_program(const std::string& name) {
@@ -71,6 +73,7 @@ Child::Child(const std::vector<std::string>& command, const std::filesystem::pat
                               (bp::std_err > process_->errors), bp::start_dir = directory.string(), process_->group,
                               bp::extend::on_exec_setup = die_with_parent, failure);
   if (failure) throw Error(fmt::format("cannot start '{}': {}", command[0], failure.message()));
+  process_->counted.emplace(process_->child.id());
 }
 
 // The program is reaped only here, so its number cannot be reused while the group may still be signalled.
@@ -118,7 +121,12 @@ bool Child::exchange(int milliseconds) {
 
 bool Child::pump(const Budget& budget, const std::function<bool()>& is_done) {
   while (!is_done()) {
-    budget.check();
+    budget.check_limits();
+    if (budget.must_yield()) {
+      signal(SIGSTOP);
+      budget.check();
+      signal(SIGCONT);
+    }
     const bool had_exited = has_exited();
     if (!exchange(had_exited ? 0 : kPollMilliseconds) && had_exited) return false;
   }

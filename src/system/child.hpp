@@ -13,7 +13,7 @@ namespace hypersafe {
 std::optional<std::string> find_program(const std::string& name);
 
 /// A program that runs without a shell, in a process group of its own. The group dies with this object, and the program
-/// also with this process.
+/// also with this process. Its memory counts against every budget, and it pauses while its budget has no core.
 class Child {
  public:
   /// Throws Error if the program cannot be started.

@@ -5,6 +5,8 @@
 
 #include <cstdio>
 #include <cstring>
+#include <mutex>
+#include <set>
 
 #include "hypersafe/source/error.hpp"
 
@@ -12,20 +14,55 @@ namespace hypersafe {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+constexpr int kMostLinks = 40;
+
+std::mutex temporaries_mutex;
+std::set<fs::path> temporaries;
+
+void note_temporary(const fs::path& path) {
+  const std::lock_guard lock(temporaries_mutex);
+  temporaries.insert(path);
+}
+
+void remove_temporary(const fs::path& path) {
+  const std::lock_guard lock(temporaries_mutex);
+  std::error_code ignored;
+  if (temporaries.erase(path) != 0) fs::remove_all(path, ignored);
+}
+
+}  // namespace
+
+void remove_all_temporaries() {
+  const std::lock_guard lock(temporaries_mutex);
+  std::error_code ignored;
+  for (const fs::path& path : temporaries) fs::remove_all(path, ignored);
+}
+
+void remove_output(const fs::path& path) {
+  std::error_code failure;
+  if (!fs::is_regular_file(path, failure)) return;
+  fs::remove(fs::canonical(path, failure), failure);
+  if (failure) throw Error(fmt::format("cannot replace {}: {}", path.string(), failure.message()));
+}
+
 DraftFile::DraftFile(const fs::path& path) : path_(path), target_(path) {
   std::error_code ignored;
   // A device or a pipe cannot be replaced, and a link is followed rather than overwritten.
   if (!fs::exists(path, ignored) || fs::is_regular_file(path, ignored)) {
-    if (fs::is_symlink(path, ignored)) target_ = fs::weakly_canonical(path, ignored);
+    for (int links = 0; links < kMostLinks && fs::is_symlink(target_, ignored); ++links)
+      target_ = target_.parent_path() / fs::read_symlink(target_, ignored);
     draft_ = fmt::format("{}.{}.part", target_.string(), getpid());
   }
   file_ = std::fopen((draft_.empty() ? target_ : draft_).c_str(), "wbe");
   require(file_ != nullptr);
+  if (!draft_.empty()) note_temporary(draft_);
 }
 
 DraftFile::~DraftFile() {
   std::fclose(file_);
-  if (!draft_.empty()) std::remove(draft_.c_str());
+  remove_temporary(draft_);
 }
 
 void DraftFile::require(bool succeeded) const {
@@ -39,7 +76,6 @@ void DraftFile::write(std::string_view bytes) {
 void DraftFile::commit() {
   require(std::fflush(file_) == 0);
   require(draft_.empty() || (fsync(fileno(file_)) == 0 && std::rename(draft_.c_str(), target_.c_str()) == 0));
-  draft_.clear();
 }
 
 void DraftFile::remove_abandoned(const fs::path& path) {
@@ -63,11 +99,9 @@ TemporaryFolder::TemporaryFolder() {
     throw Error(fmt::format("cannot make a temporary folder: {}", failure ? failure.message() : std::strerror(errno)));
   }
   path_ = fs::absolute(name);
+  note_temporary(path_);
 }
 
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
+TemporaryFolder::~TemporaryFolder() { remove_temporary(path_); }
 
 }  // namespace hypersafe

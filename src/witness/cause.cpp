@@ -9,18 +9,14 @@
 namespace hypersafe::witness {
 namespace {
 
-bool offers(const Offer& offer, Value value) {
-  return std::any_of(offer.values.begin(), offer.values.end(), [&](Interval values) { return values.contains(value); });
-}
-
 class Aligner {
  public:
-  Aligner(Context& context, const Problem& problem, Witness& witness, bool stutter, const Budget& budget)
+  Aligner(Context& context, const Problem& problem, Witness& witness, Stuttering stuttering, const Budget& budget)
       : context_(context),
         problem_(problem),
         model_(*problem.models[0]),
         witness_(witness),
-        stutter_(stutter),
+        stuttering_(stuttering),
         budget_(budget),
         evaluator_(context) {
     constexpr std::size_t kNodeVisits = 20'000'000;
@@ -72,7 +68,7 @@ class Aligner {
       evaluator_.look_at(trace[position == 0 ? 0 : position - 1], chosen);
       for (const Assignment& assignment : (position == 0 ? model_.initial : model_.next).assignments) {
         const Offer offer = offer_of(assignment, model_, evaluator_);
-        if (!offer.faulted() && !offers(offer, chosen[assignment.target]))
+        if (!offer.faulted() && !offer.contains(chosen[assignment.target]))
           chosen[assignment.target] = offer.values.at(0).low;
       }
     }
@@ -88,7 +84,8 @@ class Aligner {
   }
 
   bool is_better(const Witness& aligned) const {
-    if (replay_traces(context_, problem_, aligned, stutter_, budget_) || !settles_formula(context_, problem_, aligned))
+    if (replay_traces(context_, problem_, aligned, stuttering_, budget_) ||
+        !settles_formula(context_, problem_, aligned))
       return false;
     if (aligned.prefix && !ends_with_its_prefix(aligned) && ends_with_its_prefix(witness_)) return false;
     for (std::size_t trace = 0; aligned.loop && trace < aligned.traces.size(); ++trace) {
@@ -110,7 +107,7 @@ class Aligner {
   const Problem& problem_;
   const Model& model_;
   Witness& witness_;
-  bool stutter_;
+  Stuttering stuttering_;
   const Budget& budget_;
   Evaluator evaluator_;
   std::size_t tries_left_ = 0;
@@ -139,7 +136,7 @@ std::vector<Difference> differences_of(const Context& context, const Model& mode
         evaluator.look_at(own[step - 1], own[step]);
         const Offer offer = offer_of(assignment, model, evaluator);
         return std::any_of(traces.begin(), traces.end(), [&](const Trace& other) {
-          return other[step][id] != own[step][id] && offers(offer, other[step][id]);
+          return other[step][id] != own[step][id] && offer.contains(other[step][id]);
         });
       };
 
@@ -150,8 +147,9 @@ std::vector<Difference> differences_of(const Context& context, const Model& mode
   return found;
 }
 
-bool align_traces(Context& context, const Problem& problem, Witness& witness, bool stutter, const Budget& budget) {
-  return Aligner(context, problem, witness, stutter, budget).run();
+bool align_traces(Context& context, const Problem& problem, Witness& witness, Stuttering stuttering,
+                  const Budget& budget) {
+  return Aligner(context, problem, witness, stuttering, budget).run();
 }
 
 }  // namespace hypersafe::witness

@@ -11,6 +11,7 @@ std::vector<Difference> differences_of(const Context& context, const Model& mode
 
 /// Makes the traces agree wherever they can, one difference at a time, and keeps them a witness of the same length.
 /// False if it stopped at its bound on work, with differences left untried.
-bool align_traces(Context& context, const Problem& problem, Witness& witness, bool stutter, const Budget& budget);
+bool align_traces(Context& context, const Problem& problem, Witness& witness, Stuttering stuttering,
+                  const Budget& budget);
 
 }  // namespace hypersafe::witness

@@ -120,11 +120,11 @@ class InnerGraph {
 /// witness and the tableau's state.
 class InnerProduct {
  public:
-  InnerProduct(const Context& context, const Problem& problem, const Witness& witness, bool stutter,
+  InnerProduct(const Context& context, const Problem& problem, const Witness& witness, Stuttering stuttering,
                const Budget& budget)
       : witness_(witness), budget_(budget), evaluator_(context), tableau_(problem.property.body, budget) {
     for (std::size_t trace = witness.traces.size(); trace < problem.models.size(); ++trace) {
-      graphs_.emplace_back(context, problem, trace, stutter, budget);
+      graphs_.emplace_back(context, problem, trace, problem.models[trace]->stutters(stuttering), budget);
     }
     const Tableau::Demand whole{problem.property.body.root(), !problem.property.quantifiers.back().universal};
     const std::uint32_t start = number_of({{whole}, {}});
@@ -253,9 +253,9 @@ class InnerProduct {
 
 }  // namespace
 
-bool inner_traces_answer(const Context& context, const Problem& problem, const Witness& witness, bool stutter,
+bool inner_traces_answer(const Context& context, const Problem& problem, const Witness& witness, Stuttering stuttering,
                          const Budget& budget) {
-  return InnerProduct(context, problem, witness, stutter, budget).has_answer();
+  return InnerProduct(context, problem, witness, stuttering, budget).has_answer();
 }
 
 }  // namespace hypersafe::witness

@@ -30,24 +30,44 @@ class TraceReplay {
         trace_(witness.traces[index]),
         evaluator_(context) {}
 
-  std::optional<std::string> run(bool stutter, const Budget& budget) {
+  std::optional<std::string> run(Stuttering stuttering, const Budget& budget) {
+    const bool stutter = model_.stutters(stuttering);
     if (!judge_initial(model_, trace_[0], evaluator_).allowed()) return "does not start in an initial state";
     bool is_stuck = false;
     const std::size_t steps = witness_.length() - (is_invariant_of_states(context_.exprs, problem_.property) ? 1 : 0);
     for (std::size_t step = 0; step < steps; ++step) {
       if (judge_step(model_, trace_[step], trace_[step + 1], evaluator_).allowed()) continue;
+      const bool is_past_assumptions = model_.has_assumptions && !stutter && step >= witness_.answer_length();
+      if (is_past_assumptions && follows_assignments(trace_[step], trace_[step + 1])) continue;
       is_stuck = stutter && same_state(model_, trace_[step], trace_[step + 1]) &&
                  (is_stuck || !has_step(trace_[step], budget));
       if (!is_stuck) return fmt::format("takes a step from position {} that the model does not allow", step);
     }
     if (const auto& faulty = witness_.faulty_step; faulty && faulty->trace == index_) {
       const Judgement judgement = judge_step(model_, faulty->now, faulty->next, evaluator_);
-      if (judgement.refuted || !judgement.fault) return "does not end in a fault";
+      if (!is_last_state(faulty->now) || judgement.refuted || !judgement.fault) return "does not end in a fault";
     }
     return witness_.loop ? judge_loop(*witness_.loop) : std::nullopt;
   }
 
  private:
+  /// A free variable may take any value there.
+  bool is_last_state(const Valuation& state) const {
+    const std::vector<bool> is_free = model_.free_variables(context_.exprs);
+    for (VarId id = 0; id < state.size(); ++id) {
+      if (!is_free[id] && state[id] != trace_.back()[id]) return false;
+    }
+    return true;
+  }
+
+  bool follows_assignments(const Valuation& now, const Valuation& next) {
+    evaluator_.look_at(now, next);
+    const auto is_followed = [&](const Assignment& assignment) {
+      return offer_of(assignment, model_, evaluator_).contains(next[assignment.target]);
+    };
+    return std::all_of(model_.next.assignments.begin(), model_.next.assignments.end(), is_followed);
+  }
+
   bool has_step(const Valuation& state, const Budget& budget) const {
     const std::vector<bool> in_cone = model_.cone_of_influence(context_.exprs, {});
     std::vector<PlainSteps::Role> roles(in_cone.size(), PlainSteps::Role::Ignored);
@@ -104,9 +124,9 @@ std::vector<VarId> drifting_variables(const Model& model, const Trace& trace, st
 }
 
 std::optional<std::string> replay_traces(const Context& context, const Problem& problem, const Witness& witness,
-                                         bool stutter, const Budget& budget) {
+                                         Stuttering stuttering, const Budget& budget) {
   for (std::size_t index = 0; index < witness.traces.size(); ++index) {
-    if (const std::optional<std::string> flaw = TraceReplay(context, problem, witness, index).run(stutter, budget)) {
+    if (const std::optional<std::string> flaw = TraceReplay(context, problem, witness, index).run(stuttering, budget)) {
       return fmt::format("trace {} {}", problem.property.quantifiers[index].trace, *flaw);
     }
   }

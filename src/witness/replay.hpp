@@ -7,9 +7,9 @@
 namespace hypersafe::witness {
 
 /// Why the traces of a witness are not paths of their models, or no fair loops; nothing if they are.
-/// With `stutter`, a dead end may repeat.
+/// A circuit's assumptions need to hold only during a prefix, unless it stutters.
 std::optional<std::string> replay_traces(const Context& context, const Problem& problem, const Witness& witness,
-                                         bool stutter, const Budget& budget);
+                                         Stuttering stuttering, const Budget& budget);
 
 /// Whether the body is false on the witness for an outermost `forall`, or true for `exists`. Without alternation only.
 bool settles_formula(const Context& context, const Problem& problem, const Witness& witness);

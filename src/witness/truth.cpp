@@ -4,7 +4,6 @@
 #include "witness/unfolding.hpp"
 
 namespace hypersafe::witness {
-namespace {
 
 std::size_t past_depth(const Formula& formula) {
   std::vector<std::size_t> depths;
@@ -15,8 +14,6 @@ std::size_t past_depth(const Formula& formula) {
   }
   return depths.back();
 }
-
-}  // namespace
 
 TruthTable::TruthTable(const Context& context, const Problem& problem, const Witness& witness, bool lacks_last_inputs)
     : loop_(witness.loop.value_or(witness.length())),

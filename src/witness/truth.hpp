@@ -29,6 +29,9 @@ Kleene combine(const Formula::Node& node, OperandValue value_of) {
   return all;
 }
 
+/// How deeply the past operators nest. On a lasso, their values repeat after as many rounds.
+std::size_t past_depth(const Formula& formula);
+
 /// The truth of every subformula at every position of a witness, straight from the definitions. It shares nothing with
 /// the automata. Past the end of a witness without a loop, and where it faults, an atom is Unknown.
 class TruthTable {

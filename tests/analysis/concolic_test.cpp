@@ -15,7 +15,7 @@ class Concolic : public ::testing::Test {
 
   Ran check_example(const std::string& name) const {
     const std::string stem = source_file("models/analysis/" + name);
-    return scratch_.hypersafe({"check", stem + ".smv", stem + ".hq", "--json"});
+    return scratch_.hypersafe({"check", stem + ".smv", stem + ".hq", "--json", "--engine", "concolic"});
   }
 
   Ran check_text(const std::string& model, Arguments arguments = {}) const {
@@ -29,7 +29,6 @@ class Concolic : public ::testing::Test {
 TEST_F(Concolic, FindsTheOneInputThatLeaks) {
   const Ran ran = check_example("backdoor");
   ASSERT_EQ(ran.status, 1) << ran.errors;
-  EXPECT_THAT(ran.errors, HasSubstr("too many to enumerate"));
   EXPECT_EQ(ran.result()["traces"]["A"][0]["command"], 0xdeadbeef);
   EXPECT_EQ(ran.result()["traces"]["A"].size(), 3U);
   EXPECT_EQ(ran.result()["shortest"], true);
@@ -98,14 +97,14 @@ void compare_concolic_with_reference(const std::string& model, const std::string
   const NaiveAnswer answer = check_naively(loaded.context, problem, std::vector(problem.models.size(), &graph));
   if (answer.has_witness && !answer.length) return;
   const Result result = loaded.check(
-      {.dead_ends = stutter ? DeadEnds::Stutter : DeadEnds::Ignore, .depth = kDepth, .engine = Engine::Concolic});
+      {.dead_ends = stutter ? DeadEnds::Stutter : DeadEnds::Ignore, .depth = kDepth, .engine = "concolic"});
   ASSERT_NE(result.verdict, Verdict::Holds);
   // A slow machine may make the solver give up, but never claim too much.
   ASSERT_LT(result.stats.depth, answer.has_witness ? *answer.length : SIZE_MAX);
   if (result.witness) {
     ++found;
     ASSERT_TRUE(answer.has_witness);
-    ASSERT_TRUE(!result.is_shortest() || result.witness->prefix == answer.length);
+    ASSERT_TRUE(!result.is_shortest || result.witness->prefix == answer.length);
   } else {
     ASSERT_TRUE(!answer.has_witness || *answer.length > result.stats.depth);
     ASSERT_TRUE(result.stats.depth == kDepth || !answer.has_witness || *answer.length > kDepth);

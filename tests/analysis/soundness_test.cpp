@@ -116,7 +116,7 @@ TEST(Soundness, CorpusModelsStayInsideTheirSignaturesAndTakeNoDeadArm) {
       const ExprId escapes = is_outside(exprs, loaded.model.names.at(signature.name).term.value, signature.values);
       if (escapes != kFalse) impossible.push_back(Probe::in(CaseArm::Place::Definition, escapes, exprs, faults));
     }
-    const explore::TotalModel total(exprs, loaded.model);
+    const TotalModel total(exprs, loaded.model);
     analysis::ShortSearch search(loaded.context, total, impossible);
     search.run({seeds(100) * 1e7, Budget::kNoLimit}, budget);
     exhausted += search.is_exhaustive() ? 1 : 0;

@@ -39,8 +39,10 @@ def agree(name: str, expected: str, runs: Iterable[Run]) -> None:
 
 
 class Benchmark:
-    def __init__(self, program: Path, folder: Path, families: list[str], chart_file: Path | None) -> None:
+    def __init__(self, program: Path, folder: Path, families: list[str], chart_file: Path | None,
+                 baseline: Path | None) -> None:
         self.program, self.folder, self.families, self.chart_file = program, folder, families, chart_file
+        self.baseline_program = baseline
 
     def ours(self, name: str, *options: str, size: int | None = None, broken: bool = False, runs: int = 3) -> Run:
         write(self.folder, name, FAMILIES[name](*([size] if size else []), broken=broken))
@@ -68,6 +70,21 @@ class Benchmark:
             print(f"\nGeometric mean over {', '.join(HEADLINE)}: {geometric_mean(ratios[n] for n in HEADLINE):.0f}")
         if self.chart_file:
             self.chart_file.write_text(chart.bars(times))
+
+    def baseline(self) -> None:
+        """The two programs take turns, so that a change in the machine's load meets both."""
+        if self.baseline_program is None:
+            print("\nbaseline: skipped, because --baseline is not given")
+            return
+        table("family", "hypersafe", "baseline", "ratio")
+        for name in self.families:
+            for size, turns in [(None, 15), *([(GROWTH[name][1], 2)] if name in GROWTH else [])]:
+                write(self.folder, name, FAMILIES[name](*([size] if size else [])))
+                runs = [[tools.hypersafe(program, self.folder, f"{name}.smv", f"{name}.hq", runs=1)
+                         for program in (self.program, self.baseline_program)] for _ in range(turns)]
+                agree(name, "holds", [run for turn in runs for run in turn])
+                ours, theirs = (min(own, key=lambda run: run.seconds) for own in zip(*runs))
+                row(f"{name}={size}" if size else name, ours.time(), theirs.time(), f"{ours.seconds / theirs.seconds:.2f}")
 
     def twins(self) -> None:
         table("violated twin", "hypersafe", "Rumur", "SPIN")
@@ -143,15 +160,17 @@ def corpus_table(kind: str) -> tuple[Path, list[dict[str, str]]]:
 
 
 def main() -> None:
-    parts = ["peers", "twins", "growth", "extremes", "ranks", "autohyper", "circuits"]
+    parts = ["peers", "baseline", "twins", "growth", "extremes", "ranks", "autohyper", "circuits"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/hypersafe")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--families", nargs="+", choices=list(FAMILIES), default=list(FAMILIES))
     parser.add_argument("--chart", type=Path, help="write the times of the peers part as SVG")
+    parser.add_argument("--baseline", type=lambda path: Path(path).resolve(), help="an earlier build to compare with")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(arguments.program.resolve(), Path(folder), arguments.families, arguments.chart)
+        benchmark = Benchmark(arguments.program.resolve(), Path(folder), arguments.families, arguments.chart,
+                              arguments.baseline)
         for part in arguments.parts:
             if part in ("autohyper", "circuits") and "HYPERSAFE_CORPUS" not in os.environ:
                 print(f"\n{part}: skipped, because HYPERSAFE_CORPUS is not set")

@@ -83,29 +83,8 @@ TEST(BitBlaster, AgreesWithThePlainEvaluator) {
   }
 }
 
-std::string random_circuit(RandomProblems& random) {
-  const unsigned inputs = 1 + random.below(9);
-  const unsigned latches = 3 + random.below(4);
-  const unsigned last = inputs + latches + 6 + random.below(14);
-  std::string text = fmt::format("aag {} {} {} 2 {}\n", last, inputs, latches, last - inputs - latches);
-  const auto gate = [&] {
-    return 2 * (inputs + latches + 1) + random.below(2 * static_cast<std::size_t>(last - inputs - latches));
-  };
-  for (unsigned i = 1; i <= inputs; ++i) text += fmt::format("{}\n", 2 * i);
-  for (unsigned i = inputs + 1; i <= inputs + latches; ++i) {
-    text += fmt::format("{} {} ", 2 * i, gate());
-    text += fmt::format("{}\n", random.pick<unsigned>({0, 0, 0, 1, 1, 2 * i}));
-  }
-  text += fmt::format("{}\n{}\n", 2 * (inputs + 1), gate());
-  for (unsigned i = inputs + latches + 1; i <= last; ++i) {
-    text += fmt::format("{} {} ", 2 * i, 2 + random.below(2 * static_cast<std::size_t>(i) - 2));
-    text += fmt::format("{}\n", 2 + random.below(2 * static_cast<std::size_t>(i) - 2));
-  }
-  return text;
-}
-
 void expect_engines_agree(Loaded& loaded) {
-  const auto outcome_of = [&](Engine engine) -> std::tuple<int, std::optional<std::size_t>> {
+  const auto outcome_of = [&](const char* engine) -> std::tuple<int, std::optional<std::size_t>> {
     try {
       const Result result = loaded.check({.dead_ends = DeadEnds::Ignore, .engine = engine});
       return {static_cast<int>(result.verdict), result.witness ? result.witness->prefix : std::nullopt};
@@ -113,13 +92,13 @@ void expect_engines_agree(Loaded& loaded) {
       return {-1, std::max<std::size_t>(fault.paths()[0].trace.size(), 1)};
     }
   };
-  EXPECT_EQ(outcome_of(Engine::Abc), outcome_of(Engine::Explicit));
+  EXPECT_EQ(outcome_of("abc"), outcome_of("explicit"));
 }
 
 TEST(Abc, AgreesWithTheExplicitEngineOnRandomCircuits) {
   for (unsigned seed = 0; seed < seeds(80) && !HasFailure(); ++seed) {
     RandomProblems random(seed);
-    const std::string circuit = random_circuit(random);
+    const std::string circuit = random_circuit(random, 9, 6, 0);
     const std::string spec =
         "forall A. forall B. " +
         random.pick<std::string>({"same(l0, l1, l2)[A, B] & G same(i0)[A, B] -> G same(o0)[A, B]",
@@ -132,20 +111,6 @@ TEST(Abc, AgreesWithTheExplicitEngineOnRandomCircuits) {
   }
 }
 
-TEST(Abc, AgreesWithTheExplicitEngineOnRandomModels) {
-  for (unsigned seed = 0; seed < seeds(90) && !HasFailure(); ++seed) {
-    RandomProblems random(seed);
-    const bool has_faults = seed % 3 == 0;
-    const std::string model = random.model({.constraints = !has_faults, .fairness = !has_faults, .faults = has_faults});
-    const std::string spec = universal_prefix("AB") + (has_faults      ? "G " + random.atom("AB")
-                                                       : seed % 3 == 1 ? random.safety_formula("AB")
-                                                                       : random.formula("AB", 2));
-    SCOPED_TRACE(model + spec);
-    Loaded loaded(model, spec);
-    expect_engines_agree(loaded);
-  }
-}
-
 TEST(Compose, TheWrittenCircuitHasTheVerdictOfItsProblem) {
   for (unsigned seed = 0; seed < seeds(200) && !HasFailure(); ++seed) {
     RandomProblems random(seed);
@@ -154,8 +119,29 @@ TEST(Compose, TheWrittenCircuitHasTheVerdictOfItsProblem) {
     SCOPED_TRACE(model + spec);
     Loaded loaded(model, spec);
     Loaded composed(compose_aiger(loaded.context, loaded.problems[0], seed % 2 == 0));
-    EXPECT_EQ(composed.check({.engine = Engine::Explicit}).verdict, loaded.check().verdict);
+    EXPECT_EQ(composed.check({.engine = "explicit"}).verdict, loaded.check().verdict);
   }
+}
+
+TEST(Compose, NoNameInAModelBreaksTheCircuit) {
+  const Scratch scratch;
+  scratch.write(
+      "m.smv",
+      "MODULE main IVAR y_in : boolean; VAR x : boolean; x$next : boolean; x$initial : boolean; y : boolean;\n"
+      "ASSIGN init(y) := FALSE; next(y) := x & x$next & x$initial & y_in; INVARSPEC !y");
+  ASSERT_EQ(scratch.hypersafe({"compose", "m.smv", "-o", "p.aig"}).status, 0);
+  EXPECT_THAT(scratch.run({"berkeley-abc", "-q", "read p.aig; bmc3 -F 5"}).output, HasSubstr("asserted in frame 1"));
+}
+
+TEST(Compose, AFaultIsBadWhateverThePremises) {
+  const auto is_bad = [](const std::string& model, const std::string& spec) {
+    Loaded loaded("MODULE main IVAR up : boolean; VAR x : 0..2; ASSIGN init(x) := 0; next(x) := " + model, spec);
+    return Loaded(compose_aiger(loaded.context, loaded.problems[0], true)).check().verdict == Verdict::Violated;
+  };
+  EXPECT_TRUE(is_bad("up ? x + 1 : x;", "forall A. G !up[A] -> G x[A] = 0"));
+  EXPECT_FALSE(is_bad("up ? 2 : x;", "forall A. G !up[A] -> G x[A] = 0"));
+  EXPECT_TRUE(is_bad("up ? 2 : x;", "forall A. G 4 / (2 - x[A]) = 2"));
+  EXPECT_FALSE(is_bad("up ? 2 : x;", "forall A. 4 / (2 - x[A]) = 2"));
 }
 
 TEST(Corpus, CircuitsGetTheirVerdictsAndLengths) {

@@ -99,7 +99,7 @@ TEST_F(Verilog, MissingProgramsAreNamedByTheirPackages) {
                        "--observe", "done", "-o", "p.aig"})
                 .status,
             0);
-  const Ran ran = without({"check", "p.aig"});
+  const Ran ran = without({"check", "p.aig", "--depth", "3"});
   EXPECT_EQ(ran.status, 3);
   EXPECT_THAT(ran.output, HasSubstr("package berkeley-abc"));
 }
@@ -114,7 +114,14 @@ TEST_F(Verilog, NothingOutlivesARunThatIsInterrupted) {
        write("s.hq", "forall A. forall B. G (a[A] = b[B] & b[A] = a[B] -> a[A] * b[A] = a[B] * b[B] & !out[A])")},
       path());
   const Budget budget;
-  ASSERT_TRUE(child.pump(budget, [&] { return !child.errors.empty() && !std::filesystem::is_empty(path() / "tmp"); }));
+  const auto has_circuit = [&] {
+    std::error_code ignored;
+    const std::filesystem::directory_iterator folders(path() / "tmp");
+    return std::any_of(begin(folders), end(folders), [&](const auto& folder) {
+      return std::filesystem::exists(folder.path() / "product.aig", ignored);
+    });
+  };
+  ASSERT_TRUE(child.pump(budget, has_circuit));
   child.signal(SIGINT);
   EXPECT_EQ(child.finish(budget), 3);
   EXPECT_TRUE(std::filesystem::is_empty(path() / "tmp"));

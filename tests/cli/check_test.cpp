@@ -134,16 +134,18 @@ TEST_F(Check, ASearchThatIsCutShortIsUnknown) {
        {std::string(kEndlessSpec), std::string("forall A. F G x[A] != 0ud60_987654321987654321"),
         std::string("forall A. exists B. G x[A] = x[B]")}) {
     EXPECT_EQ(check(kEndless, spec, {"--json", "--timeout", "0.2"}).result()["reason"], "timeout");
-    EXPECT_EQ(check(kEndless, spec, {"--json", "--memory", "80M"}).result()["reason"], "memory");
+    EXPECT_EQ(check(kEndless, spec, {"--json", "--memory", "80M", "--engine", "explicit"}).result()["reason"],
+              "memory");
   }
 }
 
 TEST_F(Check, CtrlCEndsWithUnknown) {
   // The note about the first property shows that the handler is in place.
   write("m.smv", std::string("MODULE main ") + kEndless);
-  Child child({HYPERSAFE_PROGRAM, "check", "m.smv",
-               write("s.hq", fmt::format("property a: forall A. TRUE; property b: {};", kEndlessSpec))},
-              path());
+  Child child(
+      {HYPERSAFE_PROGRAM, "check", "m.smv",
+       write("s.hq", fmt::format("property a: forall A. TRUE; property b: {};", kEndlessSpec)), "--engine", "explicit"},
+      path());
   const Budget budget;
   ASSERT_TRUE(child.pump(budget, [&] { return !child.output.empty(); }));
   child.signal(SIGINT);

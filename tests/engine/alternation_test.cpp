@@ -9,25 +9,6 @@
 namespace hypersafe::testing {
 namespace {
 
-/// Calls `visit` for each fair lasso of up to `most` steps that extends the path.
-void for_each_lasso(const Loaded& loaded, const NaiveGraph& graph, std::vector<std::size_t>& path, Trace& trace,
-                    std::size_t most, const std::function<void(const Witness&)>& visit) {
-  const Budget budget({}, SIZE_MAX);
-  for (const NaiveGraph::Step& step : graph.steps[path.back()]) {
-    trace.push_back(step.now);
-    for (std::size_t loop = 0; loop < path.size(); ++loop) {
-      if (path[loop] != step.target) continue;
-      Witness lasso{.traces = {trace}, .loop = loop};
-      lasso.traces[0].push_back(trace[loop]);
-      if (!witness::replay_traces(loaded.context, loaded.problems[0], lasso, true, budget)) visit(lasso);
-    }
-    path.push_back(step.target);
-    if (trace.size() < most) for_each_lasso(loaded, graph, path, trace, most, visit);
-    path.pop_back();
-    trace.pop_back();
-  }
-}
-
 // The checker confirms every witness by itself; this also looks for witnesses that it missed.
 TEST(Alternation, MethodsAgreeAndMissNoShortLasso) {
   std::map<std::string, int> uses;
@@ -56,14 +37,13 @@ TEST(Alternation, MethodsAgreeAndMissNoShortLasso) {
     const NaiveGraph graph(loaded.context, loaded.model, stutter);
     const Budget budget({}, SIZE_MAX);
     int lassos_left = 60;
-    for (const std::size_t start : graph.initial) {
-      std::vector path{start};
-      Trace trace;
-      for_each_lasso(loaded, graph, path, trace, graph.steps[start].size() > 4 ? 2 : 4, [&](const Witness& lasso) {
-        ASSERT_TRUE(--lassos_left < 0 ||
-                    witness::inner_traces_answer(loaded.context, loaded.problems[0], lasso, stutter, budget));
-      });
-    }
+    const auto is_wide = [&](std::size_t start) { return graph.steps[start].size() > 4; };
+    const std::size_t most = std::any_of(graph.initial.begin(), graph.initial.end(), is_wide) ? 2 : 4;
+    const Stuttering stuttering = stutter ? Stuttering::All : Stuttering::None;
+    for_each_lasso(loaded.context, loaded.problems[0], graph, most, [&](const Witness& lasso) {
+      ASSERT_TRUE(--lassos_left < 0 ||
+                  witness::inner_traces_answer(loaded.context, loaded.problems[0], lasso, stuttering, budget));
+    });
   }
   EXPECT_EQ(uses.size(), 3U);
 }

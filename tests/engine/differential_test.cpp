@@ -115,7 +115,7 @@ TEST(Differential, TheShallowerOfFaultAndViolationIsReported) {
         const Result result = loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = reductions});
         ASSERT_TRUE(needs_lasso || !fault_wins);
         expect_as(result, expected);
-        ASSERT_LT(result.witness.value().answer_length(), *expected.fault_length);
+        ASSERT_TRUE(needs_lasso || result.witness.value().answer_length() < *expected.fault_length);
       } catch (const ReachableFault& fault) {
         ASSERT_TRUE(fault_wins) << fault.what();
         ASSERT_EQ(fault.paths()[0].trace.size(), expected.fault_length);

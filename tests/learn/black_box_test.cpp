@@ -81,7 +81,9 @@ TEST_F(BlackBoxes, NoDifferenceIsUnknownUnlessABoundIsStated) {
   const Ran tested = scratch.hypersafe(Arguments{"diff", "--alphabet", "a b", "--tests", "100", "--json"} + both);
   EXPECT_EQ(tested.status, 3);
   EXPECT_EQ(tested.json()["reason"], "hypothesis");
-  const Ran bounded = scratch.hypersafe(Arguments{"diff", "--alphabet", "a b", "--oracle", "wp"} + both);
+  const Arguments by_wp{"diff", "--alphabet", "a b", "--oracle", "wp"};
+  EXPECT_EQ(scratch.hypersafe(by_wp + both).status, 3);
+  const Ran bounded = scratch.hypersafe(by_wp + Arguments{"--extra-states", "2"} + both);
   EXPECT_EQ(bounded.status, 0);
   EXPECT_THAT(bounded.output, HasSubstr("exact if the black box has at most 4 states"));
 }
@@ -111,8 +113,9 @@ TEST_F(BlackBoxes, CheckRefinesTheModelWhenTheProgramDisagreesWithACounterexampl
 
 TEST_F(BlackBoxes, CheckRunsALoopOnTheProgram) {
   const std::string spec = scratch.write("s.hq", "forall A. F accepting[A]");
-  const Ran ran = scratch.hypersafe(Arguments{"check", spec, "--alphabet", "a", "--oracle", "wp", "--json"} +
-                                    serving("echo $((${#word} >= 20))"));
+  const Ran ran =
+      scratch.hypersafe(Arguments{"check", spec, "--alphabet", "a", "--oracle", "wp", "--extra-states", "2", "--json"} +
+                        serving("echo $((${#word} >= 20))"));
   EXPECT_EQ(ran.result()["verdict"], "holds");
   EXPECT_EQ(ran.json()["learned"]["states"], 21);
 }

@@ -7,7 +7,8 @@
 
 namespace hypersafe::testing {
 
-/// A model and a spec from text, checked in this process. Without a spec, the model's own are taken.
+/// A model and a spec from text, checked in this process. Without a spec, the model's own are taken. Unless the options
+/// say otherwise it uses the explicit engine alone, on one thread.
 class Loaded {
  public:
   explicit Loaded(const std::string& model_text, const std::string& spec_text = "")
@@ -21,6 +22,7 @@ class Loaded {
 
   Result check(Options options = {}, std::size_t index = 0) {
     if (options.threads == 0) options.threads = 1;
+    if (options.engine.empty()) options.engine = "explicit";
     return Checker(context, std::move(options), budget_).check(problems.at(index));
   }
 

@@ -1,6 +1,7 @@
 #include <map>
 
 #include "support/reference.hpp"
+#include "witness/replay.hpp"
 
 namespace hypersafe::testing {
 namespace {
@@ -57,6 +58,30 @@ NaiveGraph::NaiveGraph(const Context& context, const Model& model, bool stutter)
     has_dead_end = true;
     for (const Valuation& now : stutter ? with_inputs : std::vector<Valuation>{}) out.push_back({now, id});
   }
+}
+
+void for_each_lasso(const Context& context, const Problem& problem, const NaiveGraph& graph, std::size_t most,
+                    const std::function<void(const Witness&)>& visit) {
+  const Budget budget({}, SIZE_MAX);
+  std::vector<std::size_t> path;
+  Trace trace;
+  const std::function<void(std::size_t)> extend = [&](std::size_t state) {
+    if (path.size() == most) return;
+    path.push_back(state);
+    for (const NaiveGraph::Step& step : graph.steps[state]) {
+      trace.push_back(step.now);
+      for (std::size_t loop = 0; loop < path.size(); ++loop) {
+        if (path[loop] != step.target) continue;
+        Witness lasso{.traces = {trace}, .loop = loop};
+        lasso.traces[0].push_back(trace[loop]);
+        if (!witness::replay_traces(context, problem, lasso, Stuttering::All, budget)) visit(lasso);
+      }
+      extend(step.target);
+      trace.pop_back();
+    }
+    path.pop_back();
+  };
+  for (const std::size_t start : graph.initial) extend(start);
 }
 
 }  // namespace hypersafe::testing

@@ -48,8 +48,8 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
-std::vector<Row> corpus_table(const std::string& relative) {
-  const std::vector<std::string> lines = split(read_bytes(corpus_file(relative)), '\n');
+std::vector<Row> read_table(const std::filesystem::path& file) {
+  const std::vector<std::string> lines = split(read_bytes(file), '\n');
   const std::vector<std::string> names = split(lines.at(0), '\t');
   std::vector<Row> rows(lines.size() - 1);
   for (std::size_t row = 0; row < rows.size(); ++row) {

@@ -46,8 +46,9 @@ std::string source_file(const std::string& relative);
 /// The path of a file under HYPERSAFE_CORPUS; empty if that is not set.
 std::string corpus_file(const std::string& relative);
 using Row = std::map<std::string, std::string>;
-/// The rows of a table in the corpus, by the names in its first line.
-std::vector<Row> corpus_table(const std::string& relative);
+/// The rows of a table, by the names in its first line.
+std::vector<Row> read_table(const std::filesystem::path& file);
+inline std::vector<Row> corpus_table(const std::string& relative) { return read_table(corpus_file(relative)); }
 std::vector<std::string> split(std::string_view text, char separator);
 
 }  // namespace hypersafe::testing

@@ -8,12 +8,20 @@ namespace hypersafe::testing {
 using Strings = std::vector<std::string>;
 
 std::string RandomProblems::declare(const std::string& section) {
-  const std::vector<Strings> domains{{"FALSE", "TRUE"},    {"FALSE", "TRUE"}, {"0", "1", "2"},
-                                     {"0", "1", "2", "3"}, {"lo", "hi"},      {"lo", "mid", "top"}};
+  std::vector<Strings> domains{{"FALSE", "TRUE"},    {"FALSE", "TRUE"}, {"0", "1", "2"},
+                               {"0", "1", "2", "3"}, {"lo", "hi"},      {"lo", "mid", "top"}};
+  if (shape_.odd_numbers)
+    domains = {{"FALSE", "TRUE"}, {"1", "2", "3"}, {"-3", "-2", "-1"}, {"-2", "-1", "0", "1", "2"}, {"-1", "4", "5"}};
   const Variable variable{fmt::format("v{}", variables_.size()), pick(domains), section == "IVAR"};
   variables_.push_back(variable);
   const std::string type = variable.is_boolean() ? "boolean" : fmt::format("{{{}}}", fmt::join(variable.values, ", "));
   return fmt::format("{} {} : {};\n", section, variable.name, type);
+}
+
+std::string RandomProblems::odd_number(const std::string& name) {
+  const auto form =
+      pick<std::string>({"({} / 2)", "({} / -2)", "({} / 3)", "({} mod 2)", "({} mod 3)", "(({} + 3) / 4)"});
+  return fmt::format(fmt::runtime(form), name);
 }
 
 std::string RandomProblems::term(const Variable& like, Reads reads) {
@@ -23,6 +31,11 @@ std::string RandomProblems::term(const Variable& like, Reads reads) {
   if (like.is_number() && other.is_number()) {
     if (shape_.faults && one_in(3))
       return fmt::format(fmt::runtime(pick<std::string>({"({} + 1)", "(2 / {})", "({} - 1)"})), name);
+    if (shape_.odd_numbers) {
+      const std::string test = odd_number(name) + " = " + pick<std::string>({"0", "1", "-1"});
+      const std::string then = pick(like.values);
+      return fmt::format("({} ? {} : {})", test, then, other.values == like.values ? name : pick(like.values));
+    }
     const unsigned factor = 1 + below(2);
     return fmt::format("(({} * {} + {}) mod {})", name, factor, below(3), like.values.size());
   }
@@ -92,10 +105,20 @@ std::string RandomProblems::atom(const std::string& traces) {
   const Variable variable = pick(variables_);
   const unsigned first = below(traces.size());
   const char second = traces[(first + 1) % traces.size()];
+  if (shape_.odd_numbers && variable.is_number() && one_in(2)) {
+    const std::string number = odd_number(fmt::format("{}[{}]", variable.name, traces[first]));
+    return fmt::format("({} = {})", number, below(2));
+  }
   const auto relation = pick(variable.is_number() ? Strings{"=", "=", "!=", "<", "<="} : Strings{"=", "=", "!="});
   const std::string right =
       traces.size() > 1 && one_in(2) ? fmt::format("{}[{}]", variable.name, second) : pick(variable.values);
   return fmt::format("({}[{}] {} {})", variable.name, traces[first], relation, right);
+}
+
+std::pair<std::string, std::string> RandomProblems::faulting_atom(char trace) {
+  const std::string is_zero = atom(std::string(1, trace));
+  const std::string other = atom(std::string(1, trace));
+  return {fmt::format("(6 / ({} ? 0 : {} ? 2 : 3) = 3)", is_zero, other), is_zero};
 }
 
 std::string RandomProblems::formula(const std::string& traces, unsigned operators) {
@@ -137,9 +160,39 @@ std::string RandomProblems::safety_formula(const std::string& traces) {
   return fmt::format(fmt::runtime(form), parts[0], parts[1], parts[2], parts[3]);
 }
 
+std::string random_circuit(RandomProblems& random, unsigned most_inputs, unsigned most_latches, unsigned constraints) {
+  const unsigned inputs = 1 + random.below(most_inputs);
+  const unsigned latches = 3 + random.below(most_latches - 2);
+  const unsigned last = inputs + latches + 6 + random.below(14);
+  std::string text =
+      fmt::format("aag {} {} {} 2 {} 1 {}\n", last, inputs, latches, last - inputs - latches, constraints);
+  const auto gate = [&] {
+    return 2 * (inputs + latches + 1) + random.below(2 * static_cast<std::size_t>(last - inputs - latches));
+  };
+  for (unsigned i = 1; i <= inputs; ++i) text += fmt::format("{}\n", 2 * i);
+  for (unsigned i = inputs + 1; i <= inputs + latches; ++i) {
+    text += fmt::format("{} {} ", 2 * i, gate());
+    text += fmt::format("{}\n", random.pick<unsigned>({0, 0, 0, 1, 1, 2 * i}));
+  }
+  text += fmt::format("{0}\n{1}\n{0}\n", 2 * (inputs + 1), gate());
+  // Most gates are rarely true.
+  for (unsigned i = 0; i < constraints; ++i) text += fmt::format("{}\n", gate() | 1);
+  for (unsigned i = inputs + latches + 1; i <= last; ++i) {
+    text += fmt::format("{} {} ", 2 * i, 2 + random.below(2 * static_cast<std::size_t>(i) - 2));
+    text += fmt::format("{}\n", 2 + random.below(2 * static_cast<std::size_t>(i) - 2));
+  }
+  return text;
+}
+
 std::string universal_prefix(const std::string& traces) {
   std::string prefix;
   for (const char trace : traces) prefix += fmt::format("forall {}. ", trace);
+  return prefix;
+}
+
+std::string existential_prefix(const std::string& traces) {
+  std::string prefix;
+  for (const char trace : traces) prefix += fmt::format("exists {}. ", trace);
   return prefix;
 }
 

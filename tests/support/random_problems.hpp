@@ -11,6 +11,8 @@ struct ModelShape {
   bool constraints = true;  ///< INIT, INVAR and TRANS, and so dead ends
   bool fairness = true;
   bool faults = false;
+  /// Ranges that are negative, offset or have gaps, and `/` and `mod` on them.
+  bool odd_numbers = false;
 };
 
 /// Writes small SMV models, and then formulas about the last one. A seed gives the same text on every platform.
@@ -29,6 +31,8 @@ class RandomProblems {
 
   /// A condition on the current position of the traces, which are named by letters.
   std::string atom(const std::string& traces);
+  /// An atom on one trace that divides by zero where the second condition holds.
+  std::pair<std::string, std::string> faulting_atom(char trace);
   /// Any formula with at most this many temporal operators.
   std::string formula(const std::string& traces, unsigned operators);
   /// Mostly what users write: invariants, under premises that the copies agree.
@@ -41,12 +45,13 @@ class RandomProblems {
     bool is_input = false;
 
     bool is_boolean() const { return values[0] == "FALSE"; }
-    bool is_number() const { return values[0] == "0"; }
+    bool is_number() const { return !is_boolean() && std::isalpha(values[0][0]) == 0; }
   };
   enum class Reads { State, Inputs, Next };
 
   std::string declare(const std::string& section);
   std::string term(const Variable& like, Reads reads);
+  std::string odd_number(const std::string& name);
   std::string condition(Reads reads, unsigned depth);
   std::string right_side(const Variable& target, Reads reads, unsigned depth);
   std::string agreement(const std::string& traces);
@@ -56,6 +61,10 @@ class RandomProblems {
   std::vector<Variable> variables_;
 };
 
+/// An AIGER file with the outputs `o0` and `o1`, of which the first is also a bad state.
+std::string random_circuit(RandomProblems& random, unsigned most_inputs, unsigned most_latches, unsigned constraints);
+
 std::string universal_prefix(const std::string& traces);
+std::string existential_prefix(const std::string& traces);
 
 }  // namespace hypersafe::testing

@@ -30,10 +30,11 @@ class NaiveProduct {
     const std::vector<bool> goes_on = fair_nodes();
     NaiveAnswer answer;
     for (std::size_t id = 0; id < nodes_.size(); ++id) {
+      const bool is_complete = monitor_.is_finite() && depths_[id] != 0 && monitor_.is_complete(nodes_[id].second);
+      if (is_complete && !answer.length_of_any_prefix) answer.length_of_any_prefix = depths_[id];
       if (!goes_on[id]) continue;
       answer.has_witness = true;
-      if (!answer.length && monitor_.is_finite() && depths_[id] != 0 && monitor_.is_complete(nodes_[id].second))
-        answer.length = depths_[id];
+      if (is_complete && !answer.length) answer.length = depths_[id];
     }
     return answer;
   }

@@ -2,6 +2,7 @@
 
 #include "hypersafe/model/evaluator.hpp"
 #include "hypersafe/spec/read.hpp"
+#include "hypersafe/witness/witness.hpp"
 
 /// A deliberately naive checker. It shares nothing with the engine but the plain evaluator.
 namespace hypersafe::testing {
@@ -30,10 +31,16 @@ struct NaiveAnswer {
   bool has_witness = false;
   /// The shortest prefix of such traces, if the goal is premises and a finite rest.
   std::optional<std::size_t> length;
+  /// The same, were a prefix to count even if it cannot go on.
+  std::optional<std::size_t> length_of_any_prefix;
   bool has_traces = false;
 };
 
 /// For a formula without alternation, over a graph per trace. A path into a fault counts as going on.
 NaiveAnswer check_naively(const Context& context, const Problem& problem, const std::vector<const NaiveGraph*>& graphs);
+
+/// Calls `visit` for each fair lasso of the problem's first model that has up to `most` steps.
+void for_each_lasso(const Context& context, const Problem& problem, const NaiveGraph& graph, std::size_t most,
+                    const std::function<void(const Witness&)>& visit);
 
 }  // namespace hypersafe::testing

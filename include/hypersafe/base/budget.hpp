@@ -9,6 +9,8 @@
 
 namespace hypersafe {
 
+class CoreShare;
+
 enum class StopCause { Timeout, Memory, Interrupted };
 
 /// Thrown out of any search that may not go on. A search that was cut short never returns normally.
@@ -26,37 +28,57 @@ class Stopped : public std::exception {
   StopCause cause_;
 };
 
-/// The time and memory that a run may use. Safe to share between threads.
+/// The time and memory that a run may use, together with its child processes. Safe to share between threads.
 class Budget {
  public:
   static constexpr double kNoLimit = 1e9;  ///< seconds; it keeps a deadline inside the clock's range
 
   /// Without `memory_bytes`, the limit is most of what the machine or its cgroup allows.
   explicit Budget(std::optional<double> seconds = {}, std::optional<std::size_t> memory_bytes = {});
+  /// For work that ends with `whole`, and that runs only while `share` has a core for it.
+  Budget(const Budget& whole, CoreShare& share);
 
   /// Runs work that is worth only so long, under a budget that also ends when this one does. False if it was stopped.
+  /// Time in which the work is paused does not count.
   bool attempt(double seconds, const std::function<void(const Budget&)>& work) const;
 
   /// Safe in a signal handler.
   void interrupt() const { interrupted_.store(true, std::memory_order_relaxed); }
 
-  /// Throws Stopped once the budget is spent. Cheap enough to call every few microseconds.
+  /// Throws Stopped once the budget is spent, and waits while the core is needed elsewhere. Cheap enough to call every
+  /// few microseconds.
   void check() const;
+  /// As `check`, but it never waits. For a thread whose work goes on in another thread or process.
+  void check_limits() const;
+  /// Whether `check` would wait.
+  bool must_yield() const;
+  /// Why no work at all can go on. Memory is no such cause, since it can be freed.
+  std::optional<StopCause> end() const { return end_at(Clock::now()); }
 
   /// Throws Stopped unless the process may grow by `bytes`.
   void reserve(std::size_t bytes) const;
-
   bool affords(std::size_t bytes) const;
-  std::size_t spare_bytes() const;
+  std::size_t memory_limit() const { return memory_limit_; }
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  std::optional<StopCause> end_at(Clock::time_point now) const;
+  void count_running_time(Clock::time_point now) const;
+
   const Budget* whole_ = nullptr;
+  CoreShare* share_ = nullptr;
   Clock::time_point deadline_ = Clock::time_point::max();
   std::size_t memory_limit_;
+  /// Of an attempt.
+  std::optional<Clock::duration> running_time_limit_;
+  mutable std::atomic<Clock::rep> running_time_ = 0;
+  mutable std::atomic<Clock::time_point> counted_until_{Clock::now()};
   mutable std::atomic<bool> interrupted_ = false;
   mutable std::atomic<Clock::time_point> next_memory_check_{Clock::time_point::min()};
 };
+
+/// Why `work` was cut short, if it was.
+std::optional<StopCause> stop_of(const std::function<void()>& work);
 
 }  // namespace hypersafe

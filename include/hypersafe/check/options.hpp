@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <string>
 
 #include "hypersafe/base/cluster.hpp"
-#include "hypersafe/compose/reductions.hpp"
+#include "hypersafe/engines/stats.hpp"
 
 namespace hypersafe {
 
@@ -15,15 +16,11 @@ enum class DeadEnds {
   Stutter,  ///< a path that ends repeats its last state
 };
 
-enum class Engine { Auto, Explicit, Abc, Concolic };
-
-struct Progress {
-  std::size_t depth = 0;
-  std::uint64_t states = 0;
-};
+/// What `Options::engine` may be.
+std::vector<std::string> engine_names();
 
 struct Options {
-  unsigned threads = 0;  ///< 0 for one per core
+  unsigned threads = 0;  ///< for all engines together; 0 for one per core
   DeadEnds dead_ends = DeadEnds::Compare;
   std::optional<std::size_t> depth;
   Reductions reductions;
@@ -33,15 +30,18 @@ struct Options {
   bool general_method = false;
   /// Called often, on any one thread at a time.
   std::function<void(const Progress&)> progress;
-  Engine engine = Engine::Auto;
+  /// Empty for all of them together.
+  std::string engine;
   /// If set, breadth-first searches are spread over it, and every rank must check the same problems.
   Cluster* cluster = nullptr;
   /// If not empty, breadth-first searches are saved in this folder, and resumed from it. Not with a cluster.
   std::string checkpoints;
-  /// Told at once of a note that the result will also carry.
+  /// Told of what cannot wait for the result, on any one thread at a time.
   std::function<void(const std::string&)> notify;
   /// The budget has a deadline, so a search that cannot be exhaustive goes on until then.
   bool has_timeout = false;
+  /// Vacuity is decided however long that takes.
+  bool settles_vacuity = false;
 };
 
 }  // namespace hypersafe

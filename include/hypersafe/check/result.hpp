@@ -1,25 +1,11 @@
 #pragma once
 
-#include "hypersafe/compose/reductions.hpp"
+#include "hypersafe/engines/stats.hpp"
 #include "hypersafe/witness/witness.hpp"
 
 namespace hypersafe {
 
 enum class Verdict { Holds, Violated, Unknown };
-
-enum class Reason { Timeout, Memory, Interrupted, States, Hypothesis, Depth, Deadlock, NoTraces, Unsupported, TooWide };
-
-struct Stats {
-  std::uint64_t states = 0;  ///< of the product, as stored
-  std::uint64_t transitions = 0;
-  std::uint64_t model_states = 0;
-  /// The positions that were fully checked: no witness is this short. Only breadth-first methods count them.
-  std::size_t depth = 0;
-  double seconds = 0;
-  std::vector<Saving> savings;
-  /// Set by the concolic search: whether a term that the solver gave up on was given a concrete value.
-  std::optional<bool> made_concrete;
-};
 
 /// A shortest path to a state without a successor.
 struct DeadEnd {
@@ -31,12 +17,16 @@ struct Result {
   Verdict verdict = Verdict::Unknown;
   std::optional<Reason> reason;  ///< set exactly if the verdict is Unknown
   std::string method;
-  /// Sentences about the choice of method.
+  /// Sentences on why engines gave up, and on what a verdict leaves open.
   std::vector<std::string> notes;
 
   /// It has been replayed. Under Reason::Deadlock, it is that of the reading that has one.
   std::optional<Witness> witness;
   bool witness_stutters = false;
+  /// The witness is a prefix, and there is no shorter one.
+  bool is_shortest = false;
+  /// The witness was saved earlier, not searched for.
+  bool is_saved = false;
   /// Without alternation, the part of the formula that the witness turns on.
   std::optional<Blame> blame;
   /// For a counterexample over several copies of one model.
@@ -46,8 +36,8 @@ struct Result {
 
   /// The nodes of the formula that are its premises.
   std::vector<std::uint32_t> premises;
-  /// No tuple of traces meets them.
-  bool is_vacuous = false;
+  /// It holds because no tuple of traces meets them. Nothing if that was not determined.
+  std::optional<bool> is_vacuous;
 
   std::optional<DeadEnd> dead_end;
   /// Under Reason::Deadlock, the verdicts. Unknown means that there is no trace.
@@ -55,10 +45,6 @@ struct Result {
   Verdict if_stuttered = Verdict::Unknown;
 
   Stats stats;
-
-  bool is_shortest() const {
-    return witness && witness->prefix && (!stats.made_concrete.has_value() || stats.depth + 1 == *witness->prefix);
-  }
 };
 
 /// What became of a saved witness.

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ class Context {
   Context() = default;
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
+
+  /// A copy for another thread, in which the same ids, symbols and faults are valid. This one must outlive it.
+  std::unique_ptr<Context> fork() const;
 
   Exprs exprs;
   std::vector<Remark> warnings;

@@ -63,6 +63,9 @@ struct Offer {
   std::optional<Value> outside;  ///< an offered value that the target cannot take
 
   bool faulted() const { return fault != kNoExpr || outside; }
+  bool contains(Value value) const {
+    return std::any_of(values.begin(), values.end(), [&](Interval offered) { return offered.contains(value); });
+  }
 };
 
 Offer offer_of(const Assignment& assignment, const Model& model, Evaluator& evaluator);

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "hypersafe/base/budget.hpp"
 #include "hypersafe/model/interval.hpp"
 
 namespace hypersafe {
@@ -41,14 +42,29 @@ class Exprs {
  public:
   Exprs();
 
+  /// While it lives, building expressions checks a budget, and so may throw Stopped.
+  class Watch {
+   public:
+    Watch(Exprs& exprs, const Budget& budget) : exprs_(exprs), before_(std::exchange(exprs.budget_, &budget)) {}
+    Watch(const Watch&) = delete;
+    Watch& operator=(const Watch&) = delete;
+    ~Watch() { exprs_.budget_ = before_; }
+
+   private:
+    Exprs& exprs_;
+    const Budget* before_;
+  };
+
   /// A copy, because the table moves as it grows.
   Expr operator[](ExprId id) const { return nodes_[id]; }
   std::size_t size() const { return nodes_.size(); }
+  std::size_t bytes() const { return nodes_.size() * sizeof(Expr) + slots_.size() * sizeof(ExprId); }
 
   ExprId constant(Value value);
   ExprId fault(std::uint32_t site);
   /// A model's own expressions are on trace 0.
   ExprId variable(Op op, VarId variable, Interval range, unsigned trace = 0);
+  /// A condition is true if it is not 0, whatever its range.
   ExprId make(Op op, ExprId a, ExprId b = kFalse, ExprId c = kFalse);
 
   ExprId negate(ExprId a) { return make(Op::Not, a); }
@@ -81,6 +97,7 @@ class Exprs {
 
  private:
   ExprId intern(const Expr& node);
+  ExprId as_condition(ExprId id) { return nodes_[id].is_boolean() ? id : negate(equal(id, kFalse)); }
   ExprId simplify(Op op, ExprId a, ExprId b, ExprId c);
   ExprId simplify_ite(ExprId condition, ExprId then, ExprId otherwise);
   ExprId simplify_junction(Op op, ExprId a, ExprId b);
@@ -96,6 +113,8 @@ class Exprs {
   std::vector<ExprId> slots_;
   mutable std::vector<std::uint32_t> visited_in_;
   mutable std::uint32_t walk_ = 0;
+  const Budget* budget_ = nullptr;
+  std::uint32_t lookups_ = 0;
 };
 
 }  // namespace hypersafe

@@ -82,6 +82,13 @@ struct Named {
   Interval indices;
 };
 
+/// Which states without a step repeat for ever. A path to any other is no trace.
+enum class Stuttering {
+  None,
+  DeadEnds,  ///< but not where a circuit's assumptions fail
+  All,
+};
+
 /// The one form that every reader yields. evaluator.hpp gives its meaning.
 struct Model {
   std::string name;
@@ -94,6 +101,12 @@ struct Model {
   std::vector<Property> properties;
   std::vector<CaseArm> arms;
   Outline outline;
+  /// The constraints of `next` are a circuit's assumptions, which limit its environment and make no dead ends.
+  bool has_assumptions = false;
+
+  bool stutters(Stuttering stuttering) const {
+    return stuttering == Stuttering::All || (stuttering == Stuttering::DeadEnds && !has_assumptions);
+  }
 
   /// Adds a variable, its leaves and its name.
   VarId declare(Exprs& exprs, Variable variable);

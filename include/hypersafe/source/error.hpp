@@ -28,6 +28,7 @@ class Error : public std::exception {
   Error without_excerpt() &&;
 
   const Remark& remark() const { return remark_; }
+  const std::vector<Remark>& notes() const { return notes_; }
   const char* what() const noexcept override { return remark_.message.c_str(); }
   std::string render() const;
 

@@ -23,6 +23,8 @@ class SourceFile {
     std::size_t line_begin = 0;
   };
   Position position_of(std::size_t offset) const;
+  /// The offset at which a line starts; past the end, that of the last line.
+  std::size_t line_begin(std::size_t line) const;
 
  private:
   Position advance(Position position, std::size_t from, std::size_t to) const;

@@ -3,12 +3,14 @@
 namespace hypersafe::compose {
 
 std::span<const Acceptor::Arc> Acceptor::step(State state, Labels labels) {
+  if (faults.any()) return {};
   key_.assign(labels.begin(), labels.end());
   key_.push_back(state);
   std::optional<std::uint32_t> index = keys_.find(key_);
   if (!index) {
     fresh_.clear();
     compute(state, labels, fresh_);
+    if (faults.any()) return {};
     // An accepting arc makes a plain one to the same state useless.
     std::sort(fresh_.begin(), fresh_.end(), std::greater<>());
     fresh_.erase(std::unique(fresh_.begin(), fresh_.end(), [](Arc a, Arc b) { return a.target == b.target; }),

@@ -26,10 +26,19 @@ class Acceptor {
     auto operator<=>(const Arc&) const = default;
   };
 
-  /// Thrown by `step` if an atom that matters faults.
-  struct SpecFault {};
+  /// What the acceptors of one chain have met. While either is set, no step has arcs or is remembered.
+  struct Faults {
+    bool in_spec = false;  ///< an atom that matters
+    bool in_model = false;
 
+    bool any() const { return in_spec || in_model; }
+  };
+
+  explicit Acceptor(Faults& shared) : faults(shared) {}
   virtual ~Acceptor() = default;
+
+  Faults& faults;
+
   virtual Strength strength() const = 0;
   virtual std::vector<State> initial() = 0;
   /// If true, every word is accepted from here.
@@ -57,13 +66,17 @@ class Acceptor {
 /// A complement that knows which states of its operand each of its own stands for.
 class Subsets : public Acceptor {
  public:
+  using Acceptor::Acceptor;
   /// Sorted. The view dies at the next step. The fewer members, the more is accepted.
   virtual std::span<const State> members(State state) const = 0;
 };
 
-std::unique_ptr<Acceptor> make_body(const Copies& copies, spec::Automaton& automaton, Acceptor::Strength strength);
-/// Accepts where some fair traces `first..end` make `inner` accept.
-std::unique_ptr<Acceptor> make_projection(const Copies& copies, Acceptor& inner, unsigned first, unsigned end);
+std::unique_ptr<Acceptor> make_body(const Copies& copies, spec::Automaton& automaton, Acceptor::Strength strength,
+                                    Acceptor::Faults& faults);
+/// Accepts where some fair traces `first..end` make `inner` accept. `goes_on` marks the traces of which every path
+/// does.
+std::unique_ptr<Acceptor> make_projection(const Copies& copies, Acceptor& inner, unsigned first, unsigned end,
+                                          const std::vector<bool>& goes_on);
 /// For a Safety operand.
 std::unique_ptr<Subsets> make_subset_complement(Acceptor& inner);
 /// For a Weak or Safety operand.

@@ -6,8 +6,9 @@ namespace {
 /// The formula's automaton with one acceptance condition: a state also holds the Until that it waits for next.
 class Body final : public Acceptor {
  public:
-  Body(const Copies& copies, spec::Automaton& automaton, Strength strength)
-      : exprs_(copies.workshop().context.exprs),
+  Body(const Copies& copies, spec::Automaton& automaton, Strength strength, Faults& shared)
+      : Acceptor(shared),
+        exprs_(copies.search_context().context.exprs),
         automaton_(automaton),
         strength_(strength),
         alphabet_(copies),
@@ -42,7 +43,7 @@ class Body final : public Acceptor {
     letter_.clear();
     reader_.spell(&no_summary, labels, letter_);
     const spec::Automaton::Step& step = steps_.step(formulas, letter_);
-    if (step.faults) throw SpecFault{};
+    faults.in_spec = step.faults;
     for (const spec::Automaton::Transition& transition : step.transitions) {
       if (strength_ != Strength::General) {
         arcs.push_back({intern(transition.target, 0), !facts_[state].owes_until});
@@ -67,8 +68,9 @@ class Body final : public Acceptor {
 
 }  // namespace
 
-std::unique_ptr<Acceptor> make_body(const Copies& copies, spec::Automaton& automaton, Acceptor::Strength strength) {
-  return std::make_unique<Body>(copies, automaton, strength);
+std::unique_ptr<Acceptor> make_body(const Copies& copies, spec::Automaton& automaton, Acceptor::Strength strength,
+                                    Acceptor::Faults& faults) {
+  return std::make_unique<Body>(copies, automaton, strength, faults);
 }
 
 }  // namespace hypersafe::compose

@@ -10,13 +10,13 @@ namespace {
 /// each fairness condition), and the compassion conditions whose requests it has guessed will not come again.
 class Projection final : public Acceptor {
  public:
-  Projection(const Copies& copies, Acceptor& inner, unsigned first, unsigned end)
-      : copies_(copies), inner_(inner), first_(first), traces_(end - first) {
+  Projection(const Copies& copies, Acceptor& inner, unsigned first, unsigned end, const std::vector<bool>& goes_on)
+      : Acceptor(inner.faults), copies_(copies), inner_(inner), first_(first), traces_(end - first) {
     for (unsigned trace = 0; trace < traces_; ++trace) {
       const std::vector<Fairness>& fairness = copies.source(first + trace).slice.total->fairness;
       for (std::size_t i = 0; i < fairness.size(); ++i)
         conditions_.push_back({trace, 2 * i, fairness[i].request != kTrue});
-      can_leave_.push_back(copies.always_continues(first + trace));
+      can_leave_.push_back(goes_on[first + trace]);
     }
   }
 
@@ -59,7 +59,7 @@ class Projection final : public Acceptor {
   explore::Shape shape_of(unsigned trace, StateId id) const {
     copies_.ensure_expanded(first_ + trace, id);
     const explore::Shape shape = copies_.graph(first_ + trace).shape_of(id);
-    if (shape.status() == explore::Status::Faults) throw FaultMet{};
+    faults.in_model |= shape.status() == explore::Status::Faults;
     return shape;
   }
 
@@ -73,7 +73,7 @@ class Projection final : public Acceptor {
     append(key_, rest);
     choice_.assign(traces_, 0);
     do {
-      if (++ticks_ % 1024 == 0) copies_.workshop().budget.check();
+      if (++ticks_ % 1024 == 0) copies_.search_context().budget.check();
       for (std::size_t trace = 0; trace < traces_; ++trace)
         key_[trace] = leaves(trace) ? kLeft : choices[trace][choice_[trace]];
       visit(states_.intern(key_));
@@ -91,7 +91,7 @@ class Projection final : public Acceptor {
     std::vector<std::size_t> groups(traces_);
     std::vector<std::vector<StateId>> targets(traces_);
     do {
-      if (++ticks_ % 1024 == 0) copies_.workshop().budget.check();
+      if (++ticks_ % 1024 == 0) copies_.search_context().budget.check();
       for (unsigned trace = 0; trace < traces_; ++trace) {
         targets[trace].assign(from[trace] == kLeft ? 1 : 0, kLeft);
         if (from[trace] == kLeft) continue;
@@ -143,8 +143,9 @@ class Projection final : public Acceptor {
 
 }  // namespace
 
-std::unique_ptr<Acceptor> make_projection(const Copies& copies, Acceptor& inner, unsigned first, unsigned end) {
-  return std::make_unique<Projection>(copies, inner, first, end);
+std::unique_ptr<Acceptor> make_projection(const Copies& copies, Acceptor& inner, unsigned first, unsigned end,
+                                          const std::vector<bool>& goes_on) {
+  return std::make_unique<Projection>(copies, inner, first, end, goes_on);
 }
 
 }  // namespace hypersafe::compose

@@ -14,7 +14,7 @@ namespace {
 /// none below it.
 class SafraComplement final : public Acceptor {
  public:
-  explicit SafraComplement(Acceptor& inner) : inner_(inner) {}
+  explicit SafraComplement(Acceptor& inner) : Acceptor(inner.faults), inner_(inner) {}
 
   Strength strength() const override { return Strength::General; }
 

@@ -11,7 +11,8 @@ namespace {
 /// operand the two sets are equal, and only one is kept.
 class SubsetComplement final : public Subsets {
  public:
-  SubsetComplement(Acceptor& inner, bool has_breakpoints) : inner_(inner), has_breakpoints_(has_breakpoints) {}
+  SubsetComplement(Acceptor& inner, bool has_breakpoints)
+      : Subsets(inner.faults), inner_(inner), has_breakpoints_(has_breakpoints) {}
 
   Strength strength() const override { return has_breakpoints_ ? Strength::General : Strength::Weak; }
 

@@ -7,7 +7,10 @@
 namespace hypersafe::concolic {
 namespace {
 
+using Seconds = std::chrono::duration<double>;
+
 constexpr auto kWatchPeriod = std::chrono::milliseconds(5);
+constexpr Seconds kFirstTurn{0.05};
 
 /// Each query is solved afresh: eliminating the equations between copies gains more than incremental solving would.
 z3::tactic bit_blasting(z3::context& z3) {
@@ -25,33 +28,42 @@ class Solver::Backend {
       : exprs_(exprs), budget_(budget), terms_(z3_, exprs), tactic_(bit_blasting(z3_)) {}
 
   Answer solve(std::span<const ExprId> conditions, double seconds, Valuation& values) {
-    z3::solver solver = tactic_.mk_solver();
-    solver.set("ctrl_c", false);
     const std::vector<ExprId> leaves = exprs_.leaves(conditions);
-    for (const ExprId leaf : leaves) solver.add(terms_.is_in_range(leaf));
-    for (const ExprId condition : conditions) solver.add(terms_.truth(condition));
-    const z3::check_result result = check(solver, seconds);
-    if (result != z3::sat) return result == z3::unsat ? Answer::No : Answer::GaveUp;
-    const z3::model model = solver.get_model();
-    for (const ExprId leaf : leaves) values[exprs_[leaf].variable()] = terms_.value_in(model, leaf);
-    return Answer::Yes;
+    // Z3 cannot be paused. It gives up its core by starting again, and may keep it twice as long each time.
+    for (Seconds undisturbed = kFirstTurn;; undisturbed *= 2) {
+      z3::solver solver = tactic_.mk_solver();
+      solver.set("ctrl_c", false);
+      for (const ExprId leaf : leaves) solver.add(terms_.is_in_range(leaf));
+      for (const ExprId condition : conditions) solver.add(terms_.truth(condition));
+      const std::optional<z3::check_result> result = check(solver, seconds, undisturbed);
+      if (!result) continue;
+      if (result != z3::sat) return result == z3::unsat ? Answer::No : Answer::GaveUp;
+      const z3::model model = solver.get_model();
+      for (const ExprId leaf : leaves) values[exprs_[leaf].variable()] = terms_.value_in(model, leaf);
+      return Answer::Yes;
+    }
   }
 
  private:
-  /// Z3 works on another thread, so that this one can watch the budget.
-  z3::check_result check(z3::solver& solver, double seconds) {
+  /// Z3 works on another thread, so that this one can watch the budget. Nothing if it had to yield.
+  std::optional<z3::check_result> check(z3::solver& solver, double seconds, Seconds undisturbed) {
+    const auto turn_end = std::chrono::steady_clock::now() + undisturbed;
     std::future<z3::check_result> result = std::async(std::launch::async, [&] { return solver.check(); });
     const auto is_pending = [&] { return result.wait_for(kWatchPeriod) != std::future_status::ready; };
+    bool yields = false;
     const bool is_in_time = budget_.attempt(seconds, [&](const Budget& brief) {
-      while (is_pending()) brief.check();
+      while (!yields && is_pending()) {
+        brief.check_limits();
+        yields = brief.must_yield() && std::chrono::steady_clock::now() >= turn_end;
+      }
     });
-    if (is_in_time) return result.get();
+    if (is_in_time && !yields) return result.get();
     do {
       Z3_solver_interrupt(z3_, solver);
     } while (is_pending());
     budget_.reserve(0);
     budget_.check();
-    return z3::unknown;
+    return yields ? std::nullopt : std::optional(z3::unknown);
   }
 
   const Exprs& exprs_;

@@ -31,6 +31,7 @@ class AigerLowering {
       model_.next.assignments.push_back({id, {Choice::of(value_of(latch.next))}, {}});
     }
     for (const Literal& constraint : aiger_.constraints) model_.next.constraints.push_back(value_of(constraint));
+    model_.has_assumptions = !model_.next.constraints.empty();
     for (const Literal& condition : aiger_.fairness) model_.fairness.push_back({kTrue, value_of(condition)});
     name_signals();
     add_properties();

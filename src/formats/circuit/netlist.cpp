@@ -40,6 +40,7 @@ class NetlistLowering {
       if (is_public(name)) name_net(name, net);
     }
     add_checks("$assume");
+    model_.has_assumptions = !model_.next.constraints.empty();
     add_checks("$assert");
     name_groups(exprs_, model_);
     return std::move(model_);

@@ -98,9 +98,7 @@ Span Yosys::span_of(std::string_view place) const {
     file = &context_.keep(SourceFile::read(fs::path(file->name()).parent_path() / parts.str(3)));
   }
   const std::string_view text = file->text();
-  std::size_t begin = 0;
-  for (std::size_t line = std::stoul(parts[4]); line > 1 && text.find('\n', begin) != std::string::npos; --line)
-    begin = text.find('\n', begin) + 1;
+  std::size_t begin = file->line_begin(std::stoul(parts[4]));
   const std::size_t end = std::min(text.find('\n', begin), text.size());
   begin = std::min(end, text.find_first_not_of(" \t", begin));
   return {file, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};

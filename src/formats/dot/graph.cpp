@@ -35,10 +35,10 @@ std::size_t wide_blank_length(std::string_view text) {
 /// Where the first token starts.
 std::size_t after_comments(std::string_view text) {
   for (std::size_t at = 0;;) {
-    at = std::min(text.find_first_not_of(" \t\r\n", at), text.size());
+    at = std::min(text.find_first_not_of(" \t\n", at), text.size());
     const std::string_view rest = text.substr(at);
     if (rest.starts_with("//") || rest.starts_with('#')) {
-      at = text.find_first_of("\r\n", at);
+      at = text.find('\n', at);
     } else if (const std::size_t end = rest.starts_with("/*") ? rest.find("*/", 2) : kNowhere; end != kNowhere) {
       at += end + 2;
     } else {
@@ -101,7 +101,7 @@ Error syntax_error(const SourceFile& file) {
   const std::string_view text = complaint.text;
   const LineFeed& place = complaint.place;
   const std::string_view line = file.text().substr(place.line_begin, place.offset - place.line_begin);
-  const Span line_end = span_in(file, place.line_begin + line.find_last_not_of("\r\n") + 1, 0);
+  const Span line_end = span_in(file, place.line_begin + line.find_last_not_of('\n') + 1, 0);
   if (text.find("scanning a quoted") != kNowhere) return {line_end, "a quoted string is not closed, or is too long"};
   if (text.find("scanning a HTML") != kNowhere) return {line_end, "an HTML string is not closed, or is too long"};
   if (text.find("scanning a /*") != kNowhere) return {line_end, "a comment is not closed"};
@@ -200,8 +200,8 @@ Span DotGraph::span_of(const Edge& edge) const {
   auto earlier = std::count_if(edges.data(), &edge,
                                [&](const Edge& other) { return other.tail == edge.tail && other.head == edge.head; });
   for (std::size_t arrow = text.find("->", span().end); arrow != kNowhere; arrow = text.find("->", arrow + 1)) {
-    const std::size_t begin = text.find_last_not_of(" \t\r\n\"", arrow - 1) + 1 - tail.size();
-    const std::size_t after = text.find_first_not_of(" \t\r\n\"", arrow + 2);
+    const std::size_t begin = text.find_last_not_of(" \t\n\"", arrow - 1) + 1 - tail.size();
+    const std::size_t after = text.find_first_not_of(" \t\n\"", arrow + 2);
     if (is_name_at(text, begin, tail) && is_name_at(text, after, head) && earlier-- == 0)
       return span_in(file, begin, after + head.size() - begin);
   }

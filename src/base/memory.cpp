@@ -1,0 +1,61 @@
+#include "base/memory.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace hypersafe {
+namespace {
+
+std::mutex children_mutex;
+std::vector<int> counted_children;
+
+std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
+
+std::size_t resident_pages(const std::string& process) {
+  std::size_t mapped = 0;
+  std::size_t resident = 0;
+  std::ifstream("/proc/" + process + "/statm") >> mapped >> resident;
+  return resident;
+}
+
+}  // namespace
+
+std::size_t available_bytes() {
+  std::size_t limit = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_bytes();
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.starts_with("0::");
+    if (!unified && line.find(":memory:") == std::string::npos) continue;
+    for (std::string group = line.substr(line.find('/'));; group.erase(group.rfind('/'))) {
+      std::ifstream file(unified ? "/sys/fs/cgroup" + group + "/memory.max"
+                                 : "/sys/fs/cgroup/memory" + group + "/memory.limit_in_bytes");
+      if (std::size_t bytes = 0; file >> bytes) limit = std::min(limit, bytes);
+      if (group.empty()) break;
+    }
+  }
+  return limit;
+}
+
+std::size_t resident_bytes() {
+  std::size_t pages = resident_pages("self");
+  const std::lock_guard lock(children_mutex);
+  for (const int child : counted_children) pages += resident_pages(std::to_string(child));
+  return pages * page_bytes();
+}
+
+CountedChild::CountedChild(int process) : process_(process) {
+  const std::lock_guard lock(children_mutex);
+  counted_children.push_back(process);
+}
+
+CountedChild::~CountedChild() {
+  const std::lock_guard lock(children_mutex);
+  std::erase(counted_children, process_);
+}
+
+}  // namespace hypersafe

@@ -1,0 +1,48 @@
+#include "check/confirm.hpp"
+
+#include "witness/faults.hpp"
+#include "witness/replay.hpp"
+
+namespace hypersafe::check {
+namespace {
+
+void require(bool is_true, const char* flaw) {
+  if (!is_true) throw std::logic_error(flaw);
+}
+
+void confirm_paths(const Context& context, const Task& task, const Witness& traces, const Budget& budget) {
+  const std::size_t expected = task.alternates() ? task.property().outer_block() : task.problem->models.size();
+  require(traces.traces.size() == expected, "a witness has the wrong number of traces");
+  if (const auto flaw = witness::replay_traces(context, *task.problem, traces, task.stuttering, budget))
+    throw std::logic_error("a witness fails its replay: " + *flaw);
+}
+
+}  // namespace
+
+void confirm(const Context& context, const Task& task, const engines::Evidence& evidence, const Budget& budget) {
+  using Question = Task::Question;
+  const bool asks_for_fault = task.question == Question::ModelFault || task.question == Question::SpecFault;
+  if (const auto* const fault = evidence.as<engines::FaultMet>()) {
+    require(fault->path || task.question != Question::ModelFault, "a fault has no path");
+    if (!fault->path) return;
+    if (fault->is_in_spec) confirm_paths(context, task, *fault->path, budget);
+    fault_of(context, task, *fault);
+  }
+  const auto* const found = evidence.as<engines::Found>();
+  if (found == nullptr) return;
+  require(!asks_for_fault && (found->witness || !task.wants_witness), "an engine's answer does not fit its task");
+  if (!found->witness) return;
+  if (task.question == Question::DeadEnd)
+    return witness::replay_path(context, *task.problem->models[0], found->witness->traces.at(0));
+  confirm_paths(context, task, *found->witness, budget);
+  if (task.wants_witness && !task.alternates())
+    require(witness::settles_formula(context, *task.problem, *found->witness), "a witness does not settle its formula");
+}
+
+ReachableFault fault_of(const Context& context, const Task& task, const engines::FaultMet& fault) {
+  const Witness& path = fault.path.value();
+  return fault.is_in_spec ? witness::spec_fault(context, *task.problem, path)
+                          : witness::fault_at_end(context, *task.problem->models[0], path.traces.at(0));
+}
+
+}  // namespace hypersafe::check

@@ -1,0 +1,175 @@
+#include "check/decide.hpp"
+
+#include "base/collections.hpp"
+#include "check/confirm.hpp"
+#include "check/judge.hpp"
+#include "check/smallest_cause.hpp"
+#include "witness/blame.hpp"
+#include "witness/inner_traces.hpp"
+
+namespace hypersafe::check {
+namespace {
+
+/// Each search that adds to a verdict gets this long, or a part of the time that the verdict took.
+constexpr double kBriefSeconds = 2;
+constexpr double kBriefShare = 0.1;
+/// A dead end that no search has met is only looked for in passing.
+constexpr double kPassingSeconds = 0.5;
+constexpr std::size_t kPassingStates = 100'000;
+
+/// What follows a ruling. Each step is brief, and none takes a verdict away because it is cut short.
+class Conclusion {
+ public:
+  Conclusion(Session& session, const Problem& problem)
+      : session_(session),
+        context_(session.context),
+        problem_(problem),
+        property_(problem.property),
+        portfolio_(session),
+        follow_ups_(session, portfolio_, problem) {}
+
+  Result reach() {
+    const auto started = std::chrono::steady_clock::now();
+    ruling_ = Judge(session_, portfolio_, follow_ups_, problem_).rule();
+    if (ruling_.fault) throw ReachableFault(ruling_.fault->error);
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started;
+    brief_.seconds = std::max(kBriefSeconds, kBriefShare * took.count());
+    result_ = {.verdict = ruling_.verdict,
+               .reason = ruling_.reason,
+               .method = ruling_.answer.method,
+               .notes = ruling_.answer.notes,
+               .if_ignored = ruling_.if_ignored,
+               .if_stuttered = ruling_.if_stuttered,
+               .stats = ruling_.answer.stats};
+    if (const Witness* const witness = ruling_.witness()) {
+      explain(*witness);
+    } else if (!result_.reason && !property_.alternates()) {
+      check_assumptions();
+    }
+    check_vacuity();
+    stop_of([&] { find_dead_end(); });
+    portfolio_.stop_all();
+    append(result_.notes, portfolio_.mishaps());
+    return std::move(result_);
+  }
+
+ private:
+  template <class Ask>
+  auto await(Ask ask) {
+    auto finding = ask();
+    for (; !finding; finding = ask()) portfolio_.wait();
+    return std::move(*finding);
+  }
+
+  void check_assumptions() {
+    for (const Model* model : problem_.models) {
+      if (!model->has_assumptions || session_.options.dead_ends == DeadEnds::Stutter) continue;
+      Finding<const Model*> empty;
+      const bool is_cut = stop_of([&] {
+                            empty =
+                                await([&] { return follow_ups_.without_traces(*model, ruling_.search, true, brief_); });
+                          }).has_value();
+      if (empty.found) {
+        result_.verdict = Verdict::Unknown;
+        result_.reason = Reason::NoTraces;
+        return;
+      }
+      const std::string note =
+          "A brief search could not tell whether the assumptions of " + model->name + " let any run go on for ever.";
+      if ((is_cut || empty.obstacle) && !contains(result_.notes, note)) result_.notes.push_back(note);
+    }
+  }
+
+  /// A solver may have found a prefix past lengths that it could not settle.
+  void shorten(Witness& witness) {
+    Task shorter = ruling_.search;
+    shorter.depth = witness.prefix.value() - 1;
+    const Answer answer = portfolio_.solve(shorter, brief_);
+    if (const auto* const found = answer.as<engines::Found>()) {
+      witness = found->witness.value();
+      result_.method = answer.method;
+      result_.is_shortest = found->is_shortest;
+    } else {
+      result_.is_shortest = answer.as<engines::GaveUp>() == nullptr;
+    }
+  }
+
+  void explain(Witness witness) {
+    const Task& search = ruling_.search;
+    result_.is_shortest = witness.prefix && ruling_.answer.as<engines::Found>()->is_shortest;
+    if (witness.prefix && !result_.is_shortest) stop_of([&] { shorten(witness); });
+    const auto is_first = [&](const Model* model) { return model == problem_.models[0]; };
+    const bool compares_copies =
+        witness.traces.size() > 1 && std::all_of(problem_.models.begin(), problem_.models.end(), is_first);
+    if (compares_copies && !property_.alternates() && property_.quantifiers[0].universal) {
+      stop_of([&] {
+        Witness aligned = witness;
+        Cause cause = reduce_to_cause(session_, search, result_.stats, aligned);
+        confirm(context_, search, {engines::Found{aligned}}, session_.budget);
+        witness = std::move(aligned);
+        result_.cause = std::move(cause);
+      });
+    }
+    if (!property_.alternates()) {
+      result_.blame = witness::find_blame(context_, problem_, witness);
+    } else if (alternations(property_) == 1) {
+      result_.inner_rechecked = session_.budget.attempt(brief_.seconds.value(), [&](const Budget& brief) {
+        if (witness::inner_traces_answer(context_, problem_, witness, search.stuttering, brief))
+          throw std::logic_error("some inner traces answer a witness");
+      });
+    }
+    result_.witness = std::move(witness);
+    result_.witness_stutters = search.stuttering != Stuttering::None;
+  }
+
+  void check_vacuity() {
+    const bool has_universal = property_.alternates() || property_.quantifiers[0].universal;
+    std::vector<spec::Signed> assumptions;
+    if (has_universal) {
+      spec::NormalForm form(context_.exprs, property_.body);
+      assumptions = spec::assumptions_of(form);
+    }
+    for (const spec::Signed& assumption : assumptions) {
+      if (assumption.positive && !property_.alternates()) result_.premises.push_back(assumption.node);
+    }
+    if (result_.verdict == Verdict::Unknown) return;
+    if (result_.verdict == Verdict::Violated || assumptions.empty()) {
+      result_.is_vacuous = false;
+      return;
+    }
+    const Task task{
+        .problem = &problem_, .sought = assumptions, .stuttering = ruling_.search.stuttering, .wants_witness = false};
+    stop_of([&] {
+      const Answer answer = portfolio_.solve(task, session_.options.settles_vacuity ? Terms() : brief_);
+      if (answer.as<engines::Found>() != nullptr) result_.is_vacuous = false;
+      if (answer.as<engines::Proved>() != nullptr) result_.is_vacuous = true;
+    });
+  }
+
+  void find_dead_end() {
+    const bool compares =
+        session_.options.dead_ends == DeadEnds::Compare && property_.kind != Property::Kind::Invariant;
+    const bool is_split = result_.reason == Reason::Deadlock;
+    if (!compares || (result_.reason && !is_split && result_.reason != Reason::NoTraces)) return;
+    const bool is_met = is_split || ruling_.answer.dead_ends == engines::Known::Yes;
+    const std::size_t states = is_met ? SIZE_MAX : std::max<std::size_t>(kPassingStates, result_.stats.model_states);
+    const Terms terms = is_split ? Terms() : is_met ? brief_ : Terms{kPassingSeconds};
+    result_.dead_end = await([&] { return follow_ups_.dead_end(states, terms); }).found;
+  }
+
+  Session& session_;
+  Context& context_;
+  const Problem& problem_;
+  const Property& property_;
+  Portfolio portfolio_;
+  FollowUps follow_ups_;
+  Ruling ruling_;
+  Terms brief_;
+  Result result_;
+};
+
+}  // namespace
+
+Result decide(Session& session, const Problem& problem) { return Conclusion(session, problem).reach(); }
+
+}  // namespace hypersafe::check

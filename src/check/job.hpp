@@ -1,0 +1,46 @@
+#pragma once
+
+#include <thread>
+
+#include "engines/engine.hpp"
+
+namespace hypersafe::check {
+
+/// One run of an engine, on a thread and a copy of the context of its own. It runs only on the cores that it is
+/// granted.
+class Job {
+ public:
+  struct Surroundings {
+    const Context& context;
+    Cores& cores;
+    const Budget& budget;
+    const engines::Settings& settings;
+    Cluster* cluster;
+  };
+
+  /// `on_end` is called on the job's thread. All arguments but that must outlive the job. Throws Stopped.
+  Job(const engines::Engine& engine, const Task& task, const Facts& facts, const Surroundings& surroundings,
+      std::function<void()> on_end);
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  /// Stops it, and waits for that.
+  ~Job();
+
+  CoreShare& share() { return share_; }
+  /// Asks it to give up, and does not wait.
+  void stop();
+  bool has_ended() const { return has_ended_; }
+  /// Waits for its end. Throws what the engine threw.
+  engines::Evidence take_evidence();
+
+ private:
+  CoreShare share_;
+  Budget budget_;
+  std::unique_ptr<Context> context_;
+  engines::Evidence evidence_;
+  std::exception_ptr failure_;
+  std::atomic<bool> has_ended_ = false;
+  std::thread thread_;
+};
+
+}  // namespace hypersafe::check

@@ -1,0 +1,244 @@
+#include "check/portfolio.hpp"
+
+#include <fmt/core.h>
+
+#include "check/confirm.hpp"
+
+namespace hypersafe::check {
+namespace {
+
+using engines::Evidence;
+using engines::GaveUp;
+using State = Race::Runner::State;
+
+constexpr std::chrono::duration<double> kTurn{0.02};
+/// An engine that was parallel lately will soon be so again.
+constexpr unsigned kParallelTurns = 10;
+constexpr double kSlowSeconds = 0.5;
+constexpr unsigned kMostTries = 3;
+
+void end_with(Race::Runner& runner, Reason reason) {
+  if (!runner.evidence) runner.evidence.emplace();
+  runner.evidence->outcome = GaveUp{reason};
+  runner.state = State::Ended;
+}
+
+}  // namespace
+
+std::optional<Answer> Portfolio::ask(const Task& task, const Terms& terms) {
+  auto race = std::find_if(races_.begin(), races_.end(), [&](const Race& known) { return known.task == task; });
+  if (race == races_.end()) {
+    const Exprs::Watch watch(session_.context.exprs, session_.budget);
+    Facts facts(session_.context.exprs, *task.problem, session_.facts);
+    race = races_.emplace(races_.end(), task, std::move(facts), terms, session_.candidates);
+  }
+  race->is_wanted = true;
+  race->terms.is_background &= terms.is_background;
+  return race->answer();
+}
+
+bool Portfolio::may_improve(const Task& task) const {
+  return std::any_of(races_.begin(), races_.end(),
+                     [&](const Race& race) { return race.task == task && race.has_open_contender(); });
+}
+
+Answer Portfolio::solve(const Task& task, const Terms& terms) {
+  for (Race& race : races_) race.is_wanted = false;
+  std::optional<Answer> answer = ask(task, terms);
+  for (; !answer; answer = ask(task, terms)) wait();
+  stop_all();
+  return std::move(*answer);
+}
+
+void Portfolio::stop_all() {
+  for (Race& race : races_) race.is_wanted = false;
+  drop_unwanted();
+}
+
+void Portfolio::drop_unwanted() {
+  // All are told first, so that they unwind side by side.
+  for (Race& race : races_) {
+    for (Runner& runner : race.runners) {
+      if (!race.is_wanted && runner.job) runner.job->stop();
+    }
+  }
+  races_.remove_if([](const Race& race) { return !race.is_wanted && !race.winner(); });
+  for (Race& race : races_) {
+    for (Runner& runner : race.runners) {
+      if (race.is_wanted || runner.state == State::Ended) continue;
+      runner.job.reset();
+      end_with(runner, Reason::Interrupted);
+    }
+  }
+}
+
+void Portfolio::wait() {
+  drop_unwanted();
+  for (const bool was_slow = is_slow_; is_slow_ == was_slow;) {
+    if (enforce_limits() || collect()) break;
+    start_due();
+    take_turn();
+  }
+  for (Race& race : races_) {
+    race.is_wanted = false;
+    for (Runner& runner : race.runners) {
+      if (runner.job) runner.job->share().grant(0);
+    }
+  }
+}
+
+/// Those that have not ended. The ranks of a cluster must take their tasks one by one, in the same order.
+std::vector<Portfolio::Entry> Portfolio::contenders() {
+  std::vector<Entry> all;
+  for (Race& race : races_) {
+    if (session_.options.cluster != nullptr && !all.empty()) break;
+    for (Runner& runner : race.contenders()) {
+      if (runner.state != State::Ended) all.emplace_back(&race, &runner);
+    }
+  }
+  return all;
+}
+
+Prospect Portfolio::prospect_of(const Race& race, const Runner& runner) const {
+  const Prospect prospect = runner.entrant.prospect;
+  return prospect == Prospect::Good && (has_upset_ || race.terms.is_background) ? Prospect::Poor : prospect;
+}
+
+void Portfolio::start_due() {
+  const std::vector<Entry> entries = contenders();
+  if (entries.empty()) throw std::logic_error("the judge waits, but no engine is at work");
+  const Race* held_back = nullptr;
+  for (const auto& [race, runner] : entries) {
+    if (race == held_back || runner->state == State::Postponed) continue;
+    if (runner->state == State::Waiting) start(*race, *runner);
+    if (runner->state == State::Running && runner->seconds < head_start_of(prospect_of(*race, *runner)))
+      held_back = race;
+  }
+  const auto is_postponed = [](const Entry& entry) { return entry.second->state == State::Postponed; };
+  if (std::all_of(entries.begin(), entries.end(), is_postponed)) resume_postponed(nullptr);
+}
+
+void Portfolio::start(Race& race, Runner& runner) {
+  // A task that may be cut short, or that is small by nature, is not worth the other ranks' time.
+  const bool is_shared = race.task.wants_witness && !race.terms.seconds;
+  const Job::Surroundings surroundings{session_.context, cores_, session_.budget, session_.settings,
+                                       is_shared ? session_.options.cluster : nullptr};
+  const auto on_end = [this] {
+    const std::lock_guard lock(mutex_);
+    has_job_ended_ = true;
+    job_ended_.notify_one();
+  };
+  ++runner.tries;
+  runner.had_company = false;
+  runner.state = State::Running;
+  // If it cannot even start, `collect` finds it running without a job.
+  const std::optional<StopCause> cause = stop_of(
+      [&] { runner.job = std::make_unique<Job>(*runner.entrant.engine, race.task, race.facts, surroundings, on_end); });
+  if (!cause) return;
+  if (surroundings.cluster != nullptr) surroundings.cluster->stop(*cause);
+  on_end();
+}
+
+/// The one that has had the least time most likely needs the least memory.
+void Portfolio::resume_postponed(const Runner* except) {
+  std::optional<Entry> next;
+  for (const Entry& entry : contenders()) {
+    if (entry.second->state != State::Postponed || entry.second == except) continue;
+    if (!next || entry.second->seconds < next->second->seconds) next = entry;
+  }
+  if (next) start(*next->first, *next->second);
+}
+
+void Portfolio::take_turn() {
+  std::vector<Entry> running = contenders();
+  std::erase_if(running, [](const Entry& entry) { return !entry.second->job; });
+  std::vector<Claim> claims;
+  for (const auto& [race, runner] : running) {
+    runner->had_company |= running.size() > 1;
+    if (runner->job->share().take_parallel_work()) runner->parallel_turns = kParallelTurns;
+    claims.push_back({prospect_of(*race, *runner), runner->parallel_turns != 0, runner->debt});
+  }
+  const std::vector<unsigned> granted = share_cores(claims, cores_.count());
+  for (std::size_t i = 0; i < running.size(); ++i) running[i].second->job->share().grant(granted[i]);
+
+  std::unique_lock lock(mutex_);
+  job_ended_.wait_for(lock, kTurn, [&] { return has_job_ended_; });
+  if (std::exchange(has_job_ended_, false)) return;
+  // Time is counted in turns, so a pause of the whole process costs at most one.
+  const Race* counted = nullptr;
+  for (std::size_t i = 0; i < running.size(); ++i) {
+    const auto [race, runner] = running[i];
+    runner->debt = claims[i].debt;
+    if (std::exchange(counted, race) != race) race->seconds += kTurn.count();
+    if (granted[i] == 0) continue;
+    runner->seconds += kTurn.count();
+    if (runner->parallel_turns != 0) --runner->parallel_turns;
+    is_slow_ |= claims[i].prospect != Prospect::Good && runner->seconds >= kSlowSeconds && !session_.is_long_run();
+  }
+}
+
+/// Ends the races that are out of time. True if any was.
+bool Portfolio::enforce_limits() {
+  const std::optional<StopCause> end = session_.budget.end();
+  const auto is_over = [&](const Race& race) {
+    return end || (race.terms.seconds && race.seconds >= *race.terms.seconds);
+  };
+  std::vector<Entry> stopped = contenders();
+  std::erase_if(stopped, [&](const Entry& entry) { return !is_over(*entry.first); });
+  for (const auto& [race, runner] : stopped) {
+    if (runner->job) runner->job->stop();
+  }
+  for (const auto& [race, runner] : stopped) {
+    if (runner->job) record(*race, *runner);
+    const GaveUp* const gave_up = runner->evidence ? runner->evidence->as<GaveUp>() : nullptr;
+    if (runner->state != State::Ended || (gave_up != nullptr && cause_of(gave_up->reason)))
+      end_with(*runner, reason_of(end.value_or(StopCause::Timeout)));
+  }
+  return !stopped.empty();
+}
+
+/// True if any runner has ended.
+bool Portfolio::collect() {
+  bool has_news = false;
+  for (const auto& [race, runner] : contenders()) {
+    if (runner->state != State::Running || (runner->job && !runner->job->has_ended())) continue;
+    if (runner->job) {
+      record(*race, *runner);
+    } else {
+      end_with(*runner, Reason::Memory);
+    }
+    const GaveUp* const gave_up = runner->evidence.value().as<GaveUp>();
+    if (gave_up != nullptr && gave_up->reason == Reason::Memory) {
+      // Which of several engines meets the limit is a matter of timing, so each gets a try with less company.
+      if (runner->had_company && runner->tries < kMostTries) runner->state = State::Postponed;
+      resume_postponed(runner);
+    }
+    has_news |= runner->state == State::Ended;
+    const std::span<const Runner> beaten = race->winner() ? race->contenders() : std::span<Runner>();
+    has_upset_ |= std::any_of(beaten.begin(), beaten.end(),
+                              [](const Runner& other) { return other.entrant.prospect == Prospect::Good; });
+  }
+  return has_news;
+}
+
+/// An engine that throws, or whose witness fails its replay, has given up. The others go on.
+void Portfolio::record(Race& race, Runner& runner) {
+  const std::unique_ptr<Job> job = std::move(runner.job);
+  runner.state = State::Ended;
+  try {
+    runner.evidence = job->take_evidence();
+    if (const auto cause = stop_of([&] { confirm(session_.context, race.task, *runner.evidence, session_.budget); }))
+      end_with(runner, reason_of(*cause));
+  } catch (const Error& error) {
+    // Only the first engine is sure to read the input, so only its complaint can be the outcome.
+    if (&runner == race.runners.data()) runner.failure = std::current_exception();
+    runner.evidence = Evidence{GaveUp{Reason::Failed, fmt::format("An engine failed: {}.", error.what())}};
+  } catch (const std::exception& bug) {
+    runner.failure = std::current_exception();
+    runner.evidence = Evidence{GaveUp{Reason::Failed}};
+    mishaps_.push_back(fmt::format("Internal error in the engine '{}', whose answer was not used: {}.",
+                                   runner.entrant.engine->name(), bug.what()));
+  }
+}
+
+}  // namespace hypersafe::check

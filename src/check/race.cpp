@@ -1,0 +1,79 @@
+#include "check/race.hpp"
+
+namespace hypersafe::check {
+namespace {
+
+using engines::Evidence;
+
+/// Every engine that looks this far comes upon the same.
+bool is_inevitable(const Evidence& evidence) {
+  const auto* const found = evidence.as<engines::Found>();
+  return evidence.as<engines::FaultMet>() != nullptr || (found != nullptr && found->witness && found->witness->prefix);
+}
+
+/// Where engines give up for different reasons, the user hears first of what is in their own hands.
+int urgency_of(Reason reason) {
+  return reason == Reason::Failed ? 0 : reason == Reason::TooWide ? 1 : reason == Reason::Memory ? 2 : 3;
+}
+
+}  // namespace
+
+Race::Race(Task own_task, Facts own_facts, const Terms& own_terms, const Candidates& candidates)
+    : task(std::move(own_task)), facts(std::move(own_facts)), terms(own_terms) {
+  Lineup lineup = line_up(task, facts, candidates, terms.is_in_plan_order);
+  for (const Lineup::Entrant& entrant : lineup.entrants) runners.push_back({entrant});
+  notes = std::move(lineup.notes);
+}
+
+bool Race::settles(const Evidence& evidence) const {
+  if (const auto* const checked = evidence.as<engines::CheckedUpTo>())
+    return checked->depth >= task.depth || task.most_states != SIZE_MAX;
+  return evidence.as<engines::GaveUp>() == nullptr;
+}
+
+std::optional<std::size_t> Race::winner() const {
+  bool is_first_left = true;
+  for (std::size_t i = 0; i < runners.size(); ++i) {
+    if (runners[i].state != Runner::State::Ended) {
+      is_first_left = false;
+      continue;
+    }
+    const Evidence& evidence = runners[i].evidence.value();
+    if (settles(evidence) && (is_first_left || !terms.is_in_plan_order || is_inevitable(evidence))) return i;
+  }
+  return {};
+}
+
+bool Race::has_open_contender() const {
+  const auto own = std::span(runners).first(winner().value_or(runners.size()));
+  return std::any_of(own.begin(), own.end(), [](const Runner& runner) { return runner.state != Runner::State::Ended; });
+}
+
+std::optional<Answer> Race::answer() const {
+  if (const std::optional<std::size_t> first = winner()) return Answer{runners[*first].evidence.value()};
+  if (has_open_contender()) return {};
+  for (const Runner& runner : runners) {
+    if (runner.failure && !terms.seconds && !terms.is_background) std::rethrow_exception(runner.failure);
+  }
+  return surrender();
+}
+
+Answer Race::surrender() const {
+  Answer answer{{}, notes};
+  std::optional<Reason> reason;
+  for (const Runner& runner : runners) {
+    const Evidence& evidence = runner.evidence.value();
+    const auto* const gave_up = evidence.as<engines::GaveUp>();
+    const Reason own = gave_up != nullptr ? gave_up->reason : Reason::TooWide;
+    if (gave_up != nullptr && !gave_up->why.empty()) answer.notes.push_back(gave_up->why);
+    if (!reason || evidence.stats.depth > answer.stats.depth) {
+      answer.method = evidence.method;
+      answer.stats = evidence.stats;
+    }
+    if (!reason || urgency_of(own) > urgency_of(*reason)) reason = own;
+  }
+  answer.outcome = engines::GaveUp{reason.value_or(Reason::TooWide)};
+  return answer;
+}
+
+}  // namespace hypersafe::check

@@ -1,0 +1,37 @@
+#include "check/session.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace hypersafe::check {
+
+Session::Session(Context& own_context, Options own_options, const Budget& own_budget, const engines::Engines& all)
+    : context(own_context),
+      options(std::move(own_options)),
+      budget(own_budget),
+      threads(options.threads != 0 ? options.threads : available_cores()),
+      settings{options.reductions, options.measure_reductions, options.general_method, options.has_timeout} {
+  const auto one_at_a_time = [this](const auto& callback) {
+    return [this, &callback](const auto& argument) {
+      const std::lock_guard lock(callbacks_);
+      callback(argument);
+    };
+  };
+  if (options.progress) settings.progress = one_at_a_time(options.progress);
+  if (options.notify) settings.notify = one_at_a_time(options.notify);
+
+  // Only the explicit search can be saved or spread.
+  const std::string chosen = options.engine.empty() && is_long_run() ? "explicit" : options.engine;
+  candidates = {all, !chosen.empty()};
+  if (candidates.are_chosen)
+    std::erase_if(candidates.engines, [&](const engines::Engine* engine) { return engine->name() != chosen; });
+  if (candidates.engines.empty()) throw Error(fmt::format("there is no engine '{}'", chosen));
+}
+
+std::string Session::next_checkpoint() {
+  if (options.checkpoints.empty()) return "";
+  return std::filesystem::path(options.checkpoints) / fmt::format("search{}", ++checkpoints_);
+}
+
+}  // namespace hypersafe::check

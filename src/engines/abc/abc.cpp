@@ -1,0 +1,75 @@
+#include "engines/abc/abc.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/algorithm/string/trim.hpp>
+#include <cstring>
+#include <fstream>
+
+#include "system/child.hpp"
+
+namespace hypersafe::engines {
+namespace {
+
+AbcAnswer failed(const std::string& how, const Child& abc) {
+  constexpr std::size_t kLongestQuote = 200;
+  const std::string said = boost::trim_copy(abc.errors.empty() ? abc.output : abc.errors);
+  const std::string last_line = said.substr(said.rfind('\n') + 1, kLongestQuote);
+  return {.failure = last_line.empty() ? fmt::format("ABC {}.", how) : fmt::format("ABC {}: {}", how, last_line)};
+}
+
+/// The first line has the verdict and the last position that was ruled out. For a run, it goes on with a name, an
+/// output and the run's last position, and the latches and the inputs follow on a line each.
+std::optional<AbcAnswer> read_status(const std::filesystem::path& file, std::size_t inputs) {
+  std::ifstream status(file);
+  std::string verdict;
+  long last_position = 0;
+  if (!(status >> verdict >> last_position)) return {};
+  if (verdict == "snl_UNSAT") return AbcAnswer{AbcAnswer::Kind::Unreachable};
+  if (verdict == "snl_UNK") return AbcAnswer{AbcAnswer::Kind::Undecided, static_cast<std::size_t>(last_position + 1)};
+  std::string skipped;
+  if (verdict != "snl_SAT" || !(status >> skipped >> skipped >> last_position) || last_position < 0) return {};
+  AbcAnswer answer{AbcAnswer::Kind::Reachable, static_cast<std::size_t>(last_position + 1)};
+  std::getline(status, skipped);
+  std::getline(status, skipped);
+  std::getline(status, answer.input_bits);
+  if (answer.input_bits.size() != inputs * answer.positions) return {};
+  return answer;
+}
+
+}  // namespace
+
+std::optional<std::string> find_abc() {
+  for (const char* const name : {"berkeley-abc", "yosys-abc", "abc"}) {
+    if (std::optional<std::string> path = find_program(name)) return path;
+  }
+  return {};
+}
+
+Abc::Abc(std::string_view aiger, std::size_t inputs, const Budget& budget) : inputs_(inputs), budget_(budget) {
+  write_file(folder_.path() / "product.aig", aiger);
+}
+
+AbcAnswer Abc::search(std::size_t positions) const { return run(fmt::format("bmc3 -F {}", positions)); }
+
+AbcAnswer Abc::search_briefly() const { return run("bmc3 -F 24 -C 30000"); }
+
+// Merging the latches that are always equal removes much of what the copies have in common.
+AbcAnswer Abc::prove() const { return run("scorr; dc2; pdr"); }
+
+// ABC exits with 0 after a command that fails, but it runs no further one, so there is then no status.
+AbcAnswer Abc::run(const std::string& commands) const {
+  const std::filesystem::path status_file = folder_.path() / "status";
+  std::filesystem::remove(status_file);
+  Child abc({find_abc().value_or("berkeley-abc"), "-s", "-q",
+             fmt::format("read_aiger product.aig; {}; write_status status", commands)},
+            folder_.path());
+  const int exit_status = abc.finish(budget_);
+  if (exit_status < 0)
+    return failed(fmt::format("was killed by signal {} ({})", -exit_status, strsignal(-exit_status)), abc);
+  if (exit_status > 0) return failed(fmt::format("exited with status {}", exit_status), abc);
+  const std::optional<AbcAnswer> answer = read_status(status_file, inputs_);
+  return answer ? *answer : failed("gave no answer", abc);
+}
+
+}  // namespace hypersafe::engines

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <variant>
+
+#include "hypersafe/engines/stats.hpp"
+#include "hypersafe/witness/witness.hpp"
+#include "problem/task.hpp"
+
+namespace hypersafe::engines {
+
+/// What the task asks for exists. For a dead end, the one trace ends in it.
+struct Found {
+  /// It may be left out if the task wants none.
+  std::optional<Witness> witness;
+  /// Of a prefix.
+  bool is_shortest = true;
+};
+
+/// It does not exist.
+struct Proved {};
+
+/// It takes more than this many steps, if it exists.
+struct CheckedUpTo {
+  Depth depth = 0;
+};
+
+/// A fault is reachable within this many steps. A search for a prefix has found none that is shorter.
+struct FaultMet {
+  Depth steps = kAnyDepth;
+  /// The way there. Where the task asks for a fault, it is a shortest one, and may not be left out for that kind. It
+  /// has all the traces for a fault of the spec. For a fault of a model it has one, whose last valuation is the move
+  /// that faults.
+  std::optional<Witness> path;
+  bool is_in_spec = false;
+};
+
+struct GaveUp {
+  Reason reason = Reason::TooWide;
+  /// A sentence for the user, or nothing.
+  std::string why;
+};
+
+using Outcome = std::variant<Found, Proved, CheckedUpTo, FaultMet, GaveUp>;
+
+enum class Known { NotLookedAt, No, Yes };
+
+/// What an engine found out. It says nothing about verdicts, options or wording.
+struct Evidence {
+  Outcome outcome;
+  /// No fault of a model, and none of the spec, is reachable in fewer steps.
+  Depth fault_free = 0;
+  Depth spec_fault_free = 0;
+  /// Whether the search met a dead end. If it met none, it would have gone the same way had they stuttered.
+  Known dead_ends = Known::NotLookedAt;
+  /// It saw every reachable state of every model.
+  bool covers_models = false;
+  std::string method;
+  Stats stats;
+
+  template <class Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&outcome);
+  }
+};
+
+}  // namespace hypersafe::engines

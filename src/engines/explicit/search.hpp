@@ -1,0 +1,56 @@
+#pragma once
+
+#include "compose/fair_product.hpp"
+#include "engines/engine.hpp"
+
+namespace hypersafe::engines {
+
+/// One task, as the searches that enumerate states see it.
+struct ExplicitSearch {
+  ExplicitSearch(const Task& own_task, const Facts& own_facts, Workspace& own_workspace);
+
+  const Task& task;
+  const Facts& facts;
+  Workspace& workspace;
+  Stats& stats;
+  compose::SearchContext search_context;
+  compose::Copies::Mode mode;
+
+  bool is_too_deep() const { return stats.depth >= task.depth; }
+};
+
+/// How well the states of a task can be enumerated.
+Fit fit_of_enumeration(const Facts& facts);
+
+/// Nothing if the copies have new graphs, on which the search must start again.
+using Attempt = std::optional<Evidence>;
+
+template <class Search>
+Evidence with_restarts(Search search) {
+  Attempt attempt;
+  while (!attempt) attempt = search();
+  return std::move(*attempt);
+}
+
+/// The shortest prefix that completes a finite goal and can go on; or, for that question, the first fault of the spec.
+Evidence find_prefix(const ExplicitSearch& search, const spec::NormalForm& form, const spec::Goal& goal);
+/// A short fair lasso that meets any goal.
+Evidence find_lasso(const ExplicitSearch& search, const spec::NormalForm& form, const spec::Goal& goal);
+
+/// What a search of lassos must know of its monitor besides its steps.
+struct MonitorState {
+  std::size_t work = 0;
+  bool has_met_fault = false;
+};
+
+/// Searches the product of the copies and a monitor from these of its states.
+Attempt search_lassos(const ExplicitSearch& search, compose::Copies& copies, compose::MonitorStepper& stepper,
+                      std::span<const compose::State> initial, const std::function<MonitorState()>& monitor_state);
+
+/// For a path that meets the goal, or that ends in a fault of the spec.
+Attempt evidence_of(const ExplicitSearch& search, compose::Copies& copies, const compose::Path& path,
+                    std::optional<std::size_t> prefix);
+/// For a search that found no path.
+Evidence evidence_of(const compose::Copies& copies, Outcome outcome);
+
+}  // namespace hypersafe::engines

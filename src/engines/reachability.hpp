@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engines/engine.hpp"
+#include "symbolic/model_builder.hpp"
+
+namespace hypersafe::engines {
+
+/// Whether a model that never faults has a run to a target.
+struct Reachability {
+  const Model& model;
+  symbolic::Target target;
+  /// The most steps that count.
+  Depth depth = kAnyDepth;
+  /// If set, any run will do. Once there is one, there is one of every greater length, and none is shorter than this.
+  std::optional<Depth> any_run_from;
+  /// Told of the depths up to which there is no run.
+  std::function<void(Depth)> on_checked;
+};
+
+/// All that a symbolic engine has to provide.
+class ReachabilitySolver {
+ public:
+  virtual ~ReachabilitySolver() = default;
+
+  /// Found has one trace, with a valuation more than steps. Where it reaches `in_state`, that valuation is arbitrary.
+  virtual Outcome solve(const Reachability& question) = 0;
+  /// Whether it ends only with an answer, given the time.
+  virtual bool is_complete() const = 0;
+};
+
+inline constexpr const char* kOnlyExplicitAlternates =
+    "Only the explicit engine (--engine explicit) decides a formula with both forall and exists.";
+
+/// Answers a task without alternation by one or more questions to the solver.
+Outcome answer_by_reachability(const Task& task, const Facts& facts, Workspace& workspace, ReachabilitySolver& solver);
+
+}  // namespace hypersafe::engines

@@ -1,0 +1,13 @@
+#include "engines/abc/engine.hpp"
+#include "engines/alternation/engine.hpp"
+#include "engines/concolic/engine.hpp"
+#include "engines/explicit/engine.hpp"
+
+namespace hypersafe::engines {
+
+const Engines& all_engines() {
+  static const Engines kAll{&explicit_engine(), &alternation_engine(), &abc_engine(), &concolic_engine()};
+  return kAll;
+}
+
+}  // namespace hypersafe::engines

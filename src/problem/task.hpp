@@ -1,0 +1,64 @@
+#pragma once
+
+#include "hypersafe/spec/read.hpp"
+#include "spec/normal_form.hpp"
+
+namespace hypersafe {
+
+/// A number of steps. A run of n steps has the positions 0 to n - 1, and a fault in an initial state takes none.
+using Depth = std::size_t;
+inline constexpr Depth kAnyDepth = SIZE_MAX;
+
+/// One question for an engine.
+struct Task {
+  enum class Question {
+    /// Traces that meet `sought`: the shortest prefix where one is enough, and else a lasso. With alternation, traces
+    /// of the outermost block that settle the formula. A step that faults is no step, but a prefix may go on into one.
+    Traces,
+    /// Such a lasso of at most `depth` steps, by which the formula's memory of the past repeats too.
+    ShortLasso,
+    /// The shortest run of the problem's one model to a fault.
+    ModelFault,
+    /// The shortest prefix on whose last position an atom faults that matters to `sought`.
+    SpecFault,
+    /// The shortest run of the problem's one model to a state without a step.
+    DeadEnd,
+  };
+
+  Question question = Question::Traces;
+  const Problem* problem = nullptr;
+  /// Parts of the problem's body, all of which must hold.
+  std::vector<spec::Signed> sought;
+  Stuttering stuttering = Stuttering::None;
+  bool is_fair = true;
+  /// A prefix need not go on within a circuit's assumptions.
+  bool assumptions_end_with_prefix = false;
+  /// False if it only matters whether there are such traces.
+  bool wants_witness = true;
+  Depth depth = kAnyDepth;
+  /// A search for a dead end may end after about this many states.
+  std::size_t most_states = SIZE_MAX;
+  /// The file in which to save the search, if any.
+  std::string checkpoint;
+
+  bool operator==(const Task&) const = default;
+
+  const Property& property() const { return problem->property; }
+  bool alternates() const { return wants_witness && property().alternates(); }
+  bool drops_assumptions(const Model& model) const {
+    return assumptions_end_with_prefix && model.has_assumptions && !model.stutters(stuttering);
+  }
+  /// Whether only a lasso can answer the question for traces. No prefix says more than another about a goal that is all
+  /// premises.
+  bool needs_lasso(const spec::Goal& goal) const {
+    return !goal.is_finite || (wants_witness && goal.is_all_premises());
+  }
+};
+
+/// The search for what refutes a `forall` formula or meets an `exists` formula.
+Task witness_task(const Problem& problem, Stuttering stuttering);
+
+/// A problem that every trace of the model answers or, as an invariant, every initial state.
+Problem any_trace_of(const Model& model, Property::Kind kind);
+
+}  // namespace hypersafe

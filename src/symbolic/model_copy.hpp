@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/binding.hpp"
+#include "problem/slice.hpp"
+#include "symbolic/model_builder.hpp"
+
+namespace hypersafe::symbolic {
+
+/// One copy of a model inside a larger one. It never faults: a move that would is ruled out, or is asked for.
+class ModelCopy {
+ public:
+  /// Conditions that change what a move, which is the choice of an initial state or a step, must be.
+  struct Controls {
+    ExprId must_fault = kFalse;
+    ExprId is_unconstrained = kFalse;
+    /// The state stays as it is.
+    ExprId stutters = kFalse;
+  };
+
+  /// Declares its variables, under `name` and a dot.
+  ModelCopy(ModelBuilder& whole, const TotalModel& total, const std::string& name);
+
+  void add_start(const Controls& controls);
+  void add_steps(const Controls& controls);
+
+  const TotalModel& total() const { return total_; }
+  const Model& source() const { return total_.model; }
+  /// Its parts of the whole's relations.
+  const Relation& initial() const { return initial_; }
+  const Relation& next() const { return next_; }
+
+  VarId variable(VarId in_source) const { return first_ + in_source; }
+  ExprId leaf(const Expr& in_source) const;
+  ExprId translate(ExprId in_source);
+  Valuation values_in(const Valuation& whole) const;
+
+ private:
+  Relation lower(const Relation& order, const TotalRelation& relation, const Controls& controls);
+  std::vector<Choice> choices_of(const TotalAssignment& assignment, const Domain& domain, bool faulty_value_matters);
+  void add_stuttering(Relation& relation, ExprId stutters);
+
+  ModelBuilder& whole_;
+  Exprs& exprs_;
+  const TotalModel& total_;
+  VarId first_;
+  Binding binding_;
+  Relation initial_;
+  Relation next_;
+};
+
+}  // namespace hypersafe::symbolic

@@ -1,0 +1,138 @@
+#include "symbolic/translation_check.hpp"
+
+#include <stdexcept>
+
+#include "symbolic/random_runs.hpp"
+
+namespace hypersafe::symbolic {
+namespace {
+
+void expect_agreement(bool agree, std::string_view translation, std::string_view subject) {
+  if (agree) return;
+  throw std::logic_error(std::string(translation) + " and the plain evaluator disagree on " + std::string(subject));
+}
+
+/// In the evaluator's view.
+bool allows(const Model& model, const Relation& relation, const Valuation& chosen, Evaluator& evaluator) {
+  const auto is_followed = [&](const Assignment& assignment) {
+    const Offer offer = offer_of(assignment, model, evaluator);
+    return !offer.faulted() && offer.contains(chosen[assignment.target]);
+  };
+  const auto holds = [&](ExprId constraint) { return evaluator(constraint).is(true); };
+  return std::all_of(relation.assignments.begin(), relation.assignments.end(), is_followed) &&
+         std::all_of(relation.constraints.begin(), relation.constraints.end(), holds);
+}
+
+class GateCheck {
+ public:
+  GateCheck(const Context& context, const ModelCircuit& circuit, const Aig& gates)
+      : circuit_(circuit), model_(circuit.model()), gates_(gates), evaluator_(context) {}
+
+  void compare(const Valuation& now, const Valuation& next, bool is_start) {
+    const std::vector<bool> values = gates_.evaluate(leaves_for(now, next, is_start));
+    const bool is_reached = !is_start || judge_initial(model_, now, evaluator_).allowed();
+    const bool is_step = judge_step(model_, now, next, evaluator_).allowed();
+    const bool is_bad =
+        evaluator_(circuit_.target().in_state).is(true) || (is_step && evaluator_(circuit_.target().in_step).is(true));
+    expect(values[gates_.bad] == (is_reached && is_bad), "the target");
+    expect(values[gates_.latches[circuit_.failed_latch()]] != (is_reached && is_step), "whether a move is allowed");
+    for (std::size_t i = 0; i < gates_.probes.size(); ++i)
+      expect(values[gates_.probes[i]] == evaluator_(model_.next.constraints[i]).is(true), "a constraint");
+    for (VarId id = 0; id < now.size(); ++id) {
+      const Variable& variable = model_.variables[id];
+      if (variable.is_input()) continue;
+      const ModelCircuit::Wiring& wiring = circuit_.wiring(id);
+      std::uint64_t stored = 0;
+      for (unsigned i = 0; i < variable.domain.bits(); ++i)
+        stored |= std::uint64_t{values[gates_.latches[wiring.latch + i]]} << i;
+      expect((stored ^ wiring.flipped) == variable.domain.code(next[id]), variable.name);
+    }
+  }
+
+ private:
+  static void expect(bool agree, std::string_view subject) { expect_agreement(agree, "the circuit", subject); }
+
+  std::vector<bool> leaves_for(const Valuation& now, const Valuation& next, bool is_start) const {
+    std::vector<bool> leaves(gates_.inputs + gates_.latches.size());
+    leaves[gates_.inputs + circuit_.started_latch()] = !is_start;
+    for (VarId id = 0; id < now.size(); ++id) {
+      const Variable& variable = model_.variables[id];
+      const ModelCircuit::Wiring& wiring = circuit_.wiring(id);
+      const auto put = [&](std::size_t first, std::uint64_t code) {
+        for (unsigned i = 0; i < variable.domain.bits(); ++i) leaves[first + i] = ((code >> i) & 1) != 0;
+      };
+      if (wiring.chosen) put(*wiring.chosen, variable.domain.code((variable.is_input() ? now : next)[id]));
+      if (wiring.start && is_start) put(*wiring.start, variable.domain.code(now[id]));
+      if (!variable.is_input() && !is_start)
+        put(gates_.inputs + wiring.latch, variable.domain.code(now[id]) ^ wiring.flipped);
+    }
+    return leaves;
+  }
+
+  const ModelCircuit& circuit_;
+  const Model& model_;
+  const Aig& gates_;
+  Evaluator evaluator_;
+};
+
+}  // namespace
+
+// Every variable that the composition adds stays 0, under which the copies move as their models do.
+void check_translation(const Context& context, const Composition& composition, const Budget& budget) {
+  const auto expect = [](bool agree, std::string_view subject) { expect_agreement(agree, "the composition", subject); };
+  const std::deque<ModelCopy>& copies = composition.copies();
+  std::vector<ExprId> literals;
+  for (const auto& [literal, translated] : composition.literals()) literals.push_back(literal);
+  std::deque<RandomRuns> runs;
+  for (const ModelCopy& copy : copies) {
+    runs.emplace_back(context, copy.source(), literals);
+    // Copies of one model would otherwise always agree.
+    for (std::size_t i = 1; i < runs.size(); ++i) runs.back().advance();
+  }
+  Evaluator plain(context);
+  Evaluator composed(context);
+  Valuation now = plainest_valuation(composition.model());
+  Valuation next = now;
+  for (std::size_t step = 0; step < runs[0].affordable_steps() / copies.size() + 1; ++step) {
+    budget.check();
+    std::vector<Frame> frames;
+    for (std::size_t trace = 0; trace < copies.size(); ++trace) {
+      RandomRuns& run = runs[trace];
+      run.advance();
+      std::copy(run.now().begin(), run.now().end(), now.begin() + copies[trace].variable(0));
+      std::copy(run.next().begin(), run.next().end(), next.begin() + copies[trace].variable(0));
+      frames.push_back({&run.now(), &run.next()});
+    }
+    composed.look_at(now, next);
+    for (std::size_t trace = 0; trace < copies.size(); ++trace) {
+      const ModelCopy& copy = copies[trace];
+      const bool is_start = judge_initial(copy.source(), runs[trace].now(), plain).allowed();
+      expect(is_start == allows(composition.model(), copy.initial(), now, composed), "an initial state");
+      const bool is_step = judge_step(copy.source(), runs[trace].now(), runs[trace].next(), plain).allowed();
+      expect(is_step == allows(composition.model(), copy.next(), next, composed), "a step");
+    }
+    plain.look_at(frames);
+    for (const auto& [literal, translated] : composition.literals()) {
+      const Outcome outcome = plain(literal);
+      expect(composed(translated.fault).is(outcome.faulted()), "whether an atom faults");
+      expect(outcome.faulted() || composed(translated.value).is(outcome.is(true)), "an atom");
+    }
+  }
+}
+
+void check_translation(const Context& context, const ModelCircuit& circuit, const Aig& gates, const Budget& budget) {
+  RandomRuns run(context, circuit.model(), std::array{circuit.target().in_state, circuit.target().in_step});
+  GateCheck check(context, circuit, gates);
+  for (std::size_t step = 0; step < run.affordable_steps(); ++step) {
+    budget.check();
+    run.advance();
+    check.compare(run.now(), run.next(), run.is_at_start());
+  }
+}
+
+void check_step(const Context& context, const ModelCircuit& circuit, const Aig& gates, const Valuation& now,
+                const Valuation& next) {
+  GateCheck(context, circuit, gates).compare(now, next, false);
+}
+
+}  // namespace hypersafe::symbolic

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "symbolic/composition.hpp"
+#include "symbolic/model_circuit.hpp"
+
+// A proof about a translation is worth only as much as the translation. These run it beside the plain evaluator on
+// random runs, and throw std::logic_error where the two disagree.
+namespace hypersafe::symbolic {
+
+/// Compares each copy with its model, and each literal with the formula's.
+void check_translation(const Context& context, const Composition& composition, const Budget& budget);
+
+/// Compares gates with their model. The graph holds that circuit alone, with its constraints as the probes.
+void check_translation(const Context& context, const ModelCircuit& circuit, const Aig& gates, const Budget& budget);
+/// The same for one step from any state.
+void check_step(const Context& context, const ModelCircuit& circuit, const Aig& gates, const Valuation& now,
+                const Valuation& next);
+
+}  // namespace hypersafe::symbolic

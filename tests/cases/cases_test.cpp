@@ -1,0 +1,73 @@
+#include <boost/tokenizer.hpp>
+#include <csignal>
+#include <random>
+#include <regex>
+#include <thread>
+
+#include "support/program.hpp"
+#include "system/child.hpp"
+
+// Each folder's expected.tsv has the `arguments` of `hypersafe check` in that folder, the right `outcome` (`a|b` for
+// either), a pattern that the output must match (`says`), and `why`.
+namespace hypersafe::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> case_folders() {
+  std::vector<std::string> names;
+  for (const auto& entry : fs::directory_iterator(source_file("tests/cases"))) {
+    if (entry.is_directory()) names.push_back(entry.path().filename());
+  }
+  std::sort(names.begin(), names.end());
+  return names;
+}
+
+/// With a `pause`, the process is stopped for two seconds after so long.
+void expect_row(const fs::path& folder, const Row& row, std::optional<std::chrono::milliseconds> pause = {}) {
+  SCOPED_TRACE(row.at("arguments") + ": " + row.at("why"));
+  Arguments command{HYPERSAFE_PROGRAM, "check"};
+  using Separator = boost::escaped_list_separator<char>;
+  for (const std::string& word : boost::tokenizer(row.at("arguments"), Separator("", " ", "'")))
+    command.push_back(word);
+  Child child(command, folder);
+  if (pause) {
+    std::this_thread::sleep_for(*pause);
+    child.signal(SIGSTOP);
+    std::this_thread::sleep_for(std::chrono::seconds(2));
+    child.signal(SIGCONT);
+  }
+  const int status = child.finish(Budget());
+  const std::string text = child.output + child.errors;
+  const std::array outcomes{"holds", "violated", "error", "unknown"};
+  ASSERT_TRUE(status >= 0 && status < 4) << status;
+  EXPECT_THAT(split(row.at("outcome"), '|'), ::testing::Contains(outcomes[status])) << text;
+  EXPECT_THAT(text, Not(::testing::ContainsRegex("nternal error|not expected")));
+  EXPECT_TRUE(row.at("says") == "-" || std::regex_search(text, std::regex(row.at("says"), std::regex::icase))) << text;
+}
+
+class Cases : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(Cases, EveryRowGetsItsOutcome) {
+  const fs::path folder = source_file("tests/cases/" + GetParam());
+  const std::vector<Row> rows = read_table(folder / "expected.tsv");
+  EXPECT_FALSE(rows.empty());
+  for (const Row& row : rows) expect_row(folder, row);
+}
+
+INSTANTIATE_TEST_SUITE_P(Folders, Cases, ::testing::ValuesIn(case_folders()),
+                         [](const auto& name) { return name.param; });
+
+TEST(PausedCases, NoOutcomeDependsOnAPause) {
+  const fs::path folder = source_file("tests/cases/engines");
+  std::mt19937 random(1);
+  std::vector<std::jthread> runs;
+  for (const Row& row : read_table(folder / "expected.tsv")) {
+    // A few at a time, since most of their time is the pause.
+    if (runs.size() == 6) runs.clear();
+    runs.emplace_back(expect_row, folder, row, std::chrono::milliseconds(10 + random() % 800));
+  }
+}
+
+}  // namespace
+}  // namespace hypersafe::testing
