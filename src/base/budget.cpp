@@ -70,6 +70,15 @@ void Budget::check() const {
   check_limits();
 }
 
+std::unique_lock<std::mutex> Budget::lock(std::mutex& mutex) const {
+  std::unique_lock lock(mutex, std::try_to_lock);
+  if (lock) return lock;
+  if (share_ != nullptr) share_->leave();
+  lock.lock();
+  if (share_ != nullptr) share_->enter();
+  return lock;
+}
+
 bool Budget::affords(std::size_t bytes) const {
   const auto fits = [&] { return bytes <= memory_limit_ && resident_bytes() <= memory_limit_ - bytes; };
   // What an earlier search freed may still be resident.

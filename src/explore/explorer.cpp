@@ -10,6 +10,10 @@ namespace {
 constexpr std::size_t kChunkStates = 256;
 constexpr std::size_t kWaveChunks = 64;
 constexpr std::size_t kFreeLanes = 16;
+/// One state may have millions of edges. Sorting and merging them checks no budget, so room for that is asked for
+/// first.
+constexpr std::size_t kManyEdges = 1 << 15;
+constexpr std::size_t kBytesPerEdge = 80;
 
 Packing packing_of(const Exprs& exprs, std::span<const ExprId> fields) {
   Packing packing;
@@ -54,6 +58,7 @@ class Explorer::ChunkBuilder {
     wide_targets_.clear();
     distinct_rows_.clear();
     rows_.clear();
+    next_reserve_ = kManyEdges;
     states_.clear();
     for (const StateId id : ids) append(states_, std::span(explorer_.index_[id], state_words_));
     const std::span<const Status> statuses =
@@ -90,6 +95,10 @@ class Explorer::ChunkBuilder {
 
   void add(const Rows& rows, Chunk& chunk) {
     chunk.rows += rows.count;
+    if (rows_.size() >= next_reserve_) {
+      explorer_.budget_.reserve(rows_.size() * kBytesPerEdge * explorer_.workers_.count());
+      next_reserve_ += next_reserve_ / 8;
+    }
     for (std::size_t i = 0; i < rows.count; ++i) {
       Row row{rows.source[i], label_of(rows, i, chunk), rows.column(0)[i]};
       if (state_words_ > 1) {
@@ -151,6 +160,7 @@ class Explorer::ChunkBuilder {
   Interner<Word> wide_targets_;
   Interner<Word> distinct_rows_;
   std::vector<Row> rows_;
+  std::size_t next_reserve_ = 0;
   std::vector<std::size_t> ends_;
   std::vector<RawEdge> edges_;
   std::vector<Word> targets_;
@@ -221,6 +231,8 @@ void Explorer::observe_new_states() {
 void Explorer::merge(std::span<const StateId> ids, Chunk& chunk) {
   constexpr std::size_t kAhead = 16;
   constexpr std::size_t kInstructionsPerUnit = 256;
+  budget_.check();
+  if (chunk.targets.size() >= kManyEdges) budget_.reserve(chunk.targets.size() * kBytesPerEdge);
   std::vector<LabelId> labels;
   for (LabelId own = 0; own < chunk.labels.size(); ++own) {
     const LabelId known = labels_.size();

@@ -64,7 +64,8 @@ void VisitedSet::start_move(const Layout& layout, std::size_t keys) {
 }
 
 void VisitedSet::move_chunk(std::size_t chunk) {
-  budget_.check();
+  // The other workers wait for this one on their cores, so it must not give up its own.
+  budget_.check_limits();
   const Layout& old_layout = move_->layout;
   const bool is_widened = old_layout != layout_;
   if (!is_widened && move_->from->move_chunk_to(chunk, *store_)) return;

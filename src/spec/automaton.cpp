@@ -232,29 +232,29 @@ std::vector<Automaton::Transition> Automaton::expand(State state, Letter letter,
 }
 
 Automaton::Step Automaton::step(State state, Letter letter) {
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock = budget_.lock(mutex_);
   Step step{expand(state, letter, false)};
   step.faults = contains(letter, Truth::Unknown) && step.transitions != expand(state, letter, true);
   return step;
 }
 
 bool Automaton::may_step(State state, Letter letter) {
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock = budget_.lock(mutex_);
   return !Expansion(*this, items_of(state), letter, true).successors().empty();
 }
 
 std::size_t Automaton::incomplete_states() const {
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock = budget_.lock(mutex_);
   return incomplete_.size();
 }
 
 bool Automaton::precedes(State a, State b) const {
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock = budget_.lock(mutex_);
   return to_vector(items_of(a)) < to_vector(items_of(b));
 }
 
 std::vector<NnfId> Automaton::owed_by(State state) const {
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock = budget_.lock(mutex_);
   std::vector<NnfId> owed;
   for (const Item burden : items_of(state)) {
     if (burden_of(burden) == Burden::Owed) owed.push_back(formula_of(burden));

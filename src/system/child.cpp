@@ -4,12 +4,16 @@
 #include <poll.h>
 #include <sys/prctl.h>
 
+// Boost offers vfork only under standards older than POSIX 2008, though Linux has kept it.
+#define BOOST_POSIX_HAS_VFORK 1
+
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
 #include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
 #include <boost/process/group.hpp>
 #include <boost/process/io.hpp>
+#include <boost/process/posix.hpp>
 #include <boost/process/search_path.hpp>
 #include <boost/process/start_dir.hpp>
 #include <csignal>
@@ -67,12 +71,15 @@ Child::Child(const std::vector<std::string>& command, const std::filesystem::pat
   const std::optional<std::string> program = find_program(command.at(0));
   if (!program) throw Error(fmt::format("cannot start '{}': it is not on PATH", command[0]));
   const auto die_with_parent = [](auto& /*executor*/) { prctl(PR_SET_PDEATHSIG, SIGKILL); };
-  std::error_code failure;
-  process_->child = bp::child(bp::exe = *program, bp::args = std::vector(command.begin() + 1, command.end()),
-                              (bp::std_in < process_->input), (bp::std_out > process_->output),
-                              (bp::std_err > process_->errors), bp::start_dir = directory.string(), process_->group,
-                              bp::extend::on_exec_setup = die_with_parent, failure);
-  if (failure) throw Error(fmt::format("cannot start '{}': {}", command[0], failure.message()));
+  try {
+    // A plain fork would make every page of a running search fault once more.
+    process_->child = bp::child(bp::exe = *program, bp::args = std::vector(command.begin() + 1, command.end()),
+                                (bp::std_in < process_->input), (bp::std_out > process_->output),
+                                (bp::std_err > process_->errors), bp::start_dir = directory.string(), process_->group,
+                                bp::extend::on_exec_setup = die_with_parent, bp::posix::use_vfork);
+  } catch (const bp::process_error& failure) {
+    throw Error(fmt::format("cannot start '{}': {}", command[0], failure.code().message()));
+  }
   process_->counted.emplace(process_->child.id());
 }
 

@@ -99,7 +99,7 @@ TEST_F(Verilog, MissingProgramsAreNamedByTheirPackages) {
                        "--observe", "done", "-o", "p.aig"})
                 .status,
             0);
-  const Ran ran = without({"check", "p.aig", "--depth", "3"});
+  const Ran ran = without({"check", "p.aig", "--timeout", "0.5"});
   EXPECT_EQ(ran.status, 3);
   EXPECT_THAT(ran.output, HasSubstr("package berkeley-abc"));
 }

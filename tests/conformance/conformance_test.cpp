@@ -45,7 +45,8 @@ class Reference {
     const spec::Goal goal = spec::witness_goal(form, problem_.property);
     is_finite_ = goal.is_finite && !goal.is_all_premises();
     // The naive monitor knows no premises inside a formula, and does not simplify one.
-    tells_length_ = !is_finite_ || NaiveMonitor(problem_.property.body, !is_universal_).is_finite();
+    const NaiveMonitor naive(problem_.property.body, !is_universal_);
+    tells_length_ = !is_finite_ || (naive.is_finite() && naive.premises() == goal.premise_parts.size());
   }
 
   bool tells_length() const { return tells_length_; }
@@ -77,7 +78,7 @@ class Reference {
       const auto of_spec = check_naively(loaded_.context, watch[0], graphs).length_of_any_prefix;
       if (of_spec && (!fault || *of_spec < *fault)) fault = of_spec;
     }
-    const Gist found{is_universal_ ? "violated" : "holds", is_finite_ ? answer.length : std::nullopt};
+    const Gist found{is_universal_ ? "violated" : "holds", is_finite_ && tells_length_ ? answer.length : std::nullopt};
     const Gist not_found{!answer.has_traces ? "no_traces" : is_universal_ ? "holds" : "violated"};
     if (!fault) return {answer.has_witness ? found : not_found};
     const Gist faults{"fault", fault};
@@ -185,7 +186,10 @@ TEST_P(Conformance, OnAnyBody) {
     RandomProblems random(seed);
     const std::string traces = seed % 3 == 0 ? "AB" : "A";
     const std::string model = random.model({.most_variables = 2, .odd_numbers = seed % 2 == 0});
-    const std::string spec = quantified(random, traces, random.formula(traces, 1 + random.below(3)));
+    const std::string body = random.formula(traces, 1 + random.below(3));
+    // Each `<->` doubles the naive monitor.
+    if (body.find("<->") != body.rfind("<->")) continue;
+    const std::string spec = quantified(random, traces, body);
     expect_conformance({model, spec, "", any_reading(random)}, seed);
   }
 }
@@ -218,11 +222,11 @@ TEST_P(Conformance, OnFaultsOfTheModel) {
 
 TEST_P(Conformance, OnFaultsOfTheSpec) {
   // {0} faults where {1} holds.
-  const std::vector<std::pair<std::string, std::string>> forms{{"G {0}", "F {1}"},
+  const std::vector<std::pair<std::string, std::string>> forms{{"G {0}", "{0} U {1}"},
                                                                {"X {0}", "X {1}"},
                                                                {"{0} & X X G {2}", "{1}"},
                                                                {"G ({2} -> X {0})", "F ({2} & X {1})"},
-                                                               {"G {2} -> G {0}", "{2} U ({2} & {1})"},
+                                                               {"G {2} -> G {0}", "({2} & {0}) U ({2} & {1})"},
                                                                {"G {0} -> X G {2}", "{0} U {1}"},
                                                                {"X F {0}", "X (!{0} U {1})"}};
   for (unsigned seed = 0; seed < cases() && !HasFailure(); ++seed) {

@@ -233,6 +233,17 @@ TEST_P(Portfolio, AllEnginesTogetherUseNoMoreCoresThanThreads) {
   EXPECT_LE(most, static_cast<int>(GetParam()));
 }
 
+// Its workers share a growing table and an automaton, and must not wait for one of them that has lost its core.
+TEST_P(Portfolio, AParallelSearchEndsThoughItsCoresComeAndGo) {
+  const FakeEngine search(Fit::Poor, answer_rightly);
+  const FakeEngine endless(Fit::Fair, never_answer);
+  const Result result = decide(
+      "MODULE main IVAR cmd : 0..2; noise : boolean; VAR x : 0..40008; d : 0..7; ASSIGN init(x) := 0; init(d) := 0;\n"
+      "next(x) := (x * 3 + cmd) mod 40009; next(d) := noise ? min(d + 1, 7) : max(d - 1, 0);",
+      "forall A. forall B. (x[A] + d[A] - x[B] - d[B] <= 7) W (cmd[A] != cmd[B])", {&endless, &search, &endless});
+  EXPECT_EQ(result.verdict, Verdict::Holds);
+}
+
 INSTANTIATE_TEST_SUITE_P(Threads, Portfolio, ::testing::Values(1U, 2U, 5U));
 
 TEST(Shares, TheFavouriteLosesUnderATenthAndEveryRivalGetsATurn) {

@@ -23,6 +23,7 @@ void NaiveMonitor::add_conjuncts(std::uint32_t source, bool positive) {
     return std::any_of(nodes_.begin() + first, nodes_.end(), [&](const Node& n) { return n.kind == kind; });
   };
   if (!has(Release)) rest_claims_ |= claims_ & ~earlier_claims;
+  if (has(Release)) ++premises_;
   if (has(Release) && has(Until)) is_finite_ = false;
 }
 

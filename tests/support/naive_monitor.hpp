@@ -27,6 +27,7 @@ class NaiveMonitor {
 
   const std::vector<Move>& moves(State state, Evaluator& evaluator);
   bool is_finite() const { return is_finite_; }
+  std::size_t premises() const { return premises_; }
   /// Nothing but premises is claimed.
   bool is_complete(State state) const { return (state.bits & rest_claims_) == 0; }
 
@@ -53,6 +54,7 @@ class NaiveMonitor {
   Bits claims_ = 0;
   Bits rest_claims_ = 0;
   bool is_finite_ = true;
+  std::size_t premises_ = 0;
   std::map<std::pair<State, std::vector<bool>>, std::vector<Move>> moves_;
 };
 

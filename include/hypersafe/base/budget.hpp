@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <exception>
 #include <functional>
+#include <mutex>
 #include <optional>
 
 namespace hypersafe {
@@ -52,6 +53,8 @@ class Budget {
   void check_limits() const;
   /// Whether `check` would wait.
   bool must_yield() const;
+  /// For a mutex whose holder may call `check`: it waits without a core, which the holder may need.
+  std::unique_lock<std::mutex> lock(std::mutex& mutex) const;
   /// Why no work at all can go on. Memory is no such cause, since it can be freed.
   std::optional<StopCause> end() const { return end_at(Clock::now()); }
 
