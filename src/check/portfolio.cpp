@@ -156,7 +156,9 @@ void Portfolio::take_turn() {
   for (const auto& [race, runner] : running) {
     runner->had_company |= running.size() > 1;
     if (runner->job->share().take_parallel_work()) runner->parallel_turns = kParallelTurns;
-    claims.push_back({prospect_of(*race, *runner), runner->parallel_turns != 0, runner->debt});
+    // The favourite keeps its idle cores too: on a core that shares caches with its own, a rival would slow it down.
+    const Prospect prospect = prospect_of(*race, *runner);
+    claims.push_back({prospect, prospect == Prospect::Good || runner->parallel_turns != 0, runner->debt});
   }
   const std::vector<unsigned> granted = share_cores(claims, cores_.count());
   for (std::size_t i = 0; i < running.size(); ++i) running[i].second->job->share().grant(granted[i]);
