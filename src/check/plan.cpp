@@ -6,7 +6,7 @@ namespace hypersafe::check {
 namespace {
 
 /// What the favourite loses, as a part of what it gets.
-constexpr double kShareOfRivals = 0.04;
+constexpr double kShareOfRivals = 0.025;
 
 std::vector<double> weights_of(std::span<const Claim> claims) {
   std::vector<double> weights;
