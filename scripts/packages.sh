@@ -4,7 +4,7 @@
 
 BUILD_PACKAGES=(g++ cmake ninja-build libboost-dev libboost-filesystem-dev libgraphviz-dev libboost-regex-dev
   libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev libz3-dev libopenmpi-dev openmpi-bin)
-TEST_PACKAGES=(libgtest-dev libgmock-dev python3 git graphviz yosys berkeley-abc chromium clang libclang-rt-14-dev
+TEST_PACKAGES=(libgtest-dev libgmock-dev python3 git graphviz yosys berkeley-abc iverilog chromium clang libclang-rt-14-dev
   dpkg-dev file)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck mypy python3-pyflakes)
 

@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "base/collections.hpp"
-#include "check/decide.hpp"
+#include "check/leak.hpp"
 #include "check/saved.hpp"
 #include "engines/explicit/survey.hpp"
 
@@ -36,8 +36,13 @@ Result Checker::check(const Problem& problem) {
   if (problem.property.kind == Property::Kind::Other) return {.reason = Reason::Unsupported};
   const auto started = std::chrono::steady_clock::now();
   Result result;
-  if (const std::optional<StopCause> cause = stop_of([&] { result = check::decide(*shared_, problem); }))
+  if (const std::optional<StopCause> cause = stop_of([&] { result = check::decide_leak(*shared_, problem); }))
     result.reason = reason_of(*cause);
+  for (const Model* model : problem.models) {
+    for (const std::string& note : model->notes) {
+      if (!contains(result.notes, note)) result.notes.push_back(note);
+    }
+  }
   shared_->pass_on(result.reason);
   result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   return result;

@@ -137,6 +137,8 @@ class Conclusion {
       result_.is_vacuous = false;
       return;
     }
+    // A leak question has a stricter test of its own.
+    if (problem_.if_vacuous) return;
     const Task task{
         .problem = &problem_, .sought = assumptions, .stuttering = ruling_.search.stuttering, .wants_witness = false};
     stop_of([&] {

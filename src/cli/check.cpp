@@ -27,7 +27,7 @@ ExitStatus check(Run& run, const CheckOptions& options) {
   if (!given_command().empty())
     return check_black_box(run, options.inputs, options.search, options.black_box, options.exports);
   if (options.is_distributed) run.cluster = join_mpi();
-  const Inputs inputs(run, options.inputs);
+  const Inputs inputs(run, options.inputs, nullptr, options.search);
   // The ranks must stop together.
   if (run.cluster) run.never_stop_by_force();
   std::vector<Checked> results = inputs.selected();

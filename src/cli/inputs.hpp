@@ -14,18 +14,21 @@ bool is_named_like_model(const std::string& file);
 struct InputOptions {
   std::vector<std::string> files;
   std::string property;
+  std::vector<std::string> file_lists;
   VerilogDesign verilog;
   LeakQuestion leak;
+  bool takes_spec = false;
 
-  /// With `takes_spec`, a spec may follow the models.
-  void add_to(CLI::App& command, bool takes_spec);
+  /// With `with_spec`, a spec may follow the models.
+  void add_to(CLI::App& command, bool with_spec);
 };
 
 /// The models, and the properties to check on them.
 class Inputs {
  public:
-  /// A `learned` model comes after those of the files. Throws Error.
-  Inputs(Run& run, const InputOptions& options, const Model* learned = nullptr);
+  /// A `learned` model comes after those of the files. `search` is for a check that tells which leak question is meant.
+  /// Throws Error or ReachableFault.
+  Inputs(Run& run, const InputOptions& options, const Model* learned = nullptr, const Options& search = {});
 
   /// As given, so one model may stand here twice. All Verilog files together are one model.
   const std::vector<const Model*>& models() const { return models_; }
@@ -38,7 +41,8 @@ class Inputs {
   Checked only_property() const;
 
  private:
-  void read_models(Run& run, const std::vector<std::string>& files, VerilogDesign design);
+  void read_models(Run& run, const std::vector<std::string>& files, const VerilogDesign& design);
+  void ask_about_leak(Run& run, const LeakQuestion& question, const Options& search);
 
   std::string wanted_;
   std::vector<const Model*> models_;

@@ -13,7 +13,7 @@ struct ReplayOptions {
 
 ExitStatus replay(Run& run, ReplayOptions options) {
   options.exports.clear(options.inputs.files);
-  if (options.inputs.files.size() < 2)
+  if (options.inputs.files.size() < (options.inputs.file_lists.empty() ? 2 : 1))
     throw Error("give the model, the spec if there is one, and then the saved result");
   const SourceFile& saved = run.context.keep(SourceFile::read(options.inputs.files.back()));
   options.inputs.files.pop_back();

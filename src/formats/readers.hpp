@@ -1,10 +1,10 @@
 #pragma once
 
-#include "hypersafe/model/model.hpp"
+#include "hypersafe/formats/read.hpp"
 
 namespace hypersafe {
 
-Model read_smv(Context& context, const SourceFile& file);
+Model read_smv(Context& context, const SourceFile& file, std::span<const SecretName> secrets);
 /// AIGER 1.9, ASCII or binary.
 Model read_aiger(Context& context, const SourceFile& file);
 /// AutoHyper's explicit-state systems.

@@ -81,4 +81,25 @@ VarId Model::declare(Exprs& exprs, Variable variable) {
   return id;
 }
 
+VarId Model::declare_stand_in(Exprs& exprs, const std::string& secret, Variable variable) {
+  variable.stands_for = secret;
+  for (variable.name = secret + "$secret"; names.contains(variable.name);) variable.name += '\'';
+  return declare(exprs, std::move(variable));
+}
+
+std::string Model::whole_signal(const std::string& own) const {
+  const auto is_vector = [&](const std::string& candidate) {
+    const auto named = names.find(candidate);
+    return named != names.end() && !named->second.bits.empty();
+  };
+  if (!own.ends_with(']') || is_vector(own)) return own;
+  const std::string whole = own.substr(0, own.rfind('['));
+  return is_vector(whole) ? whole : own;
+}
+
+std::string Model::signal_of(VarId id) const {
+  const Variable& variable = variables[id];
+  return whole_signal(variable.stands_for.empty() ? variable.name : variable.stands_for);
+}
+
 }  // namespace hypersafe

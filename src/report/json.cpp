@@ -23,11 +23,11 @@ Json json_of(const Context& context, const Model& model, std::span<const Valuati
       if ((context.exprs[named->second.term.value].reads & Expr::kNext) == 0) derived.insert(mention.name);
     }
   }
-  for (const Variable& variable : model.variables) {
-    if (std::string whole = whole_signal(model, variable.name); whole != variable.name)
-      derived.insert(std::move(whole));
-    derived.erase(variable.name);
+  for (VarId id = 0; id < model.variables.size(); ++id) {
+    const auto whole = model.names.find(model.signal_of(id));
+    if (whole != model.names.end() && !whole->second.term.is_set()) derived.insert(whole->first);
   }
+  for (const Variable& variable : model.variables) derived.erase(variable.name);
   Evaluator evaluator(context);
   Json steps = Json::array();
   for (const Valuation& valuation : trace) {

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "report/leak_path.hpp"
 #include "report/trace_table.hpp"
 #include "witness/replay.hpp"
 #include "witness/unfolding.hpp"
@@ -34,6 +35,13 @@ std::string why_unknown(const Result& result, Reason reason) {
     case Reason::NoTraces:
       return "A model has no trace: no initial state, or no infinite path that is fair and keeps its assumptions. Any "
              "property would hold of it.";
+    case Reason::Undefined:
+      return "There is no leak if each x is the same in both runs, but there is one if it is not, and synthesis may "
+             "make "
+             "an x anything, even the secret. Give it a value, or read every x as 0 with --zero-init.";
+    case Reason::Vacuous:
+      return "Nothing is ever observed once the secret differs: it cannot differ, or the reset, the conditions or the "
+             "assumptions leave no step to observe. Any design would pass.";
     case Reason::Deadlock:
       return fmt::format(
           "The verdict depends on what a dead end means: with --deadlock ignore {}, and with --deadlock stutter {}.",
@@ -43,14 +51,22 @@ std::string why_unknown(const Result& result, Reason reason) {
 }
 
 /// Where there are many, those that differ between the traces come first.
-std::vector<std::string> values_of(const Context& context, const Property& property, const Witness& witness,
+std::vector<std::string> values_of(const Context& context, const Problem& problem, const Witness& witness,
                                    const Blame& blame) {
+  const Property& property = problem.property;
+  std::deque<Mention> wholes;
+  std::set<std::pair<std::string, unsigned>> seen;
+  for (const Mention& mention : blame.mentions) {
+    const std::string whole = problem.models[mention.trace]->whole_signal(mention.name);
+    if (mention.expr != kNoExpr && seen.emplace(whole, mention.trace).second) wholes.emplace_back(mention).name = whole;
+  }
   std::vector<std::pair<const Mention*, std::string>> values;
   std::unordered_map<std::string_view, std::pair<std::string, bool>> first_and_differs;
-  for (const Mention& mention : blame.mentions) {
-    if (mention.expr == kNoExpr) continue;
+  for (const Mention& mention : wholes) {
     const std::string& value =
-        values.emplace_back(&mention, value_at(context, mention, witness, blame.position)).second;
+        values
+            .emplace_back(&mention, value_at(context, *problem.models[mention.trace], mention, witness, blame.position))
+            .second;
     auto& [first, differs] = first_and_differs.try_emplace(mention.name, value, false).first->second;
     differs |= value != first;
   }
@@ -71,8 +87,7 @@ std::vector<std::string> values_of(const Context& context, const Property& prope
 std::string cause_of(const Model& model, const Cause& cause) {
   if (cause.differences.empty()) return "Cause: no difference between the runs is needed.";
   std::map<std::pair<Difference::Kind, std::string>, std::set<std::size_t>> steps_of;
-  for (const auto& [variable, step, kind] : cause.differences)
-    steps_of[{kind, whole_signal(model, model.variables[variable].name)}].insert(step);
+  for (const auto& [variable, step, kind] : cause.differences) steps_of[{kind, model.signal_of(variable)}].insert(step);
   std::vector<std::pair<std::pair<Difference::Kind, std::string>, std::set<std::size_t>>> in_order(steps_of.begin(),
                                                                                                    steps_of.end());
   std::stable_sort(in_order.begin(), in_order.end(),
@@ -128,8 +143,8 @@ const char* name_of(Verdict verdict) {
 }
 
 const char* name_of(Reason reason) {
-  constexpr std::array kNames{"timeout",  "memory",    "interrupted", "states",   "hypothesis", "depth",
-                              "deadlock", "no_traces", "unsupported", "too_wide", "failed"};
+  constexpr std::array kNames{"timeout",   "memory",      "interrupted", "states", "hypothesis", "depth",  "deadlock",
+                              "no_traces", "unsupported", "too_wide",    "failed", "undefined",  "vacuous"};
   return kNames[static_cast<std::size_t>(reason)];
 }
 
@@ -200,9 +215,10 @@ std::string caption_of(const Checked& checked) {
   const char* const kind = checked.result.is_shortest ? (refutes ? "Shortest counterexample" : "Shortest example")
                            : refutes                  ? "Counterexample"
                                                       : "Example";
-  const char* const reading = checked.result.reason != Reason::Deadlock ? ""
-                              : checked.result.witness_stutters         ? " if dead ends stutter"
-                                                                        : " if dead ends are ignored";
+  const char* const reading = checked.result.reason == Reason::Undefined  ? " if x may differ"
+                              : checked.result.reason != Reason::Deadlock ? ""
+                              : checked.result.witness_stutters           ? " if dead ends stutter"
+                                                                          : " if dead ends are ignored";
   return fmt::format("{}{}, {}, found by {}", kind, reading, counted(witness.answer_length(), "step"),
                      checked.result.method);
 }
@@ -222,7 +238,12 @@ Explanation explain(const Context& context, const Checked& checked) {
     explanation.subformula = node.span.summary(kLongestExcerpt);
     if (checked.result.cause)
       explanation.remarks.push_back(cause_of(*checked.problem->models[0], *checked.result.cause));
-    if (!is_lasting) explanation.values = values_of(context, property, witness, *blame);
+    if (!is_lasting) explanation.values = values_of(context, *checked.problem, witness, *blame);
+    if (const std::vector<std::string> carriers = leak_path(context, checked).carriers; !carriers.empty()) {
+      const std::span<const std::string> named = std::span(carriers).first(std::min(carriers.size(), kMostValues));
+      explanation.remarks.push_back(fmt::format("The difference travels through {}{}.", fmt::join(named, ", "),
+                                                carriers.size() > kMostValues ? ", ..." : ""));
+    }
   } else {
     explain_alternation(checked, witness, explanation);
   }

@@ -40,6 +40,12 @@ PartialValuation partial_of(const SavedJson& step, const Model& model) {
     const auto found = values.find(variable.name);
     partial.push_back(found == values.end() ? std::nullopt : std::optional(value_of(found->second, variable, model)));
   }
+  // A register may have been saved under the name of a wire that it drives.
+  for (const auto& [name, value] : values) {
+    const auto named = model.names.find(name);
+    const std::optional<VarId> id = named != model.names.end() ? named->second.stored_in : std::nullopt;
+    if (id && !partial[*id]) partial[*id] = value_of(value, model.variables[*id], model);
+  }
   if (!values.empty() && std::count(partial.begin(), partial.end(), std::nullopt) == std::ssize(partial)) {
     throw Error(fmt::format("the saved steps name no variable of {}", model.name));
   }

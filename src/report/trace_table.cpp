@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/collections.hpp"
+#include "report/leak_path.hpp"
 
 namespace hypersafe::report {
 namespace {
@@ -13,8 +14,19 @@ namespace {
 constexpr std::size_t kAlwaysShown = 8;
 constexpr std::size_t kMostShown = 12;
 
-std::string format(const Context& context, const Type& type, Outcome outcome) {
-  return outcome.faulted() ? "?" : type.format(outcome.value, context);
+bool has_value(const Named& named) { return !named.term.is_set() || !named.bits.empty(); }
+
+/// A circuit's vectors are shown in hex.
+std::string text_of(Evaluator& evaluator, const Named& named) {
+  if (named.bits.empty()) {
+    const Outcome outcome = evaluator(named.term.value);
+    return outcome.faulted() ? "?" : named.term.type.format(outcome.value, evaluator.context());
+  }
+  std::vector<unsigned> digits((named.bits.size() + 3) / 4);
+  for (std::size_t i = 0; i < named.bits.size(); ++i)
+    digits[i / 4] |= (evaluator(named.bits[i]).is(true) ? 1U : 0U) << (i % 4);
+  while (digits.size() > 1 && digits.back() == 0) digits.pop_back();
+  return fmt::format("0x{:x}", fmt::join(digits.rbegin(), digits.rend(), ""));
 }
 
 class TableBuilder {
@@ -23,13 +35,16 @@ class TableBuilder {
                std::size_t steps)
       : context_(context), models_(std::move(models)), traces_(std::move(traces)), steps_(steps) {
     for (std::size_t trace = 0; trace < models_.size(); ++trace) {
-      for (const Variable& variable : models_[trace]->variables) {
-        const std::string name = whole_signal(*models_[trace], variable.name);
+      const Model& model = *models_[trace];
+      for (VarId id = 0; id < model.variables.size(); ++id) {
+        const Variable& variable = model.variables[id];
+        const std::string name = model.signal_of(id);
         Candidate& candidate = candidate_named(name);
-        const auto named = models_[trace]->names.find(name);
-        candidate.sources[trace] =
-            named != models_[trace]->names.end() ? named->second.term : Term{variable.type, variable.now, {}};
-        candidate.is_input |= variable.is_input();
+        const auto named = model.names.find(name);
+        if (!has_value(candidate.sources[trace]))
+          candidate.sources[trace] =
+              named != model.names.end() ? named->second : Named{.term = {variable.type, variable.now, {}}};
+        candidate.is_input |= variable.is_input() && variable.stands_for.empty();
         candidate.is_chosen |= variable.kind != Variable::Kind::State;
       }
     }
@@ -37,14 +52,20 @@ class TableBuilder {
 
   void mention(const Mention& mention, bool is_blamed) {
     const std::string name =
-        mention.trace < models_.size() ? whole_signal(*models_[mention.trace], mention.name) : mention.name;
-    Candidate& candidate = candidate_named(name);
-    for (std::size_t trace = 0; trace < models_.size(); ++trace) {
-      const auto named = models_[trace]->names.find(name);
-      if (named != models_[trace]->names.end() && !named->second.term.is_set())
-        candidate.sources[trace] = named->second.term;
-    }
+        mention.trace < models_.size() ? models_[mention.trace]->whole_signal(mention.name) : mention.name;
+    Candidate& candidate = offer(name);
     candidate.mention = std::max(candidate.mention, is_blamed ? 2 : 1);
+  }
+
+  /// Only what the leak turns on is then shown.
+  void follow(const LeakPath& path) {
+    follows_leak_ = true;
+    for (const auto& [names, role] : {std::pair{&path.steering_states, Role::SteeringState},
+                                      {&path.steering_inputs, Role::SteeringInput},
+                                      {&path.carriers, Role::Carrier},
+                                      {&path.secrets, Role::Secret}}) {
+      for (const std::string& name : *names) offer(name).role = role;
+    }
   }
 
   void mark_influence(std::size_t trace, std::vector<ExprId> seeds) {
@@ -52,7 +73,7 @@ class TableBuilder {
     const std::vector<bool> in_cone = model.cone_of_influence(context_.exprs, std::move(seeds));
     const std::vector<bool> is_free = model.free_variables(context_.exprs);
     for (VarId id = 0; id < in_cone.size(); ++id) {
-      Candidate& candidate = candidate_named(whole_signal(model, model.variables[id].name));
+      Candidate& candidate = candidate_named(model.signal_of(id));
       candidate.influences |= in_cone[id];
       candidate.is_chosen |= is_free[id];
     }
@@ -60,8 +81,7 @@ class TableBuilder {
 
   TraceTable finish(std::vector<std::string> names, bool all) {
     std::erase_if(candidates_, [](const Candidate& candidate) {
-      return std::all_of(candidate.sources.begin(), candidate.sources.end(),
-                         [](const Term& term) { return term.is_set(); });
+      return std::none_of(candidate.sources.begin(), candidate.sources.end(), has_value);
     });
     TraceTable table;
     table.traces = std::move(names);
@@ -76,31 +96,45 @@ class TableBuilder {
   }
 
  private:
+  /// In a leak, by rising interest.
+  enum class Role { None, SteeringState, SteeringInput, Carrier, Mentioned, Blamed, Secret };
+
   struct Candidate {
     std::string name;
-    std::vector<Term> sources;
+    std::vector<Named> sources;
     int mention = 0;  ///< 1 in the formula, 2 in the part that is blamed
     bool is_input = false;
     bool is_chosen = false;  ///< by the environment, not by the model
     bool influences = false;
+    Role role = Role::None;
   };
 
   Candidate& candidate_named(const std::string& name) {
     const auto [entry, is_new] = index_of_.try_emplace(name, candidates_.size());
-    if (is_new) candidates_.push_back({name, std::vector<Term>(models_.size())});
+    if (is_new) candidates_.push_back({name, std::vector<Named>(models_.size())});
     return candidates_[entry->second];
+  }
+
+  Candidate& offer(const std::string& name) {
+    Candidate& candidate = candidate_named(name);
+    for (std::size_t trace = 0; trace < models_.size(); ++trace) {
+      const auto named = models_[trace]->names.find(name);
+      if (named != models_[trace]->names.end() && has_value(named->second)) candidate.sources[trace] = named->second;
+    }
+    return candidate;
   }
 
   TraceTable::Signal signal_of(const Candidate& candidate) {
     TraceTable::Signal signal{candidate.name, {}, candidate.is_input, {}};
     for (std::size_t trace = 0; trace < traces_.size(); ++trace) {
       std::vector<std::string>& values = signal.values.emplace_back();
-      const Term& source = candidate.sources[trace];
+      const Named& source = candidate.sources[trace];
       const Trace& valuations = *traces_[trace];
-      signal.types.push_back(source.type);
-      for (std::size_t step = 0; step < steps_ && !source.is_set(); ++step) {
+      signal.types.push_back(source.bits.empty() ? source.term.type
+                                                 : Type{Type::Unsigned, static_cast<unsigned>(source.bits.size())});
+      for (std::size_t step = 0; step < steps_ && has_value(source); ++step) {
         evaluator_.look_at(valuations[step], valuations[std::min(step + 1, valuations.size() - 1)]);
-        values.push_back(format(context_, source.type, evaluator_(source.value)));
+        values.push_back(text_of(evaluator_, source));
       }
     }
     return signal;
@@ -122,9 +156,28 @@ class TableBuilder {
     return candidate.mention == 2 ? 5 : candidate.mention == 1 ? 3 : changes ? 1 : 0;
   }
 
+  std::vector<std::size_t> choose_for_leak(std::vector<std::size_t> chosen) const {
+    const auto role_of = [&](std::size_t index) {
+      const Candidate& candidate = candidates_[index];
+      return std::max(candidate.role, candidate.mention == 2   ? Role::Blamed
+                                      : candidate.mention == 1 ? Role::Mentioned
+                                                               : Role::None);
+    };
+    std::stable_sort(chosen.begin(), chosen.end(),
+                     [&](std::size_t a, std::size_t b) { return role_of(a) > role_of(b); });
+    std::size_t kept = 0;
+    for (; kept < chosen.size() && role_of(chosen[kept]) != Role::None; ++kept) {
+      if (kept >= (role_of(chosen[kept]) == Role::SteeringState ? kAlwaysShown : kMostShown)) break;
+    }
+    chosen.resize(kept);
+    std::sort(chosen.begin(), chosen.end());
+    return chosen;
+  }
+
   std::vector<std::size_t> choose(bool all) {
     std::vector<std::size_t> chosen(candidates_.size());
     std::iota(chosen.begin(), chosen.end(), 0);
+    if (follows_leak_ && !all) return choose_for_leak(std::move(chosen));
     if (all || chosen.size() <= kAlwaysShown) return chosen;
     std::vector<int> scores;
     scores.reserve(candidates_.size());
@@ -141,6 +194,7 @@ class TableBuilder {
   std::vector<const Model*> models_;
   std::vector<const Trace*> traces_;
   std::size_t steps_;
+  bool follows_leak_ = false;
   Evaluator evaluator_{context_};
   std::vector<Candidate> candidates_;
   std::map<std::string, std::size_t> index_of_;
@@ -193,6 +247,7 @@ TraceTable table_of(const Context& context, const Checked& checked, bool all_sig
   for (const Mention& mention : blame ? blame->mentions : std::vector<Mention>{}) builder.mention(mention, true);
   for (std::size_t trace = 0; trace < traces.size(); ++trace)
     builder.mark_influence(trace, property.body.leaves_on(context.exprs, trace));
+  if (const LeakPath path = leak_path(context, checked); !path.secrets.empty()) builder.follow(path);
   TraceTable table = builder.finish(std::move(names), all_signals);
   const bool refutes = property.quantifiers[0].universal;
   if (!witness.prefix) table.loop = witness.loop;
@@ -220,18 +275,13 @@ TraceTable table_of(const Context& context, std::span<const ReachableFault::Path
   return builder.finish(std::move(names), all_signals);
 }
 
-std::string whole_signal(const Model& model, const std::string& name) {
-  if (!name.ends_with(']')) return name;
-  const auto whole = model.names.find(name.substr(0, name.rfind('[')));
-  return whole != model.names.end() && whole->second.kind == Named::Kind::Term && whole->second.term.type.is_word()
-             ? whole->first
-             : name;
-}
-
-std::string value_at(const Context& context, const Mention& mention, const Witness& witness, std::size_t step) {
+std::string value_at(const Context& context, const Model& model, const Mention& mention, const Witness& witness,
+                     std::size_t step) {
   Evaluator evaluator(context);
   evaluator.look_at(witness.traces[mention.trace][step], witness.traces[mention.trace][step + 1]);
-  return format(context, mention.type, evaluator(mention.expr));
+  const auto named = model.names.find(mention.name);
+  const bool is_vector = named != model.names.end() && !named->second.bits.empty();
+  return text_of(evaluator, is_vector ? named->second : Named{.term = {mention.type, mention.expr, {}}});
 }
 
 }  // namespace hypersafe::report

@@ -36,10 +36,8 @@ struct TraceTable {
 TraceTable table_of(const Context& context, const Checked& checked, bool all_signals);
 TraceTable table_of(const Context& context, std::span<const ReachableFault::Path> paths, bool all_signals);
 
-/// The word of a circuit that `name` is a bit of, or else `name`.
-std::string whole_signal(const Model& model, const std::string& name);
-
 /// The value of a name in a trace, as text.
-std::string value_at(const Context& context, const Mention& mention, const Witness& witness, std::size_t step);
+std::string value_at(const Context& context, const Model& model, const Mention& mention, const Witness& witness,
+                     std::size_t step);
 
 }  // namespace hypersafe::report

@@ -32,6 +32,12 @@ std::string vcd_value(const Type& type, const std::string& text) {
   if (type.kind == Type::Boolean) return text == "?" ? "x" : text == "TRUE" ? "1" : "0";
   if (has_symbols(type)) return 's' + vcd_name(text) + ' ';
   if (text == "?") return "bx ";
+  if (text.starts_with("0x")) {
+    std::string digits;
+    for (const char digit : text.substr(2))
+      digits += fmt::format("{:04b}", std::stoul(std::string(1, digit), nullptr, 16));
+    return 'b' + digits.substr(std::min(digits.find('1'), digits.size() - 1)) + ' ';
+  }
   const std::uint64_t bits = std::stoull(text);
   return fmt::format("b{:b} ",
                      type.is_word() && type.width < 64 ? bits & ((std::uint64_t{1} << type.width) - 1) : bits);

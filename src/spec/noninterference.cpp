@@ -2,189 +2,220 @@
 
 #include <fmt/format.h>
 
-#include <map>
+#include <boost/algorithm/string/trim.hpp>
+#include <boost/regex.hpp>
 
-#include "formats/smv/syntax.hpp"
-#include "model/freedom.hpp"
+#include "base/collections.hpp"
+#include "spec/leak_problem.hpp"
+#include "spec/roles.hpp"
 
 namespace hypersafe {
+namespace spec {
 namespace {
+
+/// An expression of the user's. It is parsed alone, so that it cannot reach out of its place in the spec.
+class Expression {
+ public:
+  Expression(const char* option, const std::string& text) : file_(option, text) {
+    std::tie(tree_, root_) = smv::parse_expression(file_);
+  }
+  Expression(const Expression&) = delete;
+  Expression& operator=(const Expression&) = delete;
+
+  std::string text() const { return std::string(tree_[root_].span.text()); }
+  std::string on(const char* trace) const {
+    return fmt::format(fmt::runtime(tree_[root_].kind == smv::Kind::Name ? "{}[{}]" : "({})[{}]"), text(), trace);
+  }
+  ExprId meaning(Context& context, const Model& model) const { return condition_on(context, model, tree_, root_); }
+
+ private:
+  SourceFile file_;
+  smv::Tree tree_;
+  smv::NodeId root_ = 0;
+};
+
+/// `a, b[3:0] if condition`
+struct Items {
+  Items(const char* option, const std::string& text) {
+    static const boost::regex kForm(R"((.*?)(?:\sif(?=[\s(!])(.*))?)");
+    boost::smatch parts;
+    boost::regex_match(text, parts, kForm);
+    if (parts[2].matched) condition.emplace(option, boost::trim_copy(parts.str(2)));
+    names.emplace_back();
+    int depth = 0;
+    for (const char c : parts.str(1)) {
+      depth += c == '(' || c == '[' || c == '{' ? 1 : c == ')' || c == ']' || c == '}' ? -1 : 0;
+      c == ',' && depth == 0 ? names.push_back("") : names.back().push_back(c);
+    }
+    for (std::string& name : names) boost::trim(name);
+    std::erase(names, "");
+    if (names.empty()) throw Error(fmt::format("{} needs a name", option));
+  }
+
+  std::vector<std::string> names;
+  std::optional<Expression> condition;
+};
 
 /// Whether the spec language gives the word a meaning of its own.
 bool is_keyword(const std::string& word) {
   try {
-    std::vector<Remark> warnings;
-    const SourceFile probe("", "forall A. same(" + word + ")[A, A]");
-    smv::parse_spec(probe, warnings);
-    return false;
+    const SourceFile probe("", word);
+    const auto [tree, root] = smv::parse_expression(probe);
+    return tree[root].kind != smv::Kind::Name;
   } catch (const Error&) {
     return true;
   }
 }
 
+std::string protected_name(const std::string& name) {
+  static const boost::regex kPlain("[a-z][a-z0-9_]*");
+  static const boost::regex kQuoted(R"("[^"\n]+")");
+  if (boost::regex_match(name, kQuoted) || (boost::regex_match(name, kPlain) && !is_keyword(name))) return name;
+  if (name.find_first_of("\"\n\r") != std::string::npos)
+    throw Error(fmt::format("a spec cannot name '{}', which holds a quote or a line end", name));
+  return '"' + name + '"';
+}
+
+/// The name, and the slice that may follow it.
+std::pair<std::string, std::string> split_slice(const std::string& item) {
+  static const boost::regex kForm(R"((.+?)\s*(\[ *-?\d+ *: *-?\d+ *\])?)");
+  boost::smatch parts;
+  boost::regex_match(item, parts, kForm);
+  return {parts[1], parts[2]};
+}
+
 class LeakSpec {
  public:
-  LeakSpec(Context& context, Model& model) : context_(context), model_(model), is_secret_(model.variables.size()) {
-    for (VarId id = 0; id < model.variables.size(); ++id) {
-      variable_of_[model.variables[id].now] = id;
-      // A register with an asynchronous reset shows another value than it stores.
-      variable_of_.try_emplace(model.names.at(model.variables[id].name).term.value, id);
+  LeakSpec(Context& context, const Model& model, const LeakQuestion& question)
+      : context_(context), model_(model), question_(question), roles_(context.exprs, model) {
+    for (const std::string& text : question.assumptions) {
+      const Expression& assumption = assumptions_.emplace_back("--assume", text);
+      const ExprId meaning = assumption.meaning(context, model);
+      const std::vector<ExprId> leaves = context.exprs.leaves({&meaning, 1});
+      const auto is_port = [&](ExprId leaf) {
+        const Role role = roles_.at_steps[context.exprs[leaf].variable()];
+        return context.exprs[leaf].op == Op::Input && (role == Role::Public || role == Role::Secret);
+      };
+      (std::all_of(leaves.begin(), leaves.end(), is_port) ? on_inputs_ : on_state_).push_back(&assumption);
     }
   }
 
-  std::string write(const LeakQuestion& question) {
-    for (const std::string& secret : question.secrets) mark_secret(declared(secret));
-    free_secrets();
-    std::vector<std::string> premises;
-    const auto [always, initially] = public_choices();
-    if (!initially.empty()) premises.push_back(same(grouped(initially)));
-    if (!always.empty()) premises.push_back("G " + same(grouped(always)));
-    std::vector<std::string> observed;
-    for (const std::string& name : question.observed) observed.push_back(declared(name));
-    std::string conclusion = same(observed);
-    if (!question.reset.empty()) {
-      const bool is_low = question.reset.starts_with('!');
-      const std::string signal = quoted(declared(question.reset.substr(is_low ? 1 : 0))) + "[A]";
-      conclusion =
-          fmt::format("(O ({1}{0} & Y {2}{0}) -> {3})", signal, is_low ? "" : "!", is_low ? "!" : "", conclusion);
-    }
-    return fmt::format("forall A. forall B.\n  {}{}G {}\n", fmt::join(premises, "\n  & "),
-                       premises.empty() ? "" : "\n  -> ", conclusion);
+  std::string write(LeakForm form) const {
+    std::vector<std::string> premises = agreement(kPublicStart, kPublicInputs, Role::Public, "A, B");
+    if (contains(roles_.at_steps, Role::Undefined))
+      premises.push_back(fmt::format("G same({})[A, B]", kUndefinedValues));
+    if (form == LeakForm::Determinism) append(premises, agreement(kSecretStart, kSecretInputs, Role::Secret, "A, B"));
+    std::vector<std::string> lines;
+    if (!premises.empty()) lines.push_back(fmt::format("{}", fmt::join(premises, " & ")));
+    if (!question_.reset.empty()) lines.push_back(reset());
+    if (!on_inputs_.empty()) lines.push_back(fmt::format("G ({})", assumed(on_inputs_, {"A", "B"})));
+    const std::string premise = lines.empty() ? "" : fmt::format("{}\n  -> ", fmt::join(lines, "\n  & "));
+    if (form != LeakForm::Generalized)
+      return fmt::format("forall A. forall B.\n  {}{}\n", premise, conclusion("A", "B"));
+
+    std::vector<std::string> duties = agreement(kSecretStart, kSecretInputs, Role::Secret, "A, C");
+    append(duties, agreement(kPublicStart, kPublicInputs, Role::Public, "B, C"));
+    duties.push_back(conclusion("B", "C"));
+    return fmt::format(
+        "-- The model's own choices can be observed, so this is generalized noninterference.\n"
+        "forall A. forall B. exists C.\n  {}{}\n",
+        premise, fmt::join(duties, "\n     & "));
   }
 
  private:
-  std::string declared(const std::string& name) const {
-    if (model_.names.contains(name)) return name;
-    if (model_.names.contains('"' + name + '"')) return '"' + name + '"';
-    NearestName nearest(name);
-    for (const auto& entry : model_.names) nearest.consider(entry.first);
-    throw Error(fmt::format("'{}' is not defined in {}{}", name, model_.name, nearest.hint()));
-  }
-
-  std::string quoted(const std::string& name) const {
-    if (name.starts_with('"') && name.find('"', 1) == name.size() - 1) return name;
-    const auto is_plain = [](unsigned char c) { return std::islower(c) != 0 || std::isdigit(c) != 0 || c == '_'; };
-    if (std::islower(static_cast<unsigned char>(name[0])) != 0 && std::all_of(name.begin(), name.end(), is_plain) &&
-        !is_keyword(name))
-      return name;
-    if (name.find('"') != std::string::npos)
-      throw Error(fmt::format("a spec cannot name '{}', which holds a quote", name));
-    return '"' + name + '"';
-  }
-
-  std::string same(const std::vector<std::string>& names) const {
+  std::vector<std::string> agreement(const char* start, const char* inputs, Role role, const char* traces) const {
     std::vector<std::string> parts;
-    parts.reserve(names.size());
-    for (const std::string& name : names) parts.push_back(quoted(name));
-    return fmt::format("same({})[A, B]", fmt::join(parts, ", "));
+    if (contains(roles_.at_start, role)) parts.push_back(fmt::format("same({})[{}]", start, traces));
+    if (contains(roles_.at_steps, role)) parts.push_back(fmt::format("G same({})[{}]", inputs, traces));
+    return parts;
   }
 
-  /// The variables that `name` consists of; none if any part of it is computed.
-  std::vector<VarId> variables_of(const std::string& name) const {
-    const Named& named = model_.names.at(name);
-    if (const auto own = variable_of_.find(named.term.value);
-        named.kind == Named::Kind::Term && own != variable_of_.end())
-      return {own->second};
-    std::vector<VarId> found;
-    for (const auto& [part, meaning] : model_.names) {
-      if (meaning.kind != Named::Kind::Term || !(part.starts_with(name + '[') || part.starts_with(name + '.')))
-        continue;
-      if (const auto own = variable_of_.find(meaning.term.value); own != variable_of_.end())
-        found.push_back(own->second);
+  static std::string assumed(const std::vector<const Expression*>& assumptions,
+                             std::initializer_list<const char*> traces) {
+    std::vector<std::string> parts;
+    for (const Expression* assumption : assumptions) {
+      for (const char* trace : traces) parts.push_back(assumption->on(trace));
     }
-    return found;
+    return fmt::format("{}", fmt::join(parts, " & "));
   }
 
-  void mark_secret(const std::string& name) {
-    const std::vector<VarId> variables = variables_of(name);
-    if (variables.empty())
-      throw Error(fmt::format("the secret '{}' is computed; name the input or register that it comes from", name));
-    for (const VarId id : variables) is_secret_[id] = true;
+  std::string reset() const {
+    const bool is_low = question_.reset.starts_with('!');
+    const std::string name = protected_name(boost::trim_copy(question_.reset.substr(is_low ? 1 : 0)));
+    const Expr signal = context_.exprs[Expression("--reset", name).meaning(context_, model_)];
+    if (!is_variable(signal.op) || roles_.at_steps[signal.variable()] != Role::Public)
+      throw Error(
+          fmt::format("--reset needs a public input, and {} is none; --assume can speak of other signals", name));
+    const std::string window = question_.reset_cycles == 1 ? "" : fmt::format("G [0,{}] ", question_.reset_cycles - 1);
+    return fmt::format("{}{}{}[A]", window, is_low ? "!" : "", name);
   }
 
-  // A secret that has one possible value would leak nothing, whatever the design does with it.
-  void free_secrets() {
-    std::vector<VarId> freed;
-    std::erase_if(model_.initial.assignments, [&](const Assignment& assignment) {
-      const bool is_freed = is_secret_[assignment.target] && is_single(assignment) &&
-                            context_.exprs[assignment.choices[0].low].reads == 0;
-      if (is_freed) freed.push_back(assignment.target);
-      return is_freed;
-    });
-    if (freed.empty()) return;
-    context_.warnings.emplace_back().message = fmt::format(
-        "the secret {} may start at any value here, though the model gives it one", fmt::join(grouped(freed), ", "));
+  /// What is no name of the model is read as an expression.
+  std::string observed_form(const std::string& item) const {
+    const auto [name, slice] = split_slice(item);
+    const bool is_name = model_.names.contains(name) || model_.names.contains('"' + name + '"');
+    return is_name ? protected_name(name) + slice : Expression("--observe", item).text();
   }
 
-  /// Requiring agreement on something that depends on a secret would hide the leak.
-  std::vector<bool> tied_to_secrets() const {
-    std::vector<bool> is_tied = is_secret_;
-    const auto variables_in = [&](std::span<const ExprId> roots) {
-      std::vector<VarId> read;
-      for (const ExprId leaf : context_.exprs.leaves(roots)) read.push_back(context_.exprs[leaf].variable());
-      return read;
-    };
-    // If any variable on the left is tied, all on the right are.
-    std::vector<std::pair<std::vector<VarId>, std::vector<VarId>>> links;
-    for (const ExprId constraint : model_.initial.constraints)
-      links.emplace_back(variables_in({&constraint, 1}), variables_in({&constraint, 1}));
-    for (const Assignment& assignment : model_.initial.assignments) {
-      const std::vector<VarId> read = variables_in(assignment.exprs());
-      links.push_back({read, {assignment.target}});
-      if (is_secret_[assignment.target]) links.push_back({{assignment.target}, read});
+  std::string observation(const char* first, const char* second) const {
+    std::vector<std::string> always;
+    std::vector<std::string> parts;
+    for (const std::string& text : question_.observed) {
+      const Items items("--observe", text);
+      std::vector<std::string> forms;
+      for (const std::string& name : items.names) (items.condition ? forms : always).push_back(observed_form(name));
+      if (!items.condition) continue;
+      parts.push_back(fmt::format("({} | {} -> same({}, {})[{}, {}])", items.condition->on(first),
+                                  items.condition->on(second), items.condition->text(), fmt::join(forms, ", "), first,
+                                  second));
     }
-    for (bool grew = true; std::exchange(grew, false);) {
-      for (auto& [sources, targets] : links) {
-        if (std::none_of(sources.begin(), sources.end(), [&](VarId id) -> bool { return is_tied[id]; })) continue;
-        grew |= !targets.empty();
-        for (const VarId id : std::exchange(targets, {})) is_tied[id] = true;
-      }
-    }
-    return is_tied;
+    if (!always.empty())
+      parts.insert(parts.begin(), fmt::format("same({})[{}, {}]", fmt::join(always, ", "), first, second));
+    return parts.size() == 1 ? parts[0] : fmt::format("({})", fmt::join(parts, " & "));
   }
 
-  /// What the environment chooses at every step, and what it chooses once.
-  std::pair<std::vector<VarId>, std::vector<VarId>> public_choices() const {
-    const Freedom freedom(context_.exprs, model_);
-    const std::vector<bool> is_tied = tied_to_secrets();
-    std::pair<std::vector<VarId>, std::vector<VarId>> choices;
-    for (VarId id = 0; id < is_secret_.size(); ++id) {
-      if (!is_tied[id] && freedom.is_input[id]) choices.first.push_back(id);
-      if (!is_tied[id] && freedom.has_open_start[id]) choices.second.push_back(id);
-    }
-    return choices;
-  }
-
-  /// The names of the variables, with a word or an array in place of its parts where all of those are among them.
-  std::vector<std::string> grouped(const std::vector<VarId>& variables) const {
-    std::map<std::string, std::size_t> members;
-    const auto whole_of = [&](VarId id) {
-      return model_.variables[id].name.substr(0, model_.variables[id].name.rfind('['));
-    };
-    for (const VarId id : variables) ++members[whole_of(id)];
-    std::vector<std::string> names;
-    for (const VarId id : variables) {
-      const auto whole = model_.names.find(whole_of(id));
-      const bool is_whole =
-          whole != model_.names.end() && model_.variables[id].name.ends_with(']') &&
-          members[whole->first] == (whole->second.kind == Named::Kind::Array ? whole->second.indices.width() + 1
-                                                                             : whole->second.term.type.width);
-      const std::string& name = is_whole ? whole->first : model_.variables[id].name;
-      if (names.empty() || names.back() != name) names.push_back(name);
-    }
-    return names;
+  /// An assumption about the state need hold only up to the step that shows a leak, as one in a design.
+  std::string conclusion(const char* first, const char* second) const {
+    const std::size_t unseen = question_.reset.empty() ? 0 : question_.reset_cycles;
+    const std::string delay = unseen == 0 ? "" : unseen == 1 ? "X " : fmt::format("G [{0},{0}] ", unseen);
+    if (on_state_.empty()) return fmt::format("{}G {}", delay, observation(first, second));
+    const std::string of_third = *second == 'C' ? fmt::format("H ({}) & ", assumed(on_state_, {"C"})) : "";
+    return fmt::format("{}G (H ({}) -> {}{})", delay, assumed(on_state_, {"A", "B"}), of_third,
+                       observation(first, second));
   }
 
   Context& context_;
-  Model& model_;
-  std::vector<bool> is_secret_;
-  std::unordered_map<ExprId, VarId> variable_of_;
+  const Model& model_;
+  const LeakQuestion& question_;
+  const Roles roles_;
+  std::deque<Expression> assumptions_;
+  std::vector<const Expression*> on_inputs_;
+  std::vector<const Expression*> on_state_;
 };
 
 }  // namespace
+}  // namespace spec
 
-std::string noninterference_spec(Context& context, Model& model, const LeakQuestion& question) {
-  return LeakSpec(context, model).write(question);
+std::string secret_declarations(const LeakQuestion& question) {
+  std::string text;
+  for (const std::string& secrets : question.secrets) {
+    const spec::Items items("--secret", secrets);
+    for (const std::string& item : items.names) {
+      const auto [name, slice] = spec::split_slice(item);
+      text += fmt::format("secret {}{}{};\n", spec::protected_name(name), slice,
+                          items.condition ? " if " + items.condition->text() : "");
+    }
+  }
+  return text;
+}
+
+bool makes_choices(const Context& context, const Model& model) {
+  const spec::Roles roles(context.exprs, model);
+  return contains(roles.at_start, spec::Role::Choice) || contains(roles.at_steps, spec::Role::Choice);
+}
+
+std::string leak_spec(Context& context, const Model& model, const LeakQuestion& question, LeakForm form) {
+  return secret_declarations(question) + spec::LeakSpec(context, model, question).write(form);
 }
 
 }  // namespace hypersafe

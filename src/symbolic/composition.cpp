@@ -12,7 +12,11 @@ Composition::Composition(Exprs& exprs, const Task& task, const Facts& facts, con
     : exprs_(exprs), task_(task), facts_(facts), aim_(aim), whole_(exprs) {
   if (aim.kind == Aim::ContinuedPrefix) was_completed_ = whole_.state("$completed", 0);
   add_fault_selector();
-  for (std::size_t trace = 0; trace < task.problem->models.size(); ++trace) add_copy(trace, known_steps);
+  // The premises bind every step of these runs, but not the steps that lead to a fault.
+  const bool keeps_premises = !faulty_copy_ && (aim.kind == Aim::Prefix || aim.is_lasting());
+  const std::size_t traces = task.problem->models.size();
+  const Sharing sharing = keeps_premises ? Sharing(exprs, task) : Sharing(traces);
+  for (std::size_t trace = 0; trace < traces; ++trace) add_copy(trace, known_steps, sharing);
   if (aim.kind == Aim::Step) {
     target_.in_step = whole_.input("$step");
   } else if (aim.kind != Aim::ModelFault && aim.kind != Aim::DeadEnd) {
@@ -37,10 +41,16 @@ void Composition::add_fault_selector() {
   whole_.require(exprs_.either(stays, exprs_.both(may_change, was_completed_ ? whole_.now(*was_completed_) : kTrue)));
 }
 
-void Composition::add_copy(std::size_t trace, const KnownSteps& known_steps) {
+void Composition::add_copy(std::size_t trace, const KnownSteps& known_steps, const Sharing& sharing) {
   const Model& model = *task_.problem->models[trace];
   const std::string& name = task_.property().quantifiers[trace].trace;
-  ModelCopy& copy = copies_.emplace_back(whole_, facts_.total(model), name);
+  std::map<VarId, VarId> shared;
+  for (const auto& [id, earlier] : sharing.inputs[trace]) shared[id] = copies_[earlier].variable(id);
+  ModelCopy& copy = copies_.emplace_back(whole_, facts_.total(model), name, shared);
+  for (const auto& [id, earlier] : sharing.starts[trace]) {
+    const ExprId value = whole_.now(copies_[earlier].variable(id));
+    whole_.model.initial.assignments.push_back({copy.variable(id), {Choice::of(value)}, {}});
+  }
   ModelCopy::Controls start;
   ModelCopy::Controls step;
   if (faulty_copy_) {

@@ -7,6 +7,7 @@
 #include "problem/task.hpp"
 #include "symbolic/known_steps.hpp"
 #include "symbolic/model_copy.hpp"
+#include "symbolic/sharing.hpp"
 #include "symbolic/tableau.hpp"
 
 namespace hypersafe::symbolic {
@@ -60,7 +61,7 @@ class Composition {
 
  private:
   void add_fault_selector();
-  void add_copy(std::size_t trace, const KnownSteps& known_steps);
+  void add_copy(std::size_t trace, const KnownSteps& known_steps, const Sharing& sharing);
   Tableau::Literals translate_literals(const spec::NormalForm& form, const spec::Goal& goal);
   void add_monitor();
   void add_deadline(ExprId is_complete);

@@ -5,10 +5,15 @@
 
 namespace hypersafe::symbolic {
 
-ModelCopy::ModelCopy(ModelBuilder& whole, const TotalModel& total, const std::string& name)
-    : whole_(whole), exprs_(whole.exprs), total_(total), first_(static_cast<VarId>(whole.model.variables.size())) {
-  for (const Variable& variable : source().variables)
-    whole.declare(name + '.' + variable.name, variable.kind, variable.type, variable.domain);
+ModelCopy::ModelCopy(ModelBuilder& whole, const TotalModel& total, const std::string& name,
+                     const std::map<VarId, VarId>& shared)
+    : whole_(whole), exprs_(whole.exprs), total_(total) {
+  for (const Variable& variable : source().variables) {
+    const auto known = shared.find(static_cast<VarId>(variables_.size()));
+    variables_.push_back(known != shared.end() ? known->second
+                                               : whole.declare(name + '.' + variable.name, variable.kind, variable.type,
+                                                               variable.domain));
+  }
 }
 
 ExprId ModelCopy::leaf(const Expr& in_source) const {
@@ -21,7 +26,10 @@ ExprId ModelCopy::translate(ExprId in_source) {
 }
 
 Valuation ModelCopy::values_in(const Valuation& whole) const {
-  return to_vector(std::span(whole).subspan(first_, source().variables.size()));
+  Valuation own;
+  own.reserve(variables_.size());
+  for (const VarId id : variables_) own.push_back(whole[id]);
+  return own;
 }
 
 void ModelCopy::add_start(const Controls& controls) {

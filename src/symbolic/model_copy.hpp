@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "model/binding.hpp"
 #include "problem/slice.hpp"
 #include "symbolic/model_builder.hpp"
@@ -17,8 +19,9 @@ class ModelCopy {
     ExprId stutters = kFalse;
   };
 
-  /// Declares its variables, under `name` and a dot.
-  ModelCopy(ModelBuilder& whole, const TotalModel& total, const std::string& name);
+  /// Declares its variables, under `name` and a dot, but for the inputs that `shared` maps to variables of the whole.
+  ModelCopy(ModelBuilder& whole, const TotalModel& total, const std::string& name,
+            const std::map<VarId, VarId>& shared = {});
 
   void add_start(const Controls& controls);
   void add_steps(const Controls& controls);
@@ -29,7 +32,7 @@ class ModelCopy {
   const Relation& initial() const { return initial_; }
   const Relation& next() const { return next_; }
 
-  VarId variable(VarId in_source) const { return first_ + in_source; }
+  VarId variable(VarId in_source) const { return variables_[in_source]; }
   ExprId leaf(const Expr& in_source) const;
   ExprId translate(ExprId in_source);
   Valuation values_in(const Valuation& whole) const;
@@ -42,7 +45,7 @@ class ModelCopy {
   ModelBuilder& whole_;
   Exprs& exprs_;
   const TotalModel& total_;
-  VarId first_;
+  std::vector<VarId> variables_;
   Binding binding_;
   Relation initial_;
   Relation next_;

@@ -99,16 +99,21 @@ void check_translation(const Context& context, const Composition& composition, c
     for (std::size_t trace = 0; trace < copies.size(); ++trace) {
       RandomRuns& run = runs[trace];
       run.advance();
-      std::copy(run.now().begin(), run.now().end(), now.begin() + copies[trace].variable(0));
-      std::copy(run.next().begin(), run.next().end(), next.begin() + copies[trace].variable(0));
-      frames.push_back({&run.now(), &run.next()});
+      for (VarId id = 0; id < run.now().size(); ++id) {
+        now[copies[trace].variable(id)] = run.now()[id];
+        next[copies[trace].variable(id)] = run.next()[id];
+      }
     }
+    // A shared input has the last copy's value, so the others may now make moves that their models refute.
+    std::vector<std::array<Valuation, 2>> moves;
+    for (const ModelCopy& copy : copies) moves.push_back({copy.values_in(now), copy.values_in(next)});
+    for (const auto& [from, to] : moves) frames.push_back({&from, &to});
     composed.look_at(now, next);
     for (std::size_t trace = 0; trace < copies.size(); ++trace) {
       const ModelCopy& copy = copies[trace];
-      const bool is_start = judge_initial(copy.source(), runs[trace].now(), plain).allowed();
+      const bool is_start = judge_initial(copy.source(), moves[trace][0], plain).allowed();
       expect(is_start == allows(composition.model(), copy.initial(), now, composed), "an initial state");
-      const bool is_step = judge_step(copy.source(), runs[trace].now(), runs[trace].next(), plain).allowed();
+      const bool is_step = judge_step(copy.source(), moves[trace][0], moves[trace][1], plain).allowed();
       expect(is_step == allows(composition.model(), copy.next(), next, composed), "a step");
     }
     plain.look_at(frames);

@@ -4,7 +4,9 @@
 #include <regex>
 #include <thread>
 
+#include "base/collections.hpp"
 #include "support/program.hpp"
+#include "support/yosys.hpp"
 #include "system/child.hpp"
 
 // Each folder's expected.tsv has the `arguments` of `hypersafe check` in that folder, the right `outcome` (`a|b` for
@@ -14,10 +16,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::array kDesignFolders{"verilog", "leaks", "secrets"};
+
+/// All others.
 std::vector<std::string> case_folders() {
   std::vector<std::string> names;
   for (const auto& entry : fs::directory_iterator(source_file("tests/cases"))) {
-    if (entry.is_directory()) names.push_back(entry.path().filename());
+    if (entry.is_directory() && !contains(kDesignFolders, entry.path().filename().string()))
+      names.push_back(entry.path().filename());
   }
   std::sort(names.begin(), names.end());
   return names;
@@ -46,17 +52,27 @@ void expect_row(const fs::path& folder, const Row& row, std::optional<std::chron
   EXPECT_TRUE(row.at("says") == "-" || std::regex_search(text, std::regex(row.at("says"), std::regex::icase))) << text;
 }
 
-class Cases : public ::testing::TestWithParam<std::string> {};
-
-TEST_P(Cases, EveryRowGetsItsOutcome) {
-  const fs::path folder = source_file("tests/cases/" + GetParam());
+void expect_rows(const std::string& name) {
+  const fs::path folder = source_file("tests/cases/" + name);
   const std::vector<Row> rows = read_table(folder / "expected.tsv");
   EXPECT_FALSE(rows.empty());
   for (const Row& row : rows) expect_row(folder, row);
 }
 
+class Cases : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(Cases, EveryRowGetsItsOutcome) { expect_rows(GetParam()); }
+
 INSTANTIATE_TEST_SUITE_P(Folders, Cases, ::testing::ValuesIn(case_folders()),
                          [](const auto& name) { return name.param; });
+
+class DesignCases : public WithEachYosys {};
+
+TEST_P(DesignCases, EveryRowGetsItsOutcome) {
+  for (const char* const name : kDesignFolders) expect_rows(name);
+}
+
+RUN_WITH_EACH_YOSYS(DesignCases);
 
 TEST(PausedCases, NoOutcomeDependsOnAPause) {
   const fs::path folder = source_file("tests/cases/engines");

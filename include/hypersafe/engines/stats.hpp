@@ -22,6 +22,8 @@ enum class Reason {
   Unsupported,
   TooWide,
   Failed,
+  Undefined,
+  Vacuous,
 };
 
 constexpr Reason reason_of(StopCause cause) {

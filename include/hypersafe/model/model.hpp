@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -23,6 +24,10 @@ struct Variable {
   ExprId next = kNoExpr;  ///< none for an input
   /// It is declared `integer`, and its domain holds whatever the model can offer it.
   bool is_inferred = false;
+  /// It is a bit of `x` in a design, which is written at `span`.
+  bool is_undefined = false;
+  /// The name of the secret that it supplies values for, if that is not its own.
+  std::string stands_for;
 
   bool is_input() const { return kind == Kind::Input; }
   bool is_unbounded() const { return is_inferred && !domain.range().within({-kLargestBound, kLargestBound}); }
@@ -80,6 +85,34 @@ struct Named {
   Kind kind = Kind::Term;
   Term term;
   Interval indices;
+  /// Of a circuit's vector, whatever its width. The least significant comes first.
+  std::vector<ExprId> bits;
+  /// Of a bit that a register of a circuit drives.
+  std::optional<VarId> stored_in;
+};
+
+/// A secret wire, register or DEFINE, whose readers see a variable in place of its value.
+struct Cut {
+  VarId variable = 0;
+  ExprId driver = kNoExpr;
+  /// Of a register.
+  std::optional<VarId> stored;
+};
+
+/// A secret that a spec has declared, and that the model has been rewritten for.
+struct Secret {
+  std::string name;
+  /// All that is free in it. No premise may equate these.
+  std::vector<VarId> variables;
+  /// It differs between two runs where this holds and one of the values does.
+  ExprId condition = kTrue;
+  std::vector<ExprId> values;
+};
+
+/// Its outputs are input variables, which two runs agree on for as long as they have agreed on its inputs.
+struct BlackBoxInstance {
+  std::vector<ExprId> inputs;
+  std::vector<ExprId> outputs;
 };
 
 /// Which states without a step repeat for ever. A path to any other is no trace.
@@ -103,6 +136,11 @@ struct Model {
   Outline outline;
   /// The constraints of `next` are a circuit's assumptions, which limit its environment and make no dead ends.
   bool has_assumptions = false;
+  std::vector<Cut> cuts;
+  std::vector<Secret> secrets;
+  std::vector<BlackBoxInstance> black_boxes;
+  /// Sentences on how it was read, which every result about it repeats.
+  std::vector<std::string> notes;
 
   bool stutters(Stuttering stuttering) const {
     return stuttering == Stuttering::All || (stuttering == Stuttering::DeadEnds && !has_assumptions);
@@ -110,6 +148,12 @@ struct Model {
 
   /// Adds a variable, its leaves and its name.
   VarId declare(Exprs& exprs, Variable variable);
+  /// Declares a variable that supplies the values of a secret, under a name that is not taken.
+  VarId declare_stand_in(Exprs& exprs, const std::string& secret, Variable variable);
+  /// The vector of a circuit that `own` is a bit of, or else `own`.
+  std::string whole_signal(const std::string& own) const;
+  /// What people know a variable as.
+  std::string signal_of(VarId id) const;
 
   /// Marks the inputs, and the state variables that are inputs in disguise: nothing restricts them or looks ahead
   /// at them, so each may take any value at any position.

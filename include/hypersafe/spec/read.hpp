@@ -10,6 +10,10 @@ namespace hypersafe {
 struct Problem {
   Property property;
   std::vector<const Model*> models;  ///< one per quantifier
+  /// For a leak question that depends on `x`: the body, node for node, without the premise that the runs agree on it.
+  std::optional<Formula> if_undefined_differs;
+  /// For a leak question: a body that holds exactly if nothing is observed once the secrets have differed.
+  std::optional<Formula> if_vacuous;
 };
 
 /// Reads a spec in any supported dialect. `models` holds one model for all traces, or one per quantifier.

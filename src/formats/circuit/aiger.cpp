@@ -129,6 +129,11 @@ class AigerLowering {
   }
 
   void add_properties() {
+    // Before AIGER 1.9, and from ABC still, the outputs are the bad states.
+    for (std::size_t i = 0; aiger_.bad.empty() && aiger_.justice.empty() && i < aiger_.outputs.size(); ++i) {
+      model_.properties.push_back(
+          never(context_, model_, name_of('o', i), value_of(aiger_.outputs[i]), text_for('!' + name_of('o', i))));
+    }
     for (std::size_t i = 0; i < aiger_.bad.size(); ++i) {
       model_.properties.push_back(
           never(context_, model_, name_of('b', i), value_of(aiger_.bad[i]), text_for('!' + name_of('b', i))));

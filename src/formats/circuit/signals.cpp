@@ -22,17 +22,22 @@ VarId declare_bit(Exprs& exprs, Model& model, std::string name, Variable::Kind k
   return model.declare(exprs, {.name = std::move(name), .kind = kind, .domain = Domain(), .span = span});
 }
 
-void name_bit(Model& model, const std::string& name, ExprId value) {
-  model.names[name].term = {{Type::Boolean}, value, {}};
+Named& name_bit(Model& model, const std::string& name, ExprId value) {
+  Named& named = model.names[name];
+  named.term = {{Type::Boolean}, value, {}};
+  return named;
 }
 
-void name_word(Exprs& exprs, Model& model, const std::string& name, std::span<const ExprId> bits) {
-  if (bits.size() > 64) return;
-  ExprId word = kFalse;
-  for (std::size_t i = 0; i < bits.size(); ++i) {
-    word = exprs.make(Op::BitOr, exprs.make(Op::ShiftLeft, bits[i], exprs.constant(static_cast<Value>(i))), word);
+void name_bus(Exprs& exprs, Model& model, const std::string& name, std::vector<ExprId> bits, Interval indices) {
+  Named bus{Named::Kind::Array, {}, indices, std::move(bits)};
+  if (bus.bits.size() <= 64) {
+    ExprId word = kFalse;
+    for (std::size_t i = 0; i < bus.bits.size(); ++i)
+      word = exprs.make(Op::BitOr, exprs.make(Op::ShiftLeft, bus.bits[i], exprs.constant(static_cast<Value>(i))), word);
+    bus.kind = Named::Kind::Term;
+    bus.term = {{Type::Unsigned, static_cast<unsigned>(bus.bits.size())}, word, {}};
   }
-  model.names[name].term = {{Type::Unsigned, static_cast<unsigned>(bits.size())}, word, {}};
+  model.names[name] = std::move(bus);
 }
 
 void name_groups(Exprs& exprs, Model& model) {
@@ -50,7 +55,7 @@ void name_groups(Exprs& exprs, Model& model) {
       if (member->kind == Named::Kind::Term && member->term.type.kind == Type::Boolean)
         bits.push_back(member->term.value);
     }
-    if (bits.size() == members.size()) name_word(exprs, model, name, bits);
+    if (bits.size() == members.size()) name_bus(exprs, model, name, std::move(bits), indices);
     model.names.try_emplace(name, Named{Named::Kind::Array, {}, indices});
     enrol(name);
   }

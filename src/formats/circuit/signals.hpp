@@ -6,9 +6,10 @@
 namespace hypersafe::circuit {
 
 VarId declare_bit(Exprs& exprs, Model& model, std::string name, Variable::Kind kind, const Span& span = {});
-void name_bit(Model& model, const std::string& name, ExprId value);
-/// Lets `name` be read as an unsigned word, if 64 bits can hold it. The least significant bit comes first.
-void name_word(Exprs& exprs, Model& model, const std::string& name, std::span<const ExprId> bits);
+Named& name_bit(Model& model, const std::string& name, ExprId value);
+/// Lets `name` be read as an unsigned word if 64 bits can hold it, and else as an array. The least significant bit
+/// comes first.
+void name_bus(Exprs& exprs, Model& model, const std::string& name, std::vector<ExprId> bits, Interval indices);
 /// Gives `x` a meaning wherever `x[i]` have one for a run of i: a word if they are bits that fit one, and else an
 /// array.
 void name_groups(Exprs& exprs, Model& model);

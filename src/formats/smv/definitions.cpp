@@ -30,6 +30,32 @@ void Hierarchy::lower_definitions() {
   }
 }
 
+void Hierarchy::cut_if_secret(const std::string& name, Term& term) {
+  std::string bare = name;
+  std::erase(bare, '"');
+  const auto covers = [&](const SecretName& secret) { return secret.covers(bare); };
+  if (term.is_set() || std::none_of(secrets_.begin(), secrets_.end(), covers)) return;
+  const Expr driver = context_.exprs[term.value];
+  if ((driver.reads & Expr::kNext) != 0) return;
+  // As a variable that nothing assigns, it may stand wherever the DEFINE may.
+  Variable variable{.kind = (driver.reads & Expr::kInput) != 0 ? Variable::Kind::Input : Variable::Kind::State,
+                    .type = term.type,
+                    .domain = Domain(),
+                    .span = declared_at_.at(name)};
+  if (term.type.is_word()) variable.domain = Domain(term.type.word_range());
+  if (term.type == kInteger) variable.domain = Domain(driver.range);
+  if (term.type.kind == Type::Mixed) throw Error(variable.span, "a secret DEFINE cannot mix symbols and integers");
+  if (term.type.kind == Type::Symbolic) {
+    std::vector<Value> symbols;
+    for (const auto& [symbol, value] : model_.symbols) {
+      if (driver.range.contains(value)) symbols.push_back(value);
+    }
+    variable.domain = symbols.empty() ? Domain(driver.range) : Domain(std::move(symbols));
+  }
+  const VarId id = model_.declare_stand_in(context_.exprs, name, std::move(variable));
+  model_.cuts.push_back({id, std::exchange(term.value, model_.variables[id].now)});
+}
+
 Error Hierarchy::cycle_through(const std::string& name, const Span& use) const {
   std::string cycle;
   const auto first = std::find(open_definitions_.begin(), open_definitions_.end(), name);
@@ -50,6 +76,7 @@ const Named* Hierarchy::find(const std::string& name, int /*trace*/, const Span&
   Named named = lowering_.meaning(definition.body, {definition.instance->name});
   lowering_.enter(std::move(outer));
   open_definitions_.pop_back();
+  if (!definition.is_parameter && named.kind == Named::Kind::Term) cut_if_secret(name, named.term);
   return &(model_.names[name] = std::move(named));
 }
 

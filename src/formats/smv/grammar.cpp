@@ -30,6 +30,7 @@ struct Parse : Tokens {
   std::vector<Module> modules;
   Statement statement;
   std::vector<PropertySyntax> properties;
+  std::vector<SecretSyntax> secrets;
 };
 
 constexpr auto close(Kind kind) {
@@ -162,6 +163,10 @@ const auto property_end =
 const auto named_property = token("'property'") > new_property > name >
                             act([](Parse& p) { p.properties.back().name = p.builder.pop(); }) > token("':'") > formula
                             > property_end;
+const auto secret_word = Terminal("", [](Parse& p) { return p.scanner.sees("secret") && p.scanner.take("secret"); });
+const auto secret = secret_word > name > *postfix > act([](Parse& p) { p.secrets.push_back({p.builder.pop()}); }) >
+                    -(token("'if'") > expression >
+                      act([](Parse& p) { p.secrets.back().condition = p.builder.pop(); })) > semicolon;
 const auto spec_file =
     (+named_property > grammar::end_of_file("'property'")) |
     (new_property > formula > -semicolon > grammar::end_of_file("an operator or the end of the file"));
@@ -178,8 +183,23 @@ ModelSyntax parse_model(const SourceFile& file, std::vector<Remark>& warnings) {
 SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings) {
   Parse parse(file, Tokens::File::Spec, warnings);
   if (parse.scanner.rest().empty()) throw Error({&file, 0, 0}, "the file is empty: it holds no formula");
-  grammar::run(spec_file, parse);
-  return {std::move(parse.builder.tree), std::move(parse.properties)};
+  grammar::run(*secret >> spec_file, parse);
+  return {std::move(parse.builder.tree), std::move(parse.properties), std::move(parse.secrets)};
+}
+
+SpecSyntax parse_secrets(const SourceFile& file) {
+  std::vector<Remark> warnings;
+  Parse parse(file, Tokens::File::Spec, warnings);
+  grammar::run(*secret, parse);
+  return {std::move(parse.builder.tree), {}, std::move(parse.secrets)};
+}
+
+std::pair<Tree, NodeId> parse_expression(const SourceFile& file) {
+  std::vector<Remark> warnings;
+  Parse parse(file, Tokens::File::Spec, warnings);
+  grammar::run(x3::eps > expression > grammar::end_of_file("an operator or the end"), parse);
+  const NodeId root = parse.builder.pop();
+  return {std::move(parse.builder.tree), root};
 }
 
 }  // namespace hypersafe::smv

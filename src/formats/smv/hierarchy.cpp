@@ -35,11 +35,13 @@ NodeId module_name_in(const Tree& tree, NodeId type) {
 
 }  // namespace
 
-Hierarchy::Hierarchy(Context& context, const ModelSyntax& syntax, Model& model, std::span<const Interval> ranges)
+Hierarchy::Hierarchy(Context& context, const ModelSyntax& syntax, Model& model, std::span<const Interval> ranges,
+                     std::span<const SecretName> secrets)
     : context_(context),
       tree_(syntax.tree),
       model_(model),
       ranges_(ranges),
+      secrets_(secrets),
       lowering_(context, syntax.tree, *this, false) {
   for (const Module& module : syntax.modules) {
     const Node& name = tree_[module.name];

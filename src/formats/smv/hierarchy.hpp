@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "formats/smv/lowering.hpp"
+#include "hypersafe/formats/read.hpp"
 
 namespace hypersafe::smv {
 
@@ -20,7 +21,8 @@ class Hierarchy : public Names {
   };
 
   /// `ranges` has, by variable, the range of those declared `integer`. If it is empty, they take any 64-bit value.
-  Hierarchy(Context& context, const ModelSyntax& syntax, Model& model, std::span<const Interval> ranges);
+  Hierarchy(Context& context, const ModelSyntax& syntax, Model& model, std::span<const Interval> ranges,
+            std::span<const SecretName> secrets);
 
   Lowering& lowering() { return lowering_; }
   const std::vector<Placed>& statements() const { return statements_; }
@@ -57,6 +59,7 @@ class Hierarchy : public Names {
   void claim(const std::string& name, const Span& span);
   void declare_running();
   void lower_definitions();
+  void cut_if_secret(const std::string& name, Term& term);
   Interval range_of(NodeId id, const Instance& instance);
   Value declare_symbol(std::string_view name);
   Error cycle_through(const std::string& name, const Span& use) const;
@@ -65,6 +68,7 @@ class Hierarchy : public Names {
   const Tree& tree_;
   Model& model_;
   std::span<const Interval> ranges_;
+  std::span<const SecretName> secrets_;
   Lowering lowering_;
   std::unordered_map<std::string_view, const Module*> modules_;
   std::unordered_map<const Module*, std::uint64_t> least_sizes_;

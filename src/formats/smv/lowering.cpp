@@ -38,6 +38,8 @@ Term Lowering::lower(NodeId id, const Scope& scope) {
     case Kind::Ternary: return lower_case(node, scope);
     case Kind::Set: return operators_.set(node, lower_all(node.children, scope));
     case Kind::Slice: {
+      if (const std::vector<ExprId> bits = sliced_bits(node, scope); !bits.empty())
+        return operators_.word_of(node.span, bits);
       const std::vector<Term> parts = lower_all(node.children, scope);
       return operators_.slice(node, parts[0], parts[1], parts[2]);
     }
@@ -56,9 +58,12 @@ Term Lowering::lower_binary(const Node& node, const Scope& scope) {
   if (std::optional<Term> whole = compare_whole(node, scope)) return *whole;
   Term left = term(node.children[0], scope);
   Term right = term(node.children[1], scope);
-  // A spec may compare a word with a plain number.
+  // A spec may compare a word with a plain number, and a bit with 0 or 1.
   const auto adopt_word_type = [&](Term& number, const Term& word) {
-    if (!is_spec_ || !word.type.is_word() || number.type.kind != Type::Integer || number.is_set()) return;
+    if (!is_spec_ || number.type.kind != Type::Integer || number.is_set()) return;
+    const bool is_equality = node.kind == Kind::Equal || node.kind == Kind::NotEqual;
+    if (word.type == kBoolean && is_equality && number.value <= kTrue) number.type = kBoolean;
+    if (!word.type.is_word()) return;
     const Expr value = exprs_[number.value];
     const bool has_right_sign = word.type.kind == Type::Signed || value.range.low >= 0;
     if (value.op == Op::Constant && has_right_sign && value.range.within(word.type.word_range()))
@@ -150,24 +155,35 @@ Term Lowering::lower_same(const Node& node) {
   }
   ExprId all = kTrue;
   for (const NodeId argument : std::span(call.children).subspan(1)) {
-    Node equality = tree_[argument];
-    equality.kind = Kind::Equal;
-    equality.text = "same";
-    for (std::size_t i = 1; i < traces.size(); ++i) {
-      const Scope& first = traces[i - 1];
-      ExprId agreement = kNoExpr;
-      if (is_name(argument)) {
-        const Reference left = resolve(argument, first);
-        agreement = agree(equality, left, resolve(argument, traces[i]));
-      }
-      if (agreement == kNoExpr) {
-        const Term left = term(argument, first);
-        agreement = operators_.binary(equality, left, term(argument, traces[i])).value;
-      }
-      all = exprs_.both(all, agreement);
-    }
+    for (std::size_t i = 1; i < traces.size(); ++i) all = exprs_.both(all, same_in(argument, traces[i - 1], traces[i]));
   }
   return {{Type::Boolean}, all, {}};
+}
+
+ExprId Lowering::same_in(NodeId id, const Scope& first, const Scope& second) {
+  Node equality = tree_[id];
+  equality.kind = Kind::Equal;
+  equality.text = "same";
+  const std::vector<ExprId>* const group = tree_[id].kind == Kind::Name ? names_.group(tree_[id].text) : nullptr;
+  const auto parts_in = [&](const Scope& scope) {
+    if (group == nullptr) return sliced_bits(tree_[id], scope);
+    std::vector<ExprId> members = *group;
+    for (ExprId& member : members) member = exprs_.on_trace(member, static_cast<unsigned>(scope.trace));
+    return members;
+  };
+  if (const std::vector<ExprId> left = parts_in(first); group != nullptr || !left.empty()) {
+    const std::vector<ExprId> right = parts_in(second);
+    if (left.size() != right.size()) throw Error(equality.span, "the two sides do not hold the same variables");
+    ExprId all = kTrue;
+    for (std::size_t i = 0; i < left.size(); ++i) all = exprs_.both(all, exprs_.equal(left[i], right[i]));
+    return all;
+  }
+  if (is_name(id)) {
+    const Reference left = resolve(id, first);
+    if (const ExprId agreement = agree(equality, left, resolve(id, second)); agreement != kNoExpr) return agreement;
+  }
+  const Term left = term(id, first);
+  return operators_.binary(equality, left, term(id, second)).value;
 }
 
 std::optional<Term> Lowering::compare_whole(const Node& node, const Scope& scope) {

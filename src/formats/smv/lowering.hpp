@@ -33,6 +33,10 @@ class Names {
   /// The variables inside an array or module, as the suffixes of their names.
   virtual std::vector<std::string> parts(const std::string& name, int trace) const = 0;
   virtual Error undefined(const Span& use, const std::string& name, const Scope& scope) const = 0;
+  /// Whether secrets are declared. A slice then counts bits as the design does.
+  virtual bool has_secrets() const { return false; }
+  /// The members of a group that only `same` can name, on trace 0. Null if there is no such group.
+  virtual const std::vector<ExprId>* group(std::string_view /*name*/) const { return nullptr; }
 };
 
 std::string member_name(std::string_view owner, std::string_view member);
@@ -96,6 +100,9 @@ class Lowering {
   Term lower_case(const Node& node, const Scope& scope);
   Term lower_binary(const Node& node, const Scope& scope);
   Term lower_same(const Node& node);
+  ExprId same_in(NodeId id, const Scope& first, const Scope& second);
+  /// The bits of a slice of a circuit's vector, by their declared indices. Empty for any other expression.
+  std::vector<ExprId> sliced_bits(const Node& node, const Scope& scope);
   std::vector<Term> lower_all(std::span<const NodeId> ids, const Scope& scope);
   std::optional<Term> compare_whole(const Node& node, const Scope& scope);
   ExprId agree(const Node& node, const Reference& left, const Reference& right);

@@ -182,6 +182,14 @@ Term Operators::concatenation(const Node& node, const Term& left, const Term& ri
   return {type, exprs_.make(Op::BitOr, high, word({Type::Unsigned, right.type.width}, right.value).value), {}};
 }
 
+Term Operators::word_of(const Span& span, std::span<const ExprId> bits) {
+  const Type type{Type::Unsigned, word_width(span, static_cast<Value>(bits.size()))};
+  ExprId value = kFalse;
+  for (std::size_t i = 0; i < bits.size(); ++i)
+    value = exprs_.make(Op::BitOr, exprs_.make(Op::ShiftLeft, bits[i], exprs_.constant(static_cast<Value>(i))), value);
+  return {type, value, {}};
+}
+
 Term Operators::slice(const Node& node, const Term& word, const Term& high, const Term& low) {
   if (word.is_set() || !word.type.is_word()) {
     throw Error(node.span, fmt::format("bits can be selected from a word, not from {}", describe(word)));

@@ -15,6 +15,8 @@ class Operators {
 
   Term unary(const Node& node, const Term& operand);
   Term binary(const Node& node, const Term& left, const Term& right);
+  /// The least significant bit comes first.
+  Term word_of(const Span& span, std::span<const ExprId> bits);
   Term slice(const Node& node, const Term& word, const Term& high, const Term& low);
   /// The built-in functions other than `next`.
   Term call(const Node& node, std::string_view function, std::span<const Term> arguments);

@@ -66,9 +66,10 @@ void read_constraint(Context& context, Lowering& lowering, const Hierarchy::Plac
   }
 }
 
-Model build(Context& context, const ModelSyntax& syntax, std::span<const Interval> ranges) {
+Model build(Context& context, const ModelSyntax& syntax, std::span<const Interval> ranges,
+            std::span<const SecretName> secrets) {
   Model model;
-  Hierarchy hierarchy(context, syntax, model, ranges);
+  Hierarchy hierarchy(context, syntax, model, ranges, secrets);
   Lowering& lowering = hierarchy.lowering();
   Assignments assignments(context, hierarchy, model);
   for (const Hierarchy::Placed& placed : hierarchy.statements()) {
@@ -104,16 +105,16 @@ void warn_of_unbounded(Context& context, const Model& model) {
 }  // namespace smv
 
 // Expressions are simplified by the ranges of their variables, so the model is built again once these are known.
-Model read_smv(Context& context, const SourceFile& file) {
+Model read_smv(Context& context, const SourceFile& file, std::span<const SecretName> secrets) {
   const smv::ModelSyntax syntax = smv::parse_model(file, context.warnings);
-  Model model = smv::build(context, syntax, {});
+  Model model = smv::build(context, syntax, {}, secrets);
   const auto is_inferred = [](const Variable& variable) { return variable.is_inferred; };
   if (std::none_of(model.variables.begin(), model.variables.end(), is_inferred)) return model;
   std::vector<Interval> ranges;
   for (const ValueSet& values : infer_values(context.exprs, model, Budget()).needed) {
     ranges.push_back(values.empty() ? Interval{0, 0} : values.hull());
   }
-  model = smv::build(context, syntax, ranges);
+  model = smv::build(context, syntax, ranges, secrets);
   smv::warn_of_unbounded(context, model);
   return model;
 }

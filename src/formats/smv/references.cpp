@@ -149,6 +149,25 @@ Term Lowering::read(const Reference& reference, const std::string& suffix, const
   return operators_.select(span, arms, "the index is outside the array's bounds");
 }
 
+std::vector<ExprId> Lowering::sliced_bits(const Node& node, const Scope& scope) {
+  if (!is_spec_ || node.kind != Kind::Slice || !is_name(node.children[0])) return {};
+  const Reference vector = resolve(node.children[0], scope);
+  const Named* const named =
+      vector.options.size() == 1 ? names_.find(vector.options[0].name, vector.trace, node.span) : nullptr;
+  if (named == nullptr || named->bits.empty() || (named->kind == Named::Kind::Term && !names_.has_secrets())) return {};
+  const Value left = constant(node.children[1], scope);
+  const Value right = constant(node.children[2], scope);
+  if (!named->indices.contains(left) || !named->indices.contains(right)) {
+    throw Error(node.span, fmt::format("{} has only the bits {} to {}", vector.options[0].name, named->indices.low,
+                                       named->indices.high));
+  }
+  std::vector<ExprId> bits;
+  for (Value i = right;; i += left < right ? -1 : 1) {
+    bits.push_back(read(vector, element_name("", i), node.span, scope).value);
+    if (i == left) return bits;
+  }
+}
+
 Named Lowering::meaning(NodeId id, const Scope& scope) {
   return with_enough_stack([&]() -> Named {
     if (is_name(id)) {

@@ -112,13 +112,24 @@ struct PropertySyntax {
   Span span;
 };
 
+/// `secret target if condition;`
+struct SecretSyntax {
+  NodeId target = kNoNode;
+  NodeId condition = kNoNode;
+};
+
 struct SpecSyntax {
   Tree tree;
   std::vector<PropertySyntax> properties;
+  std::vector<SecretSyntax> secrets;
 };
 
 ModelSyntax parse_model(const SourceFile& file, std::vector<Remark>& warnings);
 /// hypersafe's own dialect, whose atoms are SMV expressions.
 SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings);
+/// Only the secrets that it starts with.
+SpecSyntax parse_secrets(const SourceFile& file);
+/// One expression of that dialect, and its root.
+std::pair<Tree, NodeId> parse_expression(const SourceFile& file);
 
 }  // namespace hypersafe::smv

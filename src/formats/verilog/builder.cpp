@@ -1,0 +1,72 @@
+#include "formats/verilog/builder.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/circuit/signals.hpp"
+#include "hypersafe/source/limits.hpp"
+
+namespace hypersafe::verilog {
+
+VarId Builder::declare(const std::string& name, Variable::Kind kind, std::string_view place) {
+  const Span span = places.span_of(place);
+  if (model.variables.size() >= limits::kVariablesAndInstances) {
+    throw Error(span, fmt::format("the design has more than the limit of {} bits of inputs and storage",
+                                  limits::kVariablesAndInstances));
+  }
+  const std::string own = name.starts_with('$') ? fmt::format("{}[{}]", name, numbered_[name]++) : name;
+  return circuit::declare_bit(exprs, model, own, kind, span);
+}
+
+ExprId Builder::input(const std::string& name) {
+  const VarId id = declare(name, Variable::Kind::Input, "");
+  return model.variables[id].now;
+}
+
+ExprId Builder::state(const std::string& name, Bit initial, std::string_view place, Later next) {
+  const VarId id = declare(name, Variable::Kind::State, place);
+  if (initial <= kOne) model.initial.assignments.push_back({id, {Choice::of(initial == kOne ? kTrue : kFalse)}, {}});
+  pending_.emplace_back([this, id, next = std::move(next)] {
+    const ExprId value = next ? next() : model.variables[id].now;
+    model.next.assignments.push_back({id, {Choice::of(value)}, model.variables[id].span});
+  });
+  return model.variables[id].now;
+}
+
+ExprId Builder::undefined(std::string_view place) {
+  if (design.zero_init) return kFalse;
+  const VarId id = declare("$x", Variable::Kind::Input, place);
+  model.variables[id].is_undefined = true;
+  return model.variables[id].now;
+}
+
+Word Builder::undefined_if(ExprId condition, Word value, std::string_view place) {
+  if (condition == kFalse) return value;
+  for (ExprId& bit : value) bit = exprs.ite(condition, undefined(place), bit);
+  return value;
+}
+
+bool Builder::cuts(const std::string& name, bool is_register) const {
+  return std::any_of(design.secrets.begin(), design.secrets.end(), [&](const SecretName& secret) {
+    return secret.covers(name) || (is_register && secret.holds_member(name));
+  });
+}
+
+ExprId Builder::cut(const std::string& name, Later driver, const Later& stored) {
+  Cut own{model.declare_stand_in(exprs, name, {.kind = Variable::Kind::Input, .domain = Domain()})};
+  if (stored) {
+    const ExprId leaf = stored();
+    own.stored = exprs[leaf].variable();
+  }
+  pending_.emplace_back([this, index = model.cuts.size(), driver = std::move(driver)] {
+    const ExprId value = driver();
+    model.cuts[index].driver = value;
+  });
+  model.cuts.push_back(own);
+  return model.variables[own.variable].now;
+}
+
+void Builder::finish() {
+  for (; !pending_.empty(); pending_.pop_front()) pending_.front()();
+}
+
+}  // namespace hypersafe::verilog

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "formats/verilog/netlist.hpp"
+#include "hypersafe/formats/read.hpp"
+
+namespace hypersafe::verilog {
+
+/// Throws Error or Stopped.
+Model model_of(Context& context, Places& places, const VerilogDesign& design, const Netlist& netlist);
+
+}  // namespace hypersafe::verilog

@@ -1,0 +1,190 @@
+#include <fmt/format.h>
+
+#include "base/collections.hpp"
+#include "formats/circuit/signals.hpp"
+#include "formats/smv/tokens.hpp"
+#include "hypersafe/spec/noninterference.hpp"
+#include "model/freedom.hpp"
+#include "spec/secret_parts.hpp"
+#include "spec/secret_state.hpp"
+#include "spec/secret_views.hpp"
+#include "spec/trace_names.hpp"
+
+namespace hypersafe {
+namespace spec {
+namespace {
+
+smv::SpecSyntax declarations_in(const SourceFile& spec) {
+  // The other dialects have none, and other tokens.
+  return Scanner(spec, plain_name_length).peek_name() == "secret" ? smv::parse_secrets(spec) : smv::SpecSyntax();
+}
+
+/// Rewrites a model so that its secrets are free.
+class SecretMaker {
+ public:
+  SecretMaker(Context& context, Model& model)
+      : context_(context), exprs_(context.exprs), model_(model), freedom_(exprs_, model) {
+    for (std::size_t i = 0; i < model.cuts.size(); ++i) cut_of_[model.cuts[i].variable] = i;
+  }
+
+  void add(const smv::Tree& tree, const smv::SecretSyntax& syntax) {
+    const SecretName name = secret_name_at(tree, syntax.target);
+    const Span& span = tree[syntax.target].span;
+    const std::vector<SecretPart> parts = parts_of(exprs_, model_, name, span);
+    Secret secret{name.indices ? fmt::format("{}[{}:{}]", name.name, name.indices->high, name.indices->low)
+                               : name.name};
+    if (syntax.condition != smv::kNoNode) secret.condition = condition_on(context_, model_, tree, syntax.condition);
+    bool has_state = false;
+    for (const SecretPart& part : parts) {
+      const bool is_whole = secret.condition == kTrue && part.mask == -1;
+      has_state |= is_whole && add_whole(secret, part.variable, span);
+      if (!is_whole) add_layer(secret, part, span);
+    }
+    if (name.indices) name_slice(secret, name);
+    const std::string when = syntax.condition != smv::kNoNode ? "while " + tree[syntax.condition].span.summary(100)
+                             : has_state                      ? "at the start and whenever it would change"
+                             : is_frozen(parts[0].variable)   ? "at the start"
+                                                              : "at every step";
+    freed_.push_back(fmt::format("'{}' {}{}", secret.name, when,
+                                 !has_state && cut_of_.contains(parts[0].variable) ? ", cut from its driver" : ""));
+    model_.secrets.push_back(std::move(secret));
+  }
+
+  void finish() {
+    view_registers();
+    apply_views(exprs_, model_, views_);
+    std::vector<bool> is_secret(model_.variables.size());
+    for (const VarId id : wholes_) is_secret[id] = true;
+    for (auto& [id, state] : states_)
+      state.shown =
+          state.free ? model_.names.at(model_.variables[*state.free].name).term.value : model_.variables[id].now;
+    free_starts(exprs_, model_, is_secret);
+    free_changes(exprs_, model_, states_);
+    for (Secret& secret : model_.secrets) {
+      for (const VarId id : std::vector(secret.variables)) {
+        const auto state = states_.find(id);
+        if (const std::optional<VarId> free = state != states_.end() ? state->second.free : std::nullopt)
+          secret.variables.push_back(*free);
+      }
+    }
+    // They were read before the rewrite.
+    model_.properties.clear();
+    model_.notes.push_back(fmt::format("Made free: {}.", fmt::join(freed_, "; ")));
+  }
+
+ private:
+  bool is_frozen(VarId id) const { return model_.variables[id].kind == Variable::Kind::Frozen; }
+
+  /// True if it is stored, and may change.
+  bool add_whole(Secret& secret, VarId id, const Span& span) {
+    const auto cut = cut_of_.find(id);
+    const std::optional<VarId> stored = cut != cut_of_.end() ? model_.cuts[cut->second].stored : std::nullopt;
+    const VarId holder = stored.value_or(id);
+    secret.variables.push_back(holder);
+    secret.values.push_back(model_.variables[holder].now);
+    wholes_.push_back(holder);
+    if (stored) {
+      states_[*stored].free = id;
+      views_[id].span = span;
+    } else if (cut != cut_of_.end()) {
+      whole_wires_.push_back(id);
+    } else if (!freedom_.is_input[id] && !is_frozen(id)) {
+      states_.try_emplace(id);
+    }
+    return states_.contains(holder);
+  }
+
+  void add_layer(Secret& secret, const SecretPart& part, const Span& span) {
+    View& view = views_[part.variable];
+    view.span = span;
+    const auto cut = cut_of_.find(part.variable);
+    if (cut != cut_of_.end()) view.driver = model_.cuts[cut->second].driver;
+    const VarId free = cut != cut_of_.end()   ? part.variable
+                       : !view.layers.empty() ? view.layers[0].free
+                                              : stand_in_for(part.variable);
+    view.layers.push_back({secret.condition, free, part.mask});
+    secret.variables.push_back(free);
+    const ExprId value = model_.variables[free].now;
+    secret.values.push_back(part.mask == -1 ? value : exprs_.make(Op::BitAnd, value, exprs_.constant(part.mask)));
+  }
+
+  /// The variable itself stays, as the public value.
+  VarId stand_in_for(VarId id) {
+    const Variable own = model_.variables[id];
+    const VarId free = model_.declare_stand_in(
+        exprs_, own.name, {.kind = own.kind, .type = own.type, .domain = own.domain, .span = own.span});
+    if (is_frozen(id))
+      model_.next.assignments.insert(model_.next.assignments.begin(),
+                                     {free, {Choice::of(model_.variables[free].now)}, own.span});
+    model_.variables[id].stands_for = own.name;
+    model_.variables[id].name += "$public";
+    return free;
+  }
+
+  /// A register shows any value while a reset or an open latch makes it show another than it stores.
+  void view_registers() {
+    std::map<std::string, ExprId> is_overridden;
+    for (const auto& [id, state] : states_) {
+      if (!state.free) continue;
+      ExprId& any = is_overridden.try_emplace(model_.signal_of(id), kFalse).first->second;
+      const ExprId driver = model_.cuts[cut_of_.at(*state.free)].driver;
+      any = exprs_.either(any, exprs_.negate(exprs_.equal(driver, model_.variables[id].now)));
+    }
+    for (const auto& [id, state] : states_) {
+      if (!state.free) continue;
+      View& view = views_[*state.free];
+      view.driver = model_.variables[id].now;
+      view.layers.push_back({is_overridden.at(model_.signal_of(id)), *state.free});
+    }
+    for (const VarId id : whole_wires_) views_.erase(id);
+  }
+
+  /// So that reports can show it under the name that it was given.
+  void name_slice(const Secret& secret, const SecretName& name) {
+    const Named* const vector = find_in(model_, name.name);
+    if (vector == nullptr || vector->bits.empty()) return;
+    const Interval indices = name.indices.value();
+    std::vector<ExprId> bits;
+    for (Value i = indices.low; i <= indices.high; ++i)
+      bits.push_back(model_.names.at(smv::element_name(name.name, i)).term.value);
+    const ExprId lowest = model_.names.at(smv::element_name(name.name, vector->indices.low)).term.value;
+    if (lowest != vector->bits[0]) std::reverse(bits.begin(), bits.end());
+    for (const ExprId bit : bits) model_.variables[exprs_[bit].variable()].stands_for = secret.name;
+    for (const VarId id : secret.variables) model_.variables[id].stands_for = secret.name;
+    circuit::name_bus(exprs_, model_, secret.name, std::move(bits), indices);
+  }
+
+  Context& context_;
+  Exprs& exprs_;
+  Model& model_;
+  const Freedom freedom_;
+  std::unordered_map<VarId, std::size_t> cut_of_;
+  std::map<VarId, View> views_;
+  std::map<VarId, SecretState> states_;
+  /// The variables that are secret in all their bits, and always.
+  std::vector<VarId> wholes_;
+  std::vector<VarId> whole_wires_;
+  std::vector<std::string> freed_;
+};
+
+}  // namespace
+}  // namespace spec
+
+std::vector<SecretName> secrets_named_in(const SourceFile& spec) {
+  const smv::SpecSyntax syntax = spec::declarations_in(spec);
+  std::vector<SecretName> names;
+  names.reserve(syntax.secrets.size());
+  for (const smv::SecretSyntax& secret : syntax.secrets)
+    names.push_back(spec::secret_name_at(syntax.tree, secret.target));
+  return names;
+}
+
+void declare_secrets(Context& context, const SourceFile& spec, Model& model) {
+  const smv::SpecSyntax syntax = spec::declarations_in(spec);
+  if (syntax.secrets.empty()) return;
+  spec::SecretMaker maker(context, model);
+  for (const smv::SecretSyntax& secret : syntax.secrets) maker.add(syntax.tree, secret);
+  maker.finish();
+}
+
+}  // namespace hypersafe
