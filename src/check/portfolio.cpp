@@ -25,6 +25,15 @@ void end_with(Race::Runner& runner, Reason reason) {
 
 }  // namespace
 
+// All are told first, so that they unwind side by side.
+Portfolio::~Portfolio() {
+  for (Race& race : races_) {
+    for (Runner& runner : race.runners) {
+      if (runner.job) runner.job->stop();
+    }
+  }
+}
+
 std::optional<Answer> Portfolio::ask(const Task& task, const Terms& terms) {
   auto race = std::find_if(races_.begin(), races_.end(), [&](const Race& known) { return known.task == task; });
   if (race == races_.end()) {

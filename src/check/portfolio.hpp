@@ -15,7 +15,7 @@ namespace hypersafe::check {
 class Portfolio {
  public:
   explicit Portfolio(Session& session) : session_(session), cores_(session.threads) {}
-  ~Portfolio() { stop_all(); }
+  ~Portfolio();
 
   /// Nothing while there is no answer. Every witness in an answer has been replayed. Throws Stopped, or what an engine
   /// threw.

@@ -108,8 +108,8 @@ Inputs::Inputs(Run& run, const InputOptions& options, const Model* learned, cons
   design.is_formal = options.takes_spec && !has_spec_;
   design.secrets = secrets_named_in(text);
   read_models(run, files, design);
-  if (learned == nullptr && models_.size() == 1) declare_secrets(run.context, text, run.models.back());
   if (learned != nullptr) models_.push_back(learned);
+  if (models_.size() == 1 && models_[0] == &run.models.back()) declare_secrets(run.context, text, run.models.back());
   if (models_.empty())
     throw Error(spec ? fmt::format("{} is a spec; give a model before it", *spec) : "no model is given");
   if (!spec && models_.size() > 1) throw Error("several models need a spec that relates them");

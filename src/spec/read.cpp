@@ -74,8 +74,7 @@ Problem bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax&
 std::vector<Problem> read_spec(Context& context, SourceFile source, std::span<const Model* const> models) {
   const smv::SpecSyntax syntax = parse(context, context.keep(std::move(source)), models);
   if (!syntax.secrets.empty() && (models.size() != 1 || models[0]->secrets.empty()))
-    throw Error(syntax.tree[syntax.secrets[0].target].span,
-                "secrets can be declared only for one model that is read from a file");
+    throw Error(syntax.tree[syntax.secrets[0].target].span, "secrets can be declared only for one model");
   std::vector<Problem> problems;
   std::set<std::string> names;
   for (const smv::PropertySyntax& property : syntax.properties) {

@@ -106,8 +106,11 @@ void check_translation(const Context& context, const Composition& composition, c
     }
     // A shared input has the last copy's value, so the others may now make moves that their models refute.
     std::vector<std::array<Valuation, 2>> moves;
-    for (const ModelCopy& copy : copies) moves.push_back({copy.values_in(now), copy.values_in(next)});
-    for (const auto& [from, to] : moves) frames.push_back({&from, &to});
+    moves.reserve(copies.size());
+    for (const ModelCopy& copy : copies) {
+      const auto& [from, to] = moves.emplace_back(std::array{copy.values_in(now), copy.values_in(next)});
+      frames.push_back({&from, &to});
+    }
     composed.look_at(now, next);
     for (std::size_t trace = 0; trace < copies.size(); ++trace) {
       const ModelCopy& copy = copies[trace];

@@ -83,7 +83,7 @@ class Benchmark:
                 runs = [[tools.hypersafe(program, self.folder, f"{name}.smv", f"{name}.hq", runs=1)
                          for program in (self.program, self.baseline_program)] for _ in range(turns)]
                 agree(name, "holds", [run for turn in runs for run in turn])
-                ours, theirs = (min(own, key=lambda run: run.seconds) for own in zip(*runs))
+                ours, theirs = (min((turn[side] for turn in runs), key=lambda run: run.seconds) for side in (0, 1))
                 row(f"{name}={size}" if size else name, ours.time(), theirs.time(), f"{ours.seconds / theirs.seconds:.2f}")
 
     def twins(self) -> None:

@@ -46,6 +46,16 @@ TEST_P(Verilog, LineEndsAndTheCaseOfTheEndingDoNotMatter) {
   EXPECT_EQ(hypersafe({"check", "D.V", "--secret", "key", "--observe", "out"}).status, 1);
 }
 
+TEST_P(Verilog, TextPastAsciiNeverEndsAFileSilently) {
+  write("bom.vh", "\xEF\xBB\xBF// 幅\r\n`define OUT key\r\n");
+  const Ran included = leak("`include \"bom.vh\"\nassign out = `OUT; // 鍵");
+  EXPECT_TRUE(included.status == 1 ||
+              ::testing::Value(included.errors, ::testing::ContainsRegex("bom.vh:1:1: error: .*byte order mark")))
+      << included.errors;
+  EXPECT_THAT(leak("assign out = pub; endmodule\n\u3000module other;").errors,
+              HasSubstr("d.v:3:1: error: Yosys reads only ASCII"));
+}
+
 TEST_P(Verilog, ObservationCanStartAfterReset) {
   const std::string design = "reg r, booted; always @(posedge clk) if (rst) booted <= 1; assign out = !booted & key;";
   EXPECT_EQ(leak(design).status, 1);

@@ -123,7 +123,7 @@ void refuse_lost_registers(const Declarations& declarations, const Netlist& netl
 }
 
 void refuse_bind(const Elaboration& elaboration, Places& places) {
-  static const boost::regex kBind(R"((?<![\w$\\`])bind\s)");
+  static const boost::regex kBind(R"((?<![\w$\\`])bind\s(?=\s*[A-Za-z_\\]))");
   if (!boost::regex_search(without_comments(elaboration.preprocessed), kBind)) return;
   Span span;
   for (const SourceFile* file : places.files()) {

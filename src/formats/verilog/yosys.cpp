@@ -60,6 +60,16 @@ std::string preprocessed_in(const std::string& log) {
   return text;
 }
 
+std::size_t first_foreign_byte(std::string_view code) {
+  bool is_in_escaped_name = false;
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(code[at]);
+    is_in_escaped_name = byte == '\\' || (is_in_escaped_name && byte > ' ');
+    if (byte >= 0x80 && !is_in_escaped_name) return at;
+  }
+  return std::string::npos;
+}
+
 std::vector<std::string> lines_of(const std::string& text) {
   std::vector<std::string> lines;
   return boost::split(lines, text, boost::is_any_of("\n"));
@@ -110,12 +120,12 @@ std::string Yosys::link_to(const std::string& folder) {
 }
 
 std::string Yosys::native_script(Frontend frontend, const std::string& top) const {
-  const std::string flags = fmt::format("-noblackbox{}{}", top.empty() ? "" : " -defer",
+  const std::string flags = fmt::format("-noblackbox -ppdump{}{}", top.empty() ? "" : " -defer",
                                         design_.is_formal || design_.defines_formal() ? " -formal" : "");
   std::string script = fmt::format("read_verilog {} {}/defines.v\n", flags, home_);
   for (std::size_t i = 0; i < copies_.size(); ++i) {
     const bool is_sv = frontend == Frontend::NativeSystemVerilog || is_system_verilog(design_.files[i]);
-    script += fmt::format("read_verilog {}{} -I{} -I{} {}\n", flags, is_sv ? " -sv -ppdump" : "", folders_of_copies_[i],
+    script += fmt::format("read_verilog {}{} -I{} -I{} {}\n", flags, is_sv ? " -sv" : "", folders_of_copies_[i],
                           fmt::join(include_folders_, " -I"), copies_[i]);
   }
   if (top.empty()) return script;
@@ -153,6 +163,8 @@ std::optional<Elaboration> Yosys::elaborate(Frontend frontend, const std::string
 
   Elaboration elaboration{.frontend = frontend, .json = contents_of(folder_.path() / "netlist.json")};
   const std::string log = contents_of(folder_.path() / "log.txt");
+  elaboration.preprocessed = preprocessed_in(log);
+  refuse_foreign_bytes(elaboration.preprocessed);
   read_messages(yosys.errors, log, elaboration);
   if (status != 0) throw Error("Yosys failed: " + yosys.errors);
   if (is_slang(frontend)) {
@@ -166,11 +178,27 @@ std::optional<Elaboration> Yosys::elaborate(Frontend frontend, const std::string
         throw Error(fmt::format("the top module has no parameter '{}'", name));
     }
   }
-  elaboration.preprocessed = preprocessed_in(log);
   for (const std::string& line : lines_of(top.empty() ? contents_of(folder_.path() / "tops.txt") : "")) {
     if (line.starts_with("  ")) elaboration.tops.push_back(line.substr(2));
   }
   return elaboration;
+}
+
+/// read_verilog takes a byte past ASCII for the end of the file, and says nothing.
+void Yosys::refuse_foreign_bytes(const std::string& preprocessed) const {
+  const std::size_t found = first_foreign_byte(without_comments(preprocessed));
+  if (found == std::string::npos) return;
+  for (const SourceFile* file : places_.files()) {
+    const std::size_t at = first_foreign_byte(places_.code_of(*file));
+    if (at == std::string::npos) continue;
+    const auto offset = static_cast<std::uint32_t>(at);
+    throw Error({file, offset, offset}, "Yosys reads only ASCII outside comments and strings");
+  }
+  const std::string_view opening = "`file_push \"";
+  const std::size_t begin = preprocessed.rfind(opening, found) + opening.size();
+  const std::string included = preprocessed.substr(begin, preprocessed.find('"', begin) - begin);
+  throw Error(places_.span_of(included + ":1"),
+              "Yosys cannot read an included file with a byte order mark, or with more than ASCII outside comments");
 }
 
 /// Slang's own messages are only in the log.
@@ -178,7 +206,8 @@ void Yosys::read_messages(const std::string& errors, const std::string& log, Ela
   static const boost::regex kForm(R"((?:(\S.*?): )?(ERROR|Warning|error|warning): (.*))");
   static const boost::regex kImplicit(R"(Identifier `\\(.*)' is implicitly declared.*)");
   static const boost::regex kOwnPath(R"(/proc/\d+/fd/\d+/folder\d+/)");
-  for (const std::string& line : lines_of(is_slang(elaboration.frontend) ? log + '\n' + errors : errors)) {
+  const std::string messages = is_slang(elaboration.frontend) ? fmt::format("{}\n{}", log, errors) : errors;
+  for (const std::string& line : lines_of(messages)) {
     boost::smatch parts;
     if (!boost::regex_match(line, parts, kForm)) continue;
     const Span span = places_.span_of(parts.str(1));

@@ -28,7 +28,7 @@ struct Elaboration {
   std::vector<std::string> tops;
   /// The names that were used without a declaration, and where.
   std::map<std::string, Span> implicit_wires;
-  /// What read_verilog parsed as SystemVerilog, after its preprocessor.
+  /// What read_verilog parsed, after its preprocessor.
   std::string preprocessed;
   std::vector<Remark> warnings;
 };
@@ -52,6 +52,7 @@ class Yosys {
   std::string link_to(const std::string& folder);
   std::string native_script(Frontend frontend, const std::string& top) const;
   std::string slang_script(Frontend frontend, const std::string& top) const;
+  void refuse_foreign_bytes(const std::string& preprocessed) const;
   void read_messages(const std::string& errors, const std::string& log, Elaboration& elaboration) const;
 
   Places& places_;
