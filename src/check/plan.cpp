@@ -57,14 +57,20 @@ std::vector<unsigned> share_cores(std::span<Claim> claims, unsigned cores) {
   }
   const std::vector<double> weights = weights_of(claims);
   std::fill(granted.begin(), granted.end(), 0);
-  for (unsigned core = 0; core < cores; ++core) {
+  for (unsigned core = 0; core < cores;) {
     std::optional<std::size_t> next;
     for (std::size_t i = 0; i < claims.size(); ++i) {
       const bool can_use_it = claims[i].is_parallel || granted[i] == 0;
       if (can_use_it && (!next || claims[i].debt < claims[*next].debt)) next = i;
     }
-    ++granted[next.value()];
-    claims[*next].debt += 1 / weights[*next];
+    Claim& claim = claims[next.value()];
+    claim.debt += 1 / weights[*next];
+    if (claim.overdraft != 0) {
+      --claim.overdraft;
+      continue;
+    }
+    ++granted[*next];
+    ++core;
   }
   // A claim that cannot use its share saves no credit for later.
   double least = std::numeric_limits<double>::max();

@@ -38,6 +38,8 @@ struct Claim {
   bool is_parallel = false;
   /// The core time that it has had while cores were scarce, divided by its weight.
   double debt = 0;
+  /// Turns for which it kept a core past its grant, and which it has yet to give back.
+  unsigned overdraft = 0;
 };
 
 /// The cores for each claim during the next turn, which is added to the debts. Over many turns, all claims together get

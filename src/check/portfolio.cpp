@@ -167,7 +167,8 @@ void Portfolio::take_turn() {
     if (runner->job->share().take_parallel_work()) runner->parallel_turns = kParallelTurns;
     // The favourite keeps its idle cores too: on a core that shares caches with its own, a rival would slow it down.
     const Prospect prospect = prospect_of(*race, *runner);
-    claims.push_back({prospect, prospect == Prospect::Good || runner->parallel_turns != 0, runner->debt});
+    claims.push_back(
+        {prospect, prospect == Prospect::Good || runner->parallel_turns != 0, runner->debt, runner->overdraft});
   }
   const std::vector<unsigned> granted = share_cores(claims, cores_.count());
   for (std::size_t i = 0; i < running.size(); ++i) running[i].second->job->share().grant(granted[i]);
@@ -180,6 +181,7 @@ void Portfolio::take_turn() {
   for (std::size_t i = 0; i < running.size(); ++i) {
     const auto [race, runner] = running[i];
     runner->debt = claims[i].debt;
+    runner->overdraft = claims[i].overdraft + (granted[i] == 0 && runner->job->share().must_yield() ? 1 : 0);
     if (std::exchange(counted, race) != race) race->seconds += kTurn.count();
     if (granted[i] == 0) continue;
     runner->seconds += kTurn.count();

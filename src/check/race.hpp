@@ -43,6 +43,7 @@ struct Race {
     bool had_company = false;
     double seconds = 0;
     double debt = 0;
+    unsigned overdraft = 0;
     /// Turns for which it still counts as parallel.
     unsigned parallel_turns = 0;
   };

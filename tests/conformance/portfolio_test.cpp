@@ -246,6 +246,14 @@ TEST_P(Portfolio, AParallelSearchEndsThoughItsCoresComeAndGo) {
 
 INSTANTIATE_TEST_SUITE_P(Threads, Portfolio, ::testing::Values(1U, 2U, 5U));
 
+TEST(Shares, AnEngineThatKeptItsCorePastItsTurnPaysItBack) {
+  std::vector<check::Claim> claims{{.prospect = Fit::Fair, .overdraft = 100}, {Fit::Fair}};
+  unsigned turns = 0;
+  for (int turn = 0; turn < 300; ++turn) turns += check::share_cores(claims, 1)[0];
+  EXPECT_NEAR(turns, 100, 2);
+  EXPECT_EQ(claims[0].overdraft, 0U);
+}
+
 TEST(Shares, TheFavouriteLosesUnderATenthAndEveryRivalGetsATurn) {
   for (const unsigned cores : {1U, 2U, 4U, 64U}) {
     std::vector<check::Claim> claims{{Fit::Good, true}, {Fit::Fair}, {Fit::Poor}, {Fit::Poor, true}};
