@@ -21,6 +21,8 @@ HEADLINE = ("light", "walk2", "walk3", "kernel", "sensor")
 # Sizes whose products are in a ratio of about ten.
 GROWTH = {"light": (9000, 28460), "walk2": (4999, 15803), "walk3": (331, 719), "kernel": (131, 283),
           "sensor": (150001, 1500007), "diners": (13, 15)}
+# For the parts that count states: at large sizes another engine may win.
+EXPLICIT = ("--engine", "explicit")
 LARGEST = ("walk2", 31607)
 SPARSE = ("kernel", 283)
 
@@ -97,8 +99,8 @@ class Benchmark:
     def growth(self) -> None:
         table("family", "states", "time", "memory", "more states", "more time", "more memory", "1 thread", "2 against 1")
         for name in (name for name in self.families if name in GROWTH):
-            small, large = (self.ours(name, "--threads", "2", size=size, runs=2) for size in GROWTH[name])
-            alone = self.ours(name, "--threads", "1", size=GROWTH[name][1], runs=1)
+            small, large = (self.ours(name, *EXPLICIT, "--threads", "2", size=size, runs=2) for size in GROWTH[name])
+            alone = self.ours(name, *EXPLICIT, "--threads", "1", size=GROWTH[name][1], runs=1)
             row(f"{name}={GROWTH[name][1]}", f"{large.states:,}", large.time(), f"{large.megabytes:.0f} MB",
                 *(f"{ratio:.1f}" for ratio in (large.states / small.states, large.seconds / small.seconds,
                                                large.megabytes / small.megabytes)),
@@ -107,12 +109,13 @@ class Benchmark:
     def extremes(self) -> None:
         table("case", "states stored", "time", "memory")
         light = tools.hypersafe(self.program, ROOT, "models/traffic_light.smv", "specs/earlier_press.hq", runs=9)
-        for name, run in (("traffic light", light), ("=".join(map(str, LARGEST)), self.ours(LARGEST[0], size=LARGEST[1], runs=1))):
+        largest = self.ours(LARGEST[0], *EXPLICIT, size=LARGEST[1], runs=1)
+        for name, run in (("traffic light", light), ("=".join(map(str, LARGEST)), largest)):
             row(name, f"{run.states:,}", run.time(), f"{run.megabytes:.0f} MB")
 
     def ranks(self) -> None:
         name, size = SPARSE
-        alone = self.ours(name, "--threads", "1", size=size, runs=2)
+        alone = self.ours(name, *EXPLICIT, "--threads", "1", size=size, runs=2)
         cap = f"{alone.megabytes / 2:.0f}M"
         arguments = (f"{name}.smv", f"{name}.hq", "--threads", "1", "--memory")
         table("one-thread processes", "time", "times faster", "peak memory of each", "share", "bytes per state", f"under `--memory {cap}`")
