@@ -218,6 +218,17 @@ TEST_P(Verilog, IncludesAndAssertionsAreRead) {
   EXPECT_EQ(hypersafe({"check", "d.sv", "--json"}).result()["traces"]["A"].size(), 6U);
 }
 
+TEST_P(Verilog, TheAbcThatComesWithYosysProvesAndRefutes) {
+  const std::filesystem::path folder = std::filesystem::path(find_program("yosys").value_or("")).parent_path();
+  const auto ask = [&](const std::string& assumption) {
+    return run({"env", "PATH=" + folder.string(), HYPERSAFE_PROGRAM, "check",
+                source_file("models/hardware/key_store.v"), "--secret", "key", "--observe", "rdata", "--reset", "rst",
+                "--assume", assumption, "--engine", "abc"});
+  };
+  EXPECT_EQ(ask("!debug").status, 0);
+  EXPECT_EQ(ask("debug").status, 1);
+}
+
 TEST_P(Verilog, MissingProgramsAreNamedByTheirPackages) {
   const Arguments bare{"env", "PATH=/nowhere", HYPERSAFE_PROGRAM};
   const auto without = [&](Arguments arguments) {

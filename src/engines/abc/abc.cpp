@@ -37,6 +37,17 @@ std::optional<AbcAnswer> read_status(const std::filesystem::path& file, std::siz
   return answer;
 }
 
+/// In binary AIGER, the header and a line for each latch come before the outputs or bad states.
+bool has_only_output_zero(const std::filesystem::path& file) {
+  std::ifstream circuit(file);
+  std::string line;
+  std::size_t skipped = 0;
+  std::size_t latches = 0;
+  if (!(circuit >> line >> skipped >> skipped >> latches)) return false;
+  for (std::size_t i = 0; i <= latches; ++i) std::getline(circuit, line);
+  return std::getline(circuit, line) && line == "0";
+}
+
 }  // namespace
 
 std::optional<std::string> find_abc() {
@@ -55,7 +66,13 @@ AbcAnswer Abc::search(std::size_t positions) const { return run(fmt::format("bmc
 AbcAnswer Abc::search_briefly() const { return run("bmc3 -F 24 -C 30000"); }
 
 // Merging the latches that are always equal removes much of what the copies have in common.
-AbcAnswer Abc::prove() const { return run("scorr; dc2; pdr"); }
+AbcAnswer Abc::prove() const {
+  AbcAnswer answer = run("scorr; dc2; write_aiger reduced.aig; pdr");
+  // The `pdr` of a current ABC calls an output undecided if nothing is left of it but 0.
+  if (answer.kind == AbcAnswer::Kind::Undecided && has_only_output_zero(folder_.path() / "reduced.aig"))
+    return {AbcAnswer::Kind::Unreachable};
+  return answer;
+}
 
 // ABC exits with 0 after a command that fails, but it runs no further one, so there is then no status.
 AbcAnswer Abc::run(const std::string& commands) const {
