@@ -134,6 +134,13 @@ ExprId Exprs::between(ExprId value, ExprId low, ExprId high) {
   return both(above, at_most(value, high));
 }
 
+ExprId Exprs::number_of(std::span<const ExprId> bits) {
+  ExprId number = kFalse;
+  for (std::size_t i = 0; i < bits.size(); ++i)
+    number = make(Op::BitOr, make(Op::ShiftLeft, bits[i], constant(static_cast<Value>(i))), number);
+  return number;
+}
+
 ExprId Exprs::add_table(std::vector<Value> values) {
   const auto [low, high] = std::minmax_element(values.begin(), values.end());
   const Interval range{*low, *high};

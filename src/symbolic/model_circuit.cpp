@@ -78,10 +78,7 @@ std::vector<ExprId> ModelCircuit::add_latches(VarId id, ExprId is_first) {
 }
 
 ExprId ModelCircuit::decode(const Domain& domain, std::span<const ExprId> bits, ExprId& is_valid) {
-  ExprId code = kFalse;
-  for (std::size_t i = 0; i < bits.size(); ++i) {
-    code = exprs_.make(Op::BitOr, exprs_.make(Op::ShiftLeft, bits[i], exprs_.constant(static_cast<Value>(i))), code);
-  }
+  const ExprId code = exprs_.number_of(bits);
   const ExprId last = exprs_.constant(static_cast<Value>(domain.last_code()));
   if (static_cast<std::size_t>(std::popcount(domain.last_code())) != bits.size()) {
     // Codes are compared without a sign.

@@ -75,6 +75,8 @@ class Exprs {
   ExprId at_most(ExprId a, ExprId b) { return negate(less(b, a)); }
   ExprId ite(ExprId condition, ExprId then, ExprId otherwise) { return make(Op::Ite, condition, then, otherwise); }
   ExprId between(ExprId value, ExprId low, ExprId high);
+  /// The number that up to 64 Booleans spell, the least significant first.
+  ExprId number_of(std::span<const ExprId> bits);
 
   /// The second operand of a Lookup in `values`, which is not empty.
   ExprId add_table(std::vector<Value> values);

@@ -31,11 +31,8 @@ Named& name_bit(Model& model, const std::string& name, ExprId value) {
 void name_bus(Exprs& exprs, Model& model, const std::string& name, std::vector<ExprId> bits, Interval indices) {
   Named bus{Named::Kind::Array, {}, indices, std::move(bits)};
   if (bus.bits.size() <= 64) {
-    ExprId word = kFalse;
-    for (std::size_t i = 0; i < bus.bits.size(); ++i)
-      word = exprs.make(Op::BitOr, exprs.make(Op::ShiftLeft, bus.bits[i], exprs.constant(static_cast<Value>(i))), word);
     bus.kind = Named::Kind::Term;
-    bus.term = {{Type::Unsigned, static_cast<unsigned>(bus.bits.size())}, word, {}};
+    bus.term = {{Type::Unsigned, static_cast<unsigned>(bus.bits.size())}, exprs.number_of(bus.bits), {}};
   }
   model.names[name] = std::move(bus);
 }

@@ -184,10 +184,7 @@ Term Operators::concatenation(const Node& node, const Term& left, const Term& ri
 
 Term Operators::word_of(const Span& span, std::span<const ExprId> bits) {
   const Type type{Type::Unsigned, word_width(span, static_cast<Value>(bits.size()))};
-  ExprId value = kFalse;
-  for (std::size_t i = 0; i < bits.size(); ++i)
-    value = exprs_.make(Op::BitOr, exprs_.make(Op::ShiftLeft, bits[i], exprs_.constant(static_cast<Value>(i))), value);
-  return {type, value, {}};
+  return {type, exprs_.number_of(bits), {}};
 }
 
 Term Operators::slice(const Node& node, const Term& word, const Term& high, const Term& low) {

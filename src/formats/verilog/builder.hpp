@@ -28,6 +28,10 @@ class Builder {
   ExprId input(const std::string& name);
   /// With kUndefined as `initial`, it starts at any value.
   ExprId state(const std::string& name, Bit initial, std::string_view place, Later next);
+  /// A new bit that is true in step 0 only.
+  ExprId first_step(std::string_view place) {
+    return state("$initial", kOne, place, [] { return kFalse; });
+  }
   /// A new bit of `x`.
   ExprId undefined(std::string_view place);
   /// `value`, or new bits of `x` where `condition` holds.

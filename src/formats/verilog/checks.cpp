@@ -74,8 +74,7 @@ class CheckReader {
   void apply_triggers(Check& check, const Cell& cell) {
     const Signal& triggers = cell["TRG"];
     if (triggers.empty()) {
-      check.is_enabled =
-          exprs_.both(check.is_enabled, builder_.state("$initial", kOne, cell.place(), [] { return kFalse; }));
+      check.is_enabled = exprs_.both(check.is_enabled, builder_.first_step(cell.place()));
       return;
     }
     // Yosys has cut the branch of an asynchronous reset out of the block, and its test with it.

@@ -92,7 +92,7 @@ class DesignLowering {
   ExprId output_of(const Cell& cell, std::size_t index) {
     if (cell.is_register()) return registers_.shown(cell, index);
     if (cell.type.starts_with("$memrd")) return memories_.value().read(cell, index);
-    if (cell.type == "$initstate") return builder_.state("$initial", kOne, cell.place(), [] { return kFalse; });
+    if (cell.type == "$initstate") return builder_.first_step(cell.place());
     const Bit bit = cell["Y"][index];
     if (cell.type == "$black_box") return box_output(bit);
     const std::string name = netlist_.nets[bit].name();
