@@ -13,6 +13,7 @@ namespace {
 /// Each search that adds to a verdict gets this long, or a part of the time that the verdict took.
 constexpr double kBriefSeconds = 2;
 constexpr double kBriefShare = 0.1;
+constexpr double kShorteningSeconds = 5;
 /// A dead end that no search has met is only looked for in passing.
 constexpr double kPassingSeconds = 0.5;
 constexpr std::size_t kPassingStates = 100'000;
@@ -32,8 +33,8 @@ class Conclusion {
     const auto started = std::chrono::steady_clock::now();
     ruling_ = Judge(session_, portfolio_, follow_ups_, problem_).rule();
     if (ruling_.fault) throw ReachableFault(ruling_.fault->error);
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started;
-    brief_.seconds = std::max(kBriefSeconds, kBriefShare * took.count());
+    took_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+    brief_.seconds = std::max(kBriefSeconds, kBriefShare * took_);
     result_ = {.verdict = ruling_.verdict,
                .reason = ruling_.reason,
                .method = ruling_.answer.method,
@@ -41,6 +42,7 @@ class Conclusion {
                .if_ignored = ruling_.if_ignored,
                .if_stuttered = ruling_.if_stuttered,
                .stats = ruling_.answer.stats};
+    if (const auto* const proved = ruling_.answer.as<engines::Proved>()) result_.proof = proved->proof;
     if (const Witness* const witness = ruling_.witness()) {
       explain(*witness);
     } else if (!result_.reason && !property_.alternates()) {
@@ -80,11 +82,19 @@ class Conclusion {
     }
   }
 
-  /// A solver may have found a prefix past lengths that it could not settle.
+  /// Where an exhaustive search is likely to end, it gets its time. A leak is worth more at once than at its shortest.
+  Terms terms_for_shortening(const Task& shorter) const {
+    const Lineup lineup = line_up(shorter, Facts(context_.exprs, problem_, session_.facts), session_.candidates, false);
+    const bool has_favourite = !lineup.entrants.empty() && lineup.entrants[0].prospect == Prospect::Good;
+    return has_favourite && problem_.models[0]->secrets.empty() ? Terms() : Terms{std::max(kShorteningSeconds, took_)};
+  }
+
+  /// A random run or a search for a proof may have found a prefix that is longer than it need be.
   void shorten(Witness& witness) {
     Task shorter = ruling_.search;
+    shorter.checkpoint.clear();
     shorter.depth = witness.prefix.value() - 1;
-    const Answer answer = portfolio_.solve(shorter, brief_);
+    const Answer answer = portfolio_.solve(shorter, terms_for_shortening(shorter));
     if (const auto* const found = answer.as<engines::Found>()) {
       witness = found->witness.value();
       result_.method = answer.method;
@@ -166,6 +176,8 @@ class Conclusion {
   Portfolio portfolio_;
   FollowUps follow_ups_;
   Ruling ruling_;
+  /// Seconds, until the ruling.
+  double took_ = 0;
   Terms brief_;
   Result result_;
 };

@@ -33,11 +33,12 @@ const Witness* Ruling::witness() const {
   return found != nullptr && reason != Reason::NoTraces ? &found->witness.value() : nullptr;
 }
 
-Judge::Judge(Session& session, Portfolio& portfolio, FollowUps& follow_ups, const Problem& problem)
+Judge::Judge(Session& session, Portfolio& portfolio, FollowUps& follow_ups, const Problem& problem, bool wants_shortest)
     : session_(session),
       portfolio_(portfolio),
       follow_ups_(follow_ups),
       problem_(problem),
+      wants_shortest_(wants_shortest),
       is_universal_(problem.property.quantifiers[0].universal),
       is_invariant_(problem.property.kind == Property::Kind::Invariant) {
   spec::NormalForm form(session.context.exprs, problem.property.body);
@@ -48,6 +49,7 @@ const Task& Judge::search_under(Stuttering stuttering) {
   const auto [entry, is_new] = searches_.try_emplace(stuttering, witness_task(problem_, stuttering));
   if (is_new) {
     entry->second.depth = session_.options.depth.value_or(kAnyDepth);
+    entry->second.wants_shortest = wants_shortest_;
     entry->second.checkpoint = session_.next_checkpoint();
   }
   return entry->second;

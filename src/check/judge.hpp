@@ -30,7 +30,8 @@ struct Ruling {
 /// tasks it takes.
 class Judge {
  public:
-  Judge(Session& session, Portfolio& portfolio, FollowUps& follow_ups, const Problem& problem);
+  Judge(Session& session, Portfolio& portfolio, FollowUps& follow_ups, const Problem& problem,
+        bool wants_shortest = true);
 
   /// It stops the engines only once it has one.
   Ruling rule();
@@ -51,6 +52,7 @@ class Judge {
   Portfolio& portfolio_;
   FollowUps& follow_ups_;
   const Problem& problem_;
+  bool wants_shortest_;
   bool is_universal_;
   bool is_invariant_;
   bool needs_lasso_ = false;

@@ -58,7 +58,7 @@ Result decide_leak(Session& session, const Problem& problem) {
   const Problem blind = with_body(problem, *problem.if_vacuous);
   Portfolio portfolio(session);
   FollowUps follow_ups(session, portfolio, blind);
-  const Ruling ruling = Judge(session, portfolio, follow_ups, blind).rule();
+  const Ruling ruling = Judge(session, portfolio, follow_ups, blind, false).rule();
   if (ruling.fault) throw ReachableFault(ruling.fault->error);
   if (ruling.verdict == Verdict::Holds) return unknown_for(std::move(result), Reason::Vacuous);
   if (ruling.witness() == nullptr && ruling.verdict == Verdict::Unknown) {

@@ -30,7 +30,8 @@ Lineup line_up(const Task& task, const Facts& facts, const Candidates& candidate
   for (const engines::Engine* engine : candidates.engines) {
     engines::Fit fit = engine->fit(task, facts);
     if (fit.prospect > Prospect::Remote || (fit.prospect == Prospect::Remote && candidates.are_chosen)) {
-      lineup.entrants.push_back({engine, std::max(fit.prospect, Prospect::Poor)});
+      lineup.entrants.insert(fit.goes_first ? lineup.entrants.begin() : lineup.entrants.end(),
+                             {engine, std::max(fit.prospect, Prospect::Poor), fit.starts_with_next});
     } else if (!fit.why_not.empty() && !contains(lineup.notes, fit.why_not)) {
       lineup.notes.push_back(std::move(fit.why_not));
     }

@@ -11,6 +11,7 @@ struct Lineup {
   struct Entrant {
     const engines::Engine* engine;
     Prospect prospect;
+    bool starts_with_next = false;
   };
 
   /// Each joins once the one before it has had its head start, or has ended.

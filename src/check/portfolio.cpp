@@ -120,8 +120,8 @@ void Portfolio::start_due() {
   for (const auto& [race, runner] : entries) {
     if (race == held_back || runner->state == State::Postponed) continue;
     if (runner->state == State::Waiting) start(*race, *runner);
-    if (runner->state == State::Running && runner->seconds < head_start_of(prospect_of(*race, *runner)))
-      held_back = race;
+    const double head_start = runner->entrant.starts_with_next ? 0 : head_start_of(prospect_of(*race, *runner));
+    if (runner->state == State::Running && runner->seconds < head_start) held_back = race;
   }
   const auto is_postponed = [](const Entry& entry) { return entry.second->state == State::Postponed; };
   if (std::all_of(entries.begin(), entries.end(), is_postponed)) resume_postponed(nullptr);

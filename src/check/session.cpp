@@ -24,6 +24,7 @@ Session::Session(Context& own_context, Options own_options, const Budget& own_bu
   // Only the explicit search can be saved or spread.
   const std::string chosen = options.engine.empty() && is_long_run() ? "explicit" : options.engine;
   candidates = {all, !chosen.empty()};
+  settings.is_alone = candidates.are_chosen;
   if (candidates.are_chosen)
     std::erase_if(candidates.engines, [&](const engines::Engine* engine) { return engine->name() != chosen; });
   if (candidates.engines.empty()) throw Error(fmt::format("there is no engine '{}'", chosen));

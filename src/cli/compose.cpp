@@ -19,10 +19,7 @@ void define_compose(CLI::App& command) {
   const auto compose = [options](Run& run) {
     const Inputs inputs(run, options->inputs);
     const bool is_ascii = options->output.ends_with(".aag");
-    Problem problem = *inputs.only_property().problem;
-    // A proof on the circuit must hold whatever each x is.
-    if (problem.if_undefined_differs) problem.property.body = *problem.if_undefined_differs;
-    write_file(options->output, compose_aiger(run.context, problem, is_ascii));
+    write_file(options->output, compose_aiger(run.context, *inputs.only_property().problem, is_ascii));
     return kHolds;
   };
   on_run(command, compose, false);

@@ -20,6 +20,10 @@ struct Fit {
   Prospect prospect = None;
   /// For None and Remote, a sentence for the user, or nothing.
   std::string why_not;
+  /// It is likely to answer at once, so it does not wait for the engines before it.
+  bool goes_first = false;
+  /// It takes no head start.
+  bool starts_with_next = false;
 };
 
 /// The same for all tasks of a run.
@@ -29,6 +33,8 @@ struct Settings {
   bool general_method = false;
   /// The budget has a deadline, so a search that cannot be exhaustive goes on until then.
   bool has_deadline = false;
+  /// The user has chosen one engine.
+  bool is_alone = false;
   std::function<void(const Progress&)> progress;
   std::function<void(const std::string&)> notify;
 };

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <variant>
 
+#include "gates/invariant.hpp"
 #include "hypersafe/engines/stats.hpp"
 #include "hypersafe/witness/witness.hpp"
 #include "problem/task.hpp"
@@ -16,8 +18,19 @@ struct Found {
   bool is_shortest = true;
 };
 
+/// Why a circuit reaches no bad state.
+struct Proof {
+  gates::Invariant invariant;
+  /// The signals that it shows to be equal in the copies of a model: always, and under some condition.
+  std::vector<std::string> equal;
+  std::vector<std::string> conditionally_equal;
+};
+
 /// It does not exist.
-struct Proved {};
+struct Proved {
+  /// It has been rechecked. An exhaustive search has none.
+  std::shared_ptr<const Proof> proof;
+};
 
 /// It takes more than this many steps, if it exists.
 struct CheckedUpTo {

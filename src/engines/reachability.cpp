@@ -1,5 +1,6 @@
 #include "engines/reachability.hpp"
 
+#include "problem/cone.hpp"
 #include "problem/continuation.hpp"
 #include "problem/spec_faults.hpp"
 #include "symbolic/translation_check.hpp"
@@ -43,6 +44,12 @@ class Reduction {
     workspace_.report_progress();
   }
 
+  Reachability::Length wanted_length() const {
+    if (task_.question != Task::Question::Traces) return Reachability::Length::Shortest;
+    const bool is_shown = task_.wants_witness && task_.wants_shortest;
+    return is_shown ? Reachability::Length::Short : Reachability::Length::Any;
+  }
+
   /// Asks again for as long as the run that comes back takes a state for a dead end that is none.
   Outcome reach(const Aim& aim, Depth depth) {
     while (known_step_count_ < kMostKnownSteps) {
@@ -51,6 +58,8 @@ class Reduction {
       Reachability question{composition.model(), composition.target(), depth};
       if (aim.is_lasting()) question.any_run_from = aim.prefix == kAnyDepth ? 1 : aim.prefix;
       if (!aim.is_lasting()) question.on_checked = [this](Depth checked) { note_checked(checked); };
+      question.length = wanted_length();
+      question.twins = composition.twins();
       Outcome outcome = solver_.solve(question);
       Witness* const witness = witness_in(outcome);
       if (witness == nullptr) return outcome;
@@ -161,7 +170,11 @@ class Reduction {
 
 Outcome answer_by_reachability(const Task& task, const Facts& facts, Workspace& workspace, ReachabilitySolver& solver) {
   if (task.depth == 0) return CheckedUpTo{0};
-  return Reduction(task, facts, workspace, solver).answer();
+  const Cone cone(workspace.context.exprs, task, facts, workspace.settings.reductions.cone);
+  Outcome outcome = Reduction(cone.task(), cone.facts(), workspace, solver).answer();
+  if (Found* const found = std::get_if<Found>(&outcome)) cone.widen(workspace.context, found->witness.value());
+  if (FaultMet* const fault = std::get_if<FaultMet>(&outcome)) cone.widen(workspace.context, fault->path.value());
+  return outcome;
 }
 
 }  // namespace hypersafe::engines

@@ -1,12 +1,18 @@
 #pragma once
 
 #include "engines/engine.hpp"
-#include "symbolic/model_builder.hpp"
+#include "symbolic/composition.hpp"
 
 namespace hypersafe::engines {
 
 /// Whether a model that never faults has a run to a target.
 struct Reachability {
+  enum class Length {
+    Any,
+    Short,  ///< the shortest, unless that is hard to find
+    Shortest,
+  };
+
   const Model& model;
   symbolic::Target target;
   /// The most steps that count.
@@ -15,6 +21,8 @@ struct Reachability {
   std::optional<Depth> any_run_from;
   /// Told of the depths up to which there is no run.
   std::function<void(Depth)> on_checked;
+  Length length = Length::Shortest;
+  std::vector<symbolic::TwinSignal> twins;
 };
 
 /// All that a symbolic engine has to provide.

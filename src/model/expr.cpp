@@ -209,11 +209,19 @@ std::vector<ExprId> Exprs::substitute(std::span<const ExprId> roots, const std::
   return results;
 }
 
-ExprId Exprs::on_trace(ExprId root, unsigned trace) {
-  return substitute({&root, 1}, [&](ExprId id) {
+void Exprs::substitute_in(std::span<ExprId* const> places, const std::function<ExprId(ExprId)>& replacement) {
+  std::vector<ExprId> roots;
+  roots.reserve(places.size());
+  for (const ExprId* place : places) roots.push_back(*place);
+  roots = substitute(roots, replacement);
+  for (std::size_t i = 0; i < places.size(); ++i) *places[i] = roots[i];
+}
+
+std::vector<ExprId> Exprs::on_trace(std::span<const ExprId> roots, unsigned trace) {
+  return substitute(roots, [&](ExprId id) {
     const Expr node = nodes_[id];
     return is_variable(node.op) ? variable(node.op, node.variable(), node.range, trace) : kNoExpr;
-  })[0];
+  });
 }
 
 }  // namespace hypersafe

@@ -17,6 +17,8 @@ struct ModelFacts {
   bool is_total = true;
   /// Every state allows the same inputs.
   bool constrains_only_inputs = true;
+  /// It is gates, latches and memories, and leaves nothing open but its inputs and its start.
+  bool is_circuit = false;
 };
 
 /// Works out the facts of each model once. The models must outlive it.
@@ -39,6 +41,8 @@ class Facts {
  public:
   Facts(Exprs& exprs, const Problem& problem, FactCache& cache);
   Facts(Exprs& exprs, const Problem& problem);
+  /// Those of the models alone.
+  Facts(Exprs& exprs, std::span<const Model* const> models);
 
   const ModelFacts& of(const Model& model) const { return *models_.at(&model); }
   const TotalModel& total(const Model& model) const { return of(model).total; }
@@ -46,6 +50,8 @@ class Facts {
   /// Those of the widest copy. Only bits that can influence the formula count, and a few bits count as none.
   Width step;
   Width start;
+  /// It is a leak question, and no secret can influence its formula.
+  bool are_secrets_out_of_reach = false;
 
  private:
   void derive(Exprs& exprs, const Problem& problem, FactCache& cache);

@@ -1,6 +1,12 @@
 #include "problem/task.hpp"
 
+#include <set>
+
 namespace hypersafe {
+
+bool Task::compares_copies() const {
+  return std::set(problem->models.begin(), problem->models.end()).size() < problem->models.size();
+}
 
 Task witness_task(const Problem& problem, Stuttering stuttering) {
   return {.problem = &problem,

@@ -35,6 +35,8 @@ struct Task {
   bool assumptions_end_with_prefix = false;
   /// False if it only matters whether there are such traces.
   bool wants_witness = true;
+  /// False if a witness is not worth any time to shorten it.
+  bool wants_shortest = true;
   Depth depth = kAnyDepth;
   /// A search for a dead end may end after about this many states.
   std::size_t most_states = SIZE_MAX;
@@ -45,6 +47,8 @@ struct Task {
 
   const Property& property() const { return problem->property; }
   bool alternates() const { return wants_witness && property().alternates(); }
+  /// Whether two of its traces range over one model.
+  bool compares_copies() const;
   bool drops_assumptions(const Model& model) const {
     return assumptions_end_with_prefix && model.has_assumptions && !model.stutters(stuttering);
   }

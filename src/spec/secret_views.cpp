@@ -10,14 +10,10 @@ namespace {
 using Replacements = std::unordered_map<ExprId, ExprId>;
 
 void replace_in(Exprs& exprs, const std::vector<ExprId*>& places, const Replacements& replacements) {
-  std::vector<ExprId> roots;
-  roots.reserve(places.size());
-  for (const ExprId* place : places) roots.push_back(*place);
-  roots = exprs.substitute(roots, [&](ExprId id) {
+  exprs.substitute_in(places, [&](ExprId id) {
     const auto found = replacements.find(id);
     return found == replacements.end() ? kNoExpr : found->second;
   });
-  for (std::size_t i = 0; i < places.size(); ++i) *places[i] = roots[i];
 }
 
 /// `leaf` picks the present or the next value of a variable.
@@ -105,6 +101,7 @@ void add_other_places(Model& model, Places& places) {
   }
   for (CaseArm& arm : model.arms) places.all.insert(places.all.end(), {&arm.taken, &arm.tested});
   for (BlackBoxInstance& box : model.black_boxes) places.add(box.inputs);
+  for (MemoryArray& memory : model.memories) append(places.all, memory.ports.signals());
   for (Cut& cut : model.cuts) places.all.push_back(&cut.driver);
   for (Secret& secret : model.secrets) places.all.push_back(&secret.condition);
 }

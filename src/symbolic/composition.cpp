@@ -15,7 +15,7 @@ Composition::Composition(Exprs& exprs, const Task& task, const Facts& facts, con
   // The premises bind every step of these runs, but not the steps that lead to a fault.
   const bool keeps_premises = !faulty_copy_ && (aim.kind == Aim::Prefix || aim.is_lasting());
   const std::size_t traces = task.problem->models.size();
-  const Sharing sharing = keeps_premises ? Sharing(exprs, task) : Sharing(traces);
+  const Sharing sharing = keeps_premises ? Sharing(exprs, task, facts) : Sharing(traces);
   for (std::size_t trace = 0; trace < traces; ++trace) add_copy(trace, known_steps, sharing);
   if (aim.kind == Aim::Step) {
     target_.in_step = whole_.input("$step");
@@ -45,7 +45,7 @@ void Composition::add_copy(std::size_t trace, const KnownSteps& known_steps, con
   const Model& model = *task_.problem->models[trace];
   const std::string& name = task_.property().quantifiers[trace].trace;
   std::map<VarId, VarId> shared;
-  for (const auto& [id, earlier] : sharing.inputs[trace]) shared[id] = copies_[earlier].variable(id);
+  for (const auto& [id, earlier] : sharing.variables[trace]) shared[id] = copies_[earlier].variable(id);
   ModelCopy& copy = copies_.emplace_back(whole_, facts_.total(model), name, shared);
   for (const auto& [id, earlier] : sharing.starts[trace]) {
     const ExprId value = whole_.now(copies_[earlier].variable(id));
@@ -171,6 +171,23 @@ ExprId Composition::add_loop(std::vector<VarId> compared, std::vector<Fairness> 
     closes = exprs_.both(closes, whole_.implies(is_requested, in_loop("granted", fairness[i].grant)));
   }
   return closes;
+}
+
+std::vector<TwinSignal> Composition::twins() const {
+  std::vector<TwinSignal> signals;
+  for (const ModelCopy& copy : copies_) {
+    const Model& model = copy.source();
+    const ModelCopy& first = *std::find_if(copies_.begin(), copies_.end(),
+                                           [&](const ModelCopy& other) { return &other.source() == &model; });
+    std::unordered_map<std::string, std::size_t> place_of;
+    for (VarId id = 0; &first != &copy && id < model.variables.size(); ++id) {
+      if (model.variables[id].is_input()) continue;
+      const auto [place, is_new] = place_of.try_emplace(model.signal_of(id), signals.size());
+      if (is_new) signals.push_back({place->first});
+      signals[place->second].variables.push_back({first.variable(id), copy.variable(id)});
+    }
+  }
+  return signals;
 }
 
 /// A solver need not stop at the first position that meets the target.

@@ -4,10 +4,10 @@
 
 #include "hypersafe/witness/witness.hpp"
 #include "problem/facts.hpp"
+#include "problem/sharing.hpp"
 #include "problem/task.hpp"
 #include "symbolic/known_steps.hpp"
 #include "symbolic/model_copy.hpp"
-#include "symbolic/sharing.hpp"
 #include "symbolic/tableau.hpp"
 
 namespace hypersafe::symbolic {
@@ -34,6 +34,12 @@ struct Aim {
   bool is_lasting() const { return kind == ContinuedPrefix || kind == Lasso || kind == ShortLasso; }
 };
 
+/// A signal that a model stores, in two of its copies.
+struct TwinSignal {
+  std::string name;
+  std::vector<std::array<VarId, 2>> variables;
+};
+
 /// The copies of a task without alternation and their monitor, as one model that never faults and a target in it. This
 /// is all that a symbolic engine sees of a task. For a loop, the model guesses where it starts, saves the state there
 /// and reaches the target on coming back (Biere, Artho and Schuppan's liveness to safety).
@@ -48,6 +54,9 @@ class Composition {
   const std::deque<ModelCopy>& copies() const { return copies_; }
   /// Each literal of the goal, and what it has become.
   const std::vector<std::pair<ExprId, Total>>& literals() const { return literals_; }
+
+  /// Each later copy of a model is paired with the first.
+  std::vector<TwinSignal> twins() const;
 
   /// The copies' traces in a run to the target. For a fault of a model, the last valuation is the move that faults.
   Witness witness_of(const Context& context, const Trace& run) const;

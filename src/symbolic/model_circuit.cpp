@@ -20,7 +20,6 @@ ModelCircuit::ModelCircuit(Netlist& netlist, const Model& model, Target target)
       exprs_(netlist.exprs),
       model_(model),
       target_(target),
-      first_latch_(netlist.latches()),
       wiring_(model.variables.size()),
       now_(model.variables.size(), kFalse),
       next_(now_) {
@@ -41,9 +40,10 @@ ModelCircuit::ModelCircuit(Netlist& netlist, const Model& model, Target target)
   binding_ = {};
   is_step = exprs_.both(is_step, choose(model.next, false));
   for (const ExprId constraint : model.next.constraints) {
-    constraints_.push_back(translate(constraint));
-    is_step = exprs_.both(is_step, constraints_.back());
+    probes_.push_back(translate(constraint));
+    is_step = exprs_.both(is_step, probes_.back());
   }
+  for (const ExprId probe : model.probes) probes_.push_back(translate(probe));
   for (VarId id = 0; id < now_.size(); ++id) {
     const ExprId flipped = exprs_.constant(static_cast<Value>(wiring_[id].flipped));
     const ExprId code = exprs_.make(Op::BitXor, encode(model.variables[id].domain, next_[id]), flipped);

@@ -27,12 +27,9 @@ class ModelCircuit {
   Target target() const { return target_; }
   /// The inputs so far describe a run that reaches the target at this position.
   ExprId bad() const { return bad_; }
-  /// One per constraint of a step.
-  const std::vector<ExprId>& constraints() const { return constraints_; }
+  /// One per constraint of a step, and then one per probe of the model.
+  const std::vector<ExprId>& probes() const { return probes_; }
   const Wiring& wiring(VarId id) const { return wiring_[id]; }
-  /// The numbers of the latches that say that position 0 is over, and that a move was none of the model.
-  std::size_t started_latch() const { return first_latch_; }
-  std::size_t failed_latch() const { return first_latch_ + 1; }
 
   /// The run that these inputs describe, by the plain evaluator. `bits` has a character per input and position.
   Trace run_of(const Context& context, std::string_view bits, std::size_t positions) const;
@@ -50,12 +47,11 @@ class ModelCircuit {
   Exprs& exprs_;
   const Model& model_;
   Target target_;
-  std::size_t first_latch_;
   std::vector<Wiring> wiring_;
   std::vector<ExprId> now_;
   std::vector<ExprId> next_;
   Binding binding_;
-  std::vector<ExprId> constraints_;
+  std::vector<ExprId> probes_;
   ExprId bad_ = kFalse;
 };
 

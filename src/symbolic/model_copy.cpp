@@ -7,7 +7,7 @@ namespace hypersafe::symbolic {
 
 ModelCopy::ModelCopy(ModelBuilder& whole, const TotalModel& total, const std::string& name,
                      const std::map<VarId, VarId>& shared)
-    : whole_(whole), exprs_(whole.exprs), total_(total) {
+    : whole_(whole), exprs_(whole.exprs), total_(total), first_own_(static_cast<VarId>(whole.model.variables.size())) {
   for (const Variable& variable : source().variables) {
     const auto known = shared.find(static_cast<VarId>(variables_.size()));
     variables_.push_back(known != shared.end() ? known->second
@@ -34,15 +34,31 @@ Valuation ModelCopy::values_in(const Valuation& whole) const {
 
 void ModelCopy::add_start(const Controls& controls) {
   initial_ = lower(source().initial, total_.initial, controls);
-  append(whole_.model.initial.assignments, initial_.assignments);
-  append(whole_.model.initial.constraints, initial_.constraints);
+  add_to(whole_.model.initial, initial_);
 }
 
 void ModelCopy::add_steps(const Controls& controls) {
   next_ = lower(source().next, total_.next, controls);
   if (controls.stutters != kFalse) add_stuttering(next_, controls.stutters);
-  append(whole_.model.next.assignments, next_.assignments);
-  append(whole_.model.next.constraints, next_.constraints);
+  add_to(whole_.model.next, next_);
+  for (const ExprId probe : source().probes) whole_.model.probes.push_back(translate(probe));
+}
+
+// Equal expressions have equal ids, so this shows that each shared variable would have had the same values anyway.
+void ModelCopy::add_to(Relation& whole, const Relation& own) const {
+  std::vector<std::size_t> place_of(first_own_, SIZE_MAX);
+  for (std::size_t i = 0; i < whole.assignments.size(); ++i) {
+    if (whole.assignments[i].target < first_own_) place_of[whole.assignments[i].target] = i;
+  }
+  for (const Assignment& assignment : own.assignments) {
+    if (assignment.target >= first_own_) {
+      whole.assignments.push_back(assignment);
+    } else if (!is_single(assignment) ||
+               whole.assignments.at(place_of[assignment.target]).choices != assignment.choices) {
+      throw std::logic_error("two copies share a variable in which they may differ");
+    }
+  }
+  append(whole.constraints, own.constraints);
 }
 
 Relation ModelCopy::lower(const Relation& order, const TotalRelation& relation, const Controls& controls) {

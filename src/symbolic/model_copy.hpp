@@ -19,7 +19,7 @@ class ModelCopy {
     ExprId stutters = kFalse;
   };
 
-  /// Declares its variables, under `name` and a dot, but for the inputs that `shared` maps to variables of the whole.
+  /// Declares its variables, under `name` and a dot, but for those that `shared` maps to variables of the whole.
   ModelCopy(ModelBuilder& whole, const TotalModel& total, const std::string& name,
             const std::map<VarId, VarId>& shared = {});
 
@@ -40,12 +40,15 @@ class ModelCopy {
  private:
   Relation lower(const Relation& order, const TotalRelation& relation, const Controls& controls);
   std::vector<Choice> choices_of(const TotalAssignment& assignment, const Domain& domain, bool faulty_value_matters);
+  void add_to(Relation& whole, const Relation& own) const;
   void add_stuttering(Relation& relation, ExprId stutters);
 
   ModelBuilder& whole_;
   Exprs& exprs_;
   const TotalModel& total_;
   std::vector<VarId> variables_;
+  /// The variables of the whole from here on are its own.
+  VarId first_own_;
   Binding binding_;
   Relation initial_;
   Relation next_;

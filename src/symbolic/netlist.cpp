@@ -17,27 +17,27 @@ void Netlist::connect(ExprId latch, ExprId next, unsigned index) {
   signals_[exprs[latch].variable()].next = blaster_.bit(next, index);
 }
 
-Aig Netlist::to_aig(ExprId bad, std::span<const ExprId> probes) {
+gates::Aig Netlist::to_aig(ExprId bad, std::span<const ExprId> probes) {
   std::vector<ExprId> roots;
   for (const VarId id : latches_) roots.push_back(signals_[id].next);
   roots.push_back(blaster_.bit(bad));
   for (const ExprId probe : probes) roots.push_back(blaster_.bit(probe));
 
-  std::vector<Aig::Literal> literals(exprs.size());
+  std::vector<gates::Literal> literals(exprs.size());
   literals[kTrue] = 1;
-  Aig::Literal last_leaf = 0;
+  gates::Literal last_leaf = 0;
   for (const std::vector<VarId>* kind : {&inputs_, &latches_}) {
     for (const VarId id : *kind) {
       last_leaf += 2;
       literals[signals_[id].leaf] = last_leaf;
     }
   }
-  Aig aig{.inputs = inputs_.size(), .latches = std::vector<Aig::Literal>(latches_.size())};
+  gates::Aig aig{.inputs = inputs_.size(), .latches = std::vector<gates::Literal>(latches_.size())};
   for (const ExprId id : exprs.below(roots)) {
     const Expr node = exprs[id];
     if (arity(node.op) == 0) continue;
-    const Aig::Literal a = literals[node.args[0]];
-    const Aig::Literal b = literals[node.args[1]];
+    const gates::Literal a = literals[node.args[0]];
+    const gates::Literal b = literals[node.args[1]];
     literals[id] = node.op == Op::Not   ? a ^ 1
                    : node.op == Op::And ? aig.both(a, b)
                    : node.op == Op::Or  ? aig.either(a, b)

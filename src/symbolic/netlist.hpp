@@ -1,7 +1,7 @@
 #pragma once
 
 #include "explore/bit_blaster.hpp"
-#include "symbolic/aig.hpp"
+#include "gates/aig.hpp"
 
 namespace hypersafe::symbolic {
 
@@ -19,7 +19,7 @@ class Netlist {
   /// `next` is any expression without faults, of which bit `index` is stored.
   void connect(ExprId latch, ExprId next, unsigned index = 0);
 
-  Aig to_aig(ExprId bad, std::span<const ExprId> probes = {});
+  gates::Aig to_aig(ExprId bad, std::span<const ExprId> probes = {});
   /// Of the inputs and latches. They are changed as far as it takes for other tools to tell them apart.
   std::vector<std::string> distinct_names() const;
 

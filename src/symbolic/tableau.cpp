@@ -12,46 +12,132 @@ Tableau::Tableau(ModelBuilder& whole, const spec::NormalForm& form, const spec::
   const VarId claims_goal = bits_.emplace_back(whole.state("$first", 1));
   if (!options.is_tight) whole.connect(claims_goal, kFalse);
   is_first_ = whole.now(claims_goal);
-  add_part(goal.premises, true);
-  add_part(goal.rest, false);
+  looks_ahead_.resize(std::max(goal.premises, goal.rest) + 1);
+  for (const spec::NnfId id : form.below({goal.premises, goal.rest})) {
+    const spec::NormalForm::Node& node = form[id];
+    looks_ahead_[id] = node.kind == Kind::Next || node.kind == Kind::Until || node.kind == Kind::Release ||
+                       std::any_of(node.operands.begin(), node.operands.end(),
+                                   [&](spec::NnfId operand) -> bool { return looks_ahead_[operand]; });
+  }
+  is_premise_ = true;
+  add_part(goal.premises);
+  is_premise_ = false;
+  add_part(goal.rest);
 }
 
 // `G p` at the top needs no bit, and p stays a plain constraint, which solvers make the most of.
-void Tableau::add_part(spec::NnfId root, bool is_premise) {
-  std::vector<spec::NnfId> roots;
-  std::vector<ExprId> is_demanded;
+void Tableau::add_part(spec::NnfId root) {
+  values_.clear();
   for (const spec::NnfId id : form_[root].kind == Kind::And ? form_[root].operands : std::vector{root}) {
     const bool is_always = form_[id].kind == Kind::Release && form_[id].operands[0] == spec::NormalForm::kFalseFormula;
-    roots.push_back(is_always ? form_[id].operands[1] : id);
-    is_demanded.push_back(is_always ? kTrue : is_first_);
+    add_demand(is_always ? form_[id].operands[1] : id, {is_always ? kTrue : is_first_, !is_always});
   }
-  std::unordered_map<spec::NnfId, ExprId> values;
-  for (const spec::NnfId id : form_.below(roots)) {
-    const ExprId value = value_of(id, values, is_premise);
-    values[id] = value;
+  // A formula comes after its operands, so the last one has all its demands.
+  while (!demands_.empty()) {
+    const auto [id, demand] = *demands_.rbegin();
+    demands_.erase(id);
+    if (options_.is_tight || !looks_ahead_[id] || !pass_on(id, demand)) enforce(demand.when, id);
   }
-  for (std::size_t i = 0; i < roots.size(); ++i)
-    is_consistent_ = exprs_.both(is_consistent_, whole_.implies(is_demanded[i], values.at(roots[i])));
 }
 
-ExprId Tableau::value_of(spec::NnfId id, const std::unordered_map<spec::NnfId, ExprId>& values, bool is_premise) {
+void Tableau::add_demand(spec::NnfId id, Demand demand) {
+  Demand& all = demands_[id];
+  all = {exprs_.either(all.when, demand.when), all.is_certain || demand.is_certain};
+}
+
+void Tableau::enforce(ExprId when, spec::NnfId id) {
+  const ExprId value = value_of(id);
+  is_consistent_ = exprs_.both(is_consistent_, whole_.implies(when, value));
+}
+
+VarId Tableau::add_bit(std::optional<Value> start) {
+  return bits_.emplace_back(whole_.state(fmt::format("${}{}", is_premise_ ? "premise" : "goal", bits_.size()), start));
+}
+
+void Tableau::owe(spec::NnfId id, ExprId is_owed) {
+  if (!is_premise_ && !form_[id].constrains_inputs) completes_ = exprs_.both(completes_, exprs_.negate(is_owed));
+}
+
+bool Tableau::pass_on(spec::NnfId id, Demand demand) {
+  const spec::NormalForm::Node& node = form_[id];
+  const auto looks_ahead = [&](spec::NnfId operand) -> bool { return looks_ahead_[operand]; };
+  const auto futures = std::count_if(node.operands.begin(), node.operands.end(), looks_ahead);
+  if (node.kind == Kind::And) {
+    for (const spec::NnfId operand : node.operands) add_demand(operand, demand);
+  } else if (node.kind == Kind::Or && futures == 1) {
+    for (const spec::NnfId operand : node.operands) {
+      if (!looks_ahead(operand)) demand.when = exprs_.both(demand.when, exprs_.negate(value_of(operand)));
+    }
+    add_demand(*std::find_if(node.operands.begin(), node.operands.end(), looks_ahead), {demand.when});
+  } else if (node.kind == Kind::Next) {
+    const VarId bit = add_bit(0);
+    whole_.connect(bit, demand.when);
+    owe(id, demand.when);
+    add_demand(node.operands[0], {whole_.now(bit), demand.is_certain});
+  } else if (node.kind == Kind::Release && !looks_ahead(node.operands[0])) {
+    const VarId bit = add_bit(0);
+    const ExprId is_due = exprs_.either(demand.when, whole_.now(bit));
+    const ExprId is_owed = exprs_.both(is_due, exprs_.negate(value_of(node.operands[0])));
+    whole_.connect(bit, is_owed);
+    owe(id, is_owed);
+    add_demand(node.operands[1], {is_due});
+  } else if (node.kind == Kind::Until && futures == 0) {
+    pass_on_until(id, demand);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Tableau::pass_on_until(spec::NnfId id, Demand demand) {
+  const spec::NnfId awaited = form_[id].operands[1];
+  const VarId bit = add_bit(0);
+  const ExprId is_due = exprs_.either(demand.when, whole_.now(bit));
+  const ExprId is_met = exprs_.both(is_due, value_of(awaited));
+  const ExprId is_owed = exprs_.both(is_due, exprs_.negate(value_of(awaited)));
+  whole_.connect(bit, is_owed);
+  enforce(is_owed, form_[id].operands[0]);
+  owe(id, is_owed);
+  fairness_.push_back({kTrue, exprs_.negate(is_owed)});
+  if (!demand.is_certain) return;
+
+  // The rest follows from the above, but a solver would need an invariant to see it.
+  const VarId was_met = add_bit(0);
+  const ExprId has_been_met = is_met == kFalse ? kFalse : exprs_.either(whole_.now(was_met), is_met);
+  whole_.connect(was_met, has_been_met);
+  completes_ = exprs_.both(completes_, has_been_met);
+  for (const spec::NnfId part : form_[awaited].kind == Kind::And ? form_[awaited].operands : std::vector{awaited}) {
+    const bool is_history =
+        form_[part].kind == Kind::Triggered && form_[part].operands[0] == spec::NormalForm::kFalseFormula;
+    if (is_history) enforce(exprs_.negate(whole_.now(was_met)), form_[part].operands[1]);
+  }
+}
+
+ExprId Tableau::value_of(spec::NnfId root) {
+  if (const auto known = values_.find(root); known != values_.end()) return known->second;
+  for (const spec::NnfId id : form_.below({root})) {
+    if (!values_.contains(id)) values_.emplace(id, guess_value(id));
+  }
+  return values_.at(root);
+}
+
+ExprId Tableau::guess_value(spec::NnfId id) {
   const spec::NormalForm::Node& node = form_[id];
   if (node.kind == Kind::Literal)
     return options_.trusts_faults ? exprs_.negate(is_surely(id, false)) : is_surely(id, true);
-  const ExprId left = values.at(node.operands.front());
-  const ExprId right = values.at(node.operands.back());
+  const ExprId left = values_.at(node.operands.front());
+  const ExprId right = values_.at(node.operands.back());
   if (node.kind == Kind::And || node.kind == Kind::Or) {
     ExprId all = left;
     for (const spec::NnfId operand : std::span(node.operands).subspan(1))
-      all = exprs_.make(node.kind == Kind::And ? Op::And : Op::Or, all, values.at(operand));
+      all = exprs_.make(node.kind == Kind::And ? Op::And : Op::Or, all, values_.at(operand));
     return all;
   }
 
   const bool is_past = node.kind >= Kind::Yesterday;
   std::optional<Value> start = node.kind == Kind::WeakYesterday || node.kind == Kind::Triggered ? 1 : 0;
   if (options_.is_tight && !is_past) start.reset();
-  const VarId bit = whole_.state(fmt::format("${}{}", is_premise ? "premise" : "goal", bits_.size()), start);
-  bits_.push_back(bit);
+  const VarId bit = add_bit(start);
   const ExprId other = is_past ? whole_.now(bit) : whole_.next(bit);
   const bool is_shift = node.operands.size() == 1;
   const bool is_disjunctive = node.kind == Kind::Until || node.kind == Kind::Since;
@@ -64,7 +150,7 @@ ExprId Tableau::value_of(spec::NnfId id, const std::unordered_map<spec::NnfId, E
     return value;
   }
   is_consistent_ = exprs_.both(is_consistent_, whole_.implies(whole_.now(bit), subject));
-  if (!is_premise && !node.constrains_inputs) completes_ = exprs_.both(completes_, exprs_.negate(other));
+  owe(id, other);
   if (node.kind == Kind::Until) fairness_.push_back({kTrue, whole_.implies(other, right)});
   return value;
 }

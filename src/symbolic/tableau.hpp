@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <unordered_map>
 
 #include "model/faults.hpp"
@@ -9,9 +10,12 @@
 namespace hypersafe::symbolic {
 
 /// A goal's monitor as part of a model, with one bit per temporal operator. The bit of a past operator holds a value
-/// from the position before. That of a future operator is a claim about this position, guessed one step earlier, which
+/// from the position before. That of a future operator is a claim about this position, made one step earlier, which
 /// a constraint enforces. Each value is a lower bound on the truth of its subformula, which is enough in negation
 /// normal form.
+///
+/// A claim is guessed only where the formula leaves a choice about the future. Elsewhere it is made exactly if it is
+/// needed, so the monitor of a leak question is deterministic, and random runs and simple invariants get on with it.
 class Tableau {
  public:
   struct Options {
@@ -38,8 +42,22 @@ class Tableau {
   ExprId add_fault_watch();
 
  private:
-  void add_part(spec::NnfId root, bool is_premise);
-  ExprId value_of(spec::NnfId id, const std::unordered_map<spec::NnfId, ExprId>& values, bool is_premise);
+  struct Demand {
+    ExprId when = kFalse;
+    /// Every run that meets the goal makes it.
+    bool is_certain = false;
+  };
+
+  void add_part(spec::NnfId root);
+  /// Passes a demand on to the operands. False if that would take a choice.
+  bool pass_on(spec::NnfId id, Demand demand);
+  void pass_on_until(spec::NnfId id, Demand demand);
+  void add_demand(spec::NnfId id, Demand demand);
+  void enforce(ExprId when, spec::NnfId id);
+  VarId add_bit(std::optional<Value> start);
+  void owe(spec::NnfId id, ExprId is_owed);
+  ExprId value_of(spec::NnfId root);
+  ExprId guess_value(spec::NnfId id);
   ExprId is_surely(spec::NnfId id, bool truth);
 
   ModelBuilder& whole_;
@@ -48,6 +66,11 @@ class Tableau {
   const spec::Goal& goal_;
   const Literals& literals_;
   Options options_;
+  std::vector<bool> looks_ahead_;
+  /// These are of the part that is being added.
+  bool is_premise_ = false;
+  std::map<spec::NnfId, Demand> demands_;
+  std::unordered_map<spec::NnfId, ExprId> values_;
   ExprId is_first_ = kTrue;
   ExprId is_consistent_ = kTrue;
   ExprId completes_ = kTrue;

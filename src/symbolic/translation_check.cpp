@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "base/collections.hpp"
 #include "symbolic/random_runs.hpp"
 
 namespace hypersafe::symbolic {
@@ -25,26 +26,30 @@ bool allows(const Model& model, const Relation& relation, const Valuation& chose
 
 class GateCheck {
  public:
-  GateCheck(const Context& context, const ModelCircuit& circuit, const Aig& gates)
-      : circuit_(circuit), model_(circuit.model()), gates_(gates), evaluator_(context) {}
+  GateCheck(const Context& context, const ModelCircuit& circuit, const gates::Aig& aig)
+      : circuit_(circuit), model_(circuit.model()), aig_(aig), evaluator_(context), probes_(model_.next.constraints) {
+    append(probes_, model_.probes);
+  }
 
   void compare(const Valuation& now, const Valuation& next, bool is_start) {
-    const std::vector<bool> values = gates_.evaluate(leaves_for(now, next, is_start));
+    std::vector<gates::Lanes> signals = leaves_for(now, next, is_start);
+    aig_.evaluate(signals);
+    const auto is_set = [&](gates::Literal literal) { return (gates::lanes_of(signals, literal) & 1) != 0; };
     const bool is_reached = !is_start || judge_initial(model_, now, evaluator_).allowed();
     const bool is_step = judge_step(model_, now, next, evaluator_).allowed();
     const bool is_bad =
         evaluator_(circuit_.target().in_state).is(true) || (is_step && evaluator_(circuit_.target().in_step).is(true));
-    expect(values[gates_.bad] == (is_reached && is_bad), "the target");
-    expect(values[gates_.latches[circuit_.failed_latch()]] != (is_reached && is_step), "whether a move is allowed");
-    for (std::size_t i = 0; i < gates_.probes.size(); ++i)
-      expect(values[gates_.probes[i]] == evaluator_(model_.next.constraints[i]).is(true), "a constraint");
+    expect(is_set(aig_.bad) == (is_reached && is_bad), "the target");
+    expect(is_set(aig_.latches[gates::kFailedLatch]) != (is_reached && is_step), "whether a move is allowed");
+    for (std::size_t i = 0; i < aig_.probes.size(); ++i)
+      expect(is_set(aig_.probes[i]) == evaluator_(probes_[i]).is(true), "a constraint");
     for (VarId id = 0; id < now.size(); ++id) {
       const Variable& variable = model_.variables[id];
       if (variable.is_input()) continue;
       const ModelCircuit::Wiring& wiring = circuit_.wiring(id);
       std::uint64_t stored = 0;
       for (unsigned i = 0; i < variable.domain.bits(); ++i)
-        stored |= std::uint64_t{values[gates_.latches[wiring.latch + i]]} << i;
+        stored |= std::uint64_t{is_set(aig_.latches[wiring.latch + i])} << i;
       expect((stored ^ wiring.flipped) == variable.domain.code(next[id]), variable.name);
     }
   }
@@ -52,27 +57,29 @@ class GateCheck {
  private:
   static void expect(bool agree, std::string_view subject) { expect_agreement(agree, "the circuit", subject); }
 
-  std::vector<bool> leaves_for(const Valuation& now, const Valuation& next, bool is_start) const {
-    std::vector<bool> leaves(gates_.inputs + gates_.latches.size());
-    leaves[gates_.inputs + circuit_.started_latch()] = !is_start;
+  std::vector<gates::Lanes> leaves_for(const Valuation& now, const Valuation& next, bool is_start) const {
+    std::vector<gates::Lanes> signals(aig_.signals());
+    const std::span<gates::Lanes> leaves = std::span(signals).subspan(1);
+    leaves[aig_.inputs + gates::kStartedLatch] = is_start ? 0 : 1;
     for (VarId id = 0; id < now.size(); ++id) {
       const Variable& variable = model_.variables[id];
       const ModelCircuit::Wiring& wiring = circuit_.wiring(id);
       const auto put = [&](std::size_t first, std::uint64_t code) {
-        for (unsigned i = 0; i < variable.domain.bits(); ++i) leaves[first + i] = ((code >> i) & 1) != 0;
+        for (unsigned i = 0; i < variable.domain.bits(); ++i) leaves[first + i] = code >> i & 1;
       };
       if (wiring.chosen) put(*wiring.chosen, variable.domain.code((variable.is_input() ? now : next)[id]));
       if (wiring.start && is_start) put(*wiring.start, variable.domain.code(now[id]));
       if (!variable.is_input() && !is_start)
-        put(gates_.inputs + wiring.latch, variable.domain.code(now[id]) ^ wiring.flipped);
+        put(aig_.inputs + wiring.latch, variable.domain.code(now[id]) ^ wiring.flipped);
     }
-    return leaves;
+    return signals;
   }
 
   const ModelCircuit& circuit_;
   const Model& model_;
-  const Aig& gates_;
+  const gates::Aig& aig_;
   Evaluator evaluator_;
+  std::vector<ExprId> probes_;
 };
 
 }  // namespace
@@ -128,9 +135,10 @@ void check_translation(const Context& context, const Composition& composition, c
   }
 }
 
-void check_translation(const Context& context, const ModelCircuit& circuit, const Aig& gates, const Budget& budget) {
+void check_translation(const Context& context, const ModelCircuit& circuit, const gates::Aig& aig,
+                       const Budget& budget) {
   RandomRuns run(context, circuit.model(), std::array{circuit.target().in_state, circuit.target().in_step});
-  GateCheck check(context, circuit, gates);
+  GateCheck check(context, circuit, aig);
   for (std::size_t step = 0; step < run.affordable_steps(); ++step) {
     budget.check();
     run.advance();
@@ -138,9 +146,9 @@ void check_translation(const Context& context, const ModelCircuit& circuit, cons
   }
 }
 
-void check_step(const Context& context, const ModelCircuit& circuit, const Aig& gates, const Valuation& now,
+void check_step(const Context& context, const ModelCircuit& circuit, const gates::Aig& aig, const Valuation& now,
                 const Valuation& next) {
-  GateCheck(context, circuit, gates).compare(now, next, false);
+  GateCheck(context, circuit, aig).compare(now, next, false);
 }
 
 }  // namespace hypersafe::symbolic

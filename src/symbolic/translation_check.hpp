@@ -10,10 +10,11 @@ namespace hypersafe::symbolic {
 /// Compares each copy with its model, and each literal with the formula's.
 void check_translation(const Context& context, const Composition& composition, const Budget& budget);
 
-/// Compares gates with their model. The graph holds that circuit alone, with its constraints as the probes.
-void check_translation(const Context& context, const ModelCircuit& circuit, const Aig& gates, const Budget& budget);
+/// Compares gates with their model. The graph holds that circuit alone, with its probes.
+void check_translation(const Context& context, const ModelCircuit& circuit, const gates::Aig& aig,
+                       const Budget& budget);
 /// The same for one step from any state.
-void check_step(const Context& context, const ModelCircuit& circuit, const Aig& gates, const Valuation& now,
+void check_step(const Context& context, const ModelCircuit& circuit, const gates::Aig& aig, const Valuation& now,
                 const Valuation& next);
 
 }  // namespace hypersafe::symbolic

@@ -76,9 +76,9 @@ TEST(Translation, GatesAgreeWithThePlainEvaluatorOnEveryOperator) {
   for_each_operator_model([](OperatorModel& model) {
     symbolic::Netlist netlist(model.context.exprs);
     const symbolic::ModelCircuit circuit(netlist, model.builder.model, {});
-    const symbolic::Aig gates = netlist.to_aig(circuit.bad(), circuit.constraints());
+    const gates::Aig aig = netlist.to_aig(circuit.bad(), circuit.probes());
     for (const auto& [now, next] : model.all_steps())
-      ASSERT_NO_THROW(symbolic::check_step(model.context, circuit, gates, now, next));
+      ASSERT_NO_THROW(symbolic::check_step(model.context, circuit, aig, now, next));
   });
 }
 
@@ -119,14 +119,14 @@ TEST(Translation, TheCheckBeforeAProofNoticesAWrongGate) {
       "next(hour) := (hour + 1) mod 24; init(alarm) := FALSE; next(alarm) := hour / 12 = 1 & data = 0ud32_77777;");
   symbolic::Netlist netlist(loaded.context.exprs);
   const symbolic::ModelCircuit circuit(netlist, loaded.model, {.in_state = loaded.model.variables[2].now});
-  const symbolic::Aig gates = netlist.to_aig(circuit.bad());
+  const gates::Aig aig = netlist.to_aig(circuit.bad());
   const Budget budget;
-  symbolic::check_translation(loaded.context, circuit, gates, budget);
+  symbolic::check_translation(loaded.context, circuit, aig, budget);
   // Each of these is wrong only where `data` has one value in four billion, or only in one bit.
-  symbolic::Aig silent = gates;
+  gates::Aig silent = aig;
   silent.latches[circuit.wiring(2).latch] = 0;
   EXPECT_THROW(symbolic::check_translation(loaded.context, circuit, silent, budget), std::logic_error);
-  symbolic::Aig stuck = gates;
+  gates::Aig stuck = aig;
   stuck.latches[circuit.wiring(1).latch + 4] = 0;
   EXPECT_THROW(symbolic::check_translation(loaded.context, circuit, stuck, budget), std::logic_error);
 }

@@ -18,6 +18,9 @@ class Checker {
 
   /// Throws ReachableFault, or Error.
   Result check(const Problem& problem);
+  /// For a result without a witness: a circuit in AIGER that shows that the one of `compose_aiger` reaches no bad
+  /// state, as Certifaiger checks it. Throws Error if there is none, or Stopped.
+  std::string certificate(const Problem& problem, const Result& result, bool is_ascii);
   /// Throws Error or Stopped.
   Replayed replay(const Problem& problem, const SavedWitness& saved);
   /// Throws ReachableFault.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "hypersafe/engines/stats.hpp"
 #include "hypersafe/witness/witness.hpp"
 
@@ -11,6 +13,21 @@ enum class Verdict { Holds, Violated, Unknown };
 struct DeadEnd {
   const Model* model = nullptr;
   Trace trace;
+};
+
+namespace engines {
+struct Proof;
+}
+
+/// Why a leak question holds. Each name is a register, and stands in one list at most.
+struct LeakProof {
+  /// A secret can reach these, and the runs may differ in them.
+  std::vector<std::string> reached;
+  /// A wire leads here from a secret, but the proof shows that the runs agree: always, or under some condition.
+  std::vector<std::string> shown_equal;
+  std::vector<std::string> conditionally_equal;
+  /// These can influence what is observed, and are computed alike from equal values.
+  std::vector<std::string> out_of_reach;
 };
 
 struct Result {
@@ -33,6 +50,10 @@ struct Result {
   std::optional<Cause> cause;
   /// With alternation, whether independent code confirmed that no inner traces answer the witness.
   bool inner_rechecked = false;
+
+  /// Set if the verdict rests on an inductive invariant, which has been rechecked.
+  std::shared_ptr<const engines::Proof> proof;
+  std::optional<LeakProof> leak_proof;
 
   /// The nodes of the formula that are its premises.
   std::vector<std::uint32_t> premises;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "hypersafe/base/budget.hpp"
 #include "hypersafe/model/model.hpp"
 
@@ -32,6 +34,9 @@ struct VerilogDesign {
   std::vector<std::string> parameters;   ///< NAME=VALUE, of the top module
   std::vector<std::string> black_boxes;  ///< modules
   std::vector<SecretName> secrets;
+  /// If set, the words of the spec that will be checked. Large parts of the design that cannot influence a signal of
+  /// such a name, or a check of the design's own, are then left out.
+  std::optional<std::set<std::string>> wanted_names;
 
   bool defines_formal() const;
 };

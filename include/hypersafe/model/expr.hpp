@@ -94,8 +94,11 @@ class Exprs {
 
   /// Rebuilds the roots with each node for which `replacement` is not kNoExpr replaced.
   std::vector<ExprId> substitute(std::span<const ExprId> roots, const std::function<ExprId(ExprId)>& replacement);
+  /// The same for the roots that stand in these places.
+  void substitute_in(std::span<ExprId* const> places, const std::function<ExprId(ExprId)>& replacement);
   /// `root` with each variable moved to `trace`.
-  ExprId on_trace(ExprId root, unsigned trace);
+  ExprId on_trace(ExprId root, unsigned trace) { return on_trace({&root, 1}, trace)[0]; }
+  std::vector<ExprId> on_trace(std::span<const ExprId> roots, unsigned trace);
 
  private:
   ExprId intern(const Expr& node);

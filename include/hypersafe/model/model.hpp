@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "hypersafe/model/formula.hpp"
+#include "hypersafe/model/memory.hpp"
 
 namespace hypersafe {
 
@@ -60,6 +61,8 @@ struct Relation {
   std::vector<ExprId> constraints;
 
   std::vector<ExprId> exprs() const;
+  /// Where those expressions stand.
+  std::vector<ExprId*> places();
 };
 
 /// If `request` holds infinitely often on a trace, so does `grant`. Justice has the request TRUE.
@@ -139,6 +142,9 @@ struct Model {
   std::vector<Cut> cuts;
   std::vector<Secret> secrets;
   std::vector<BlackBoxInstance> black_boxes;
+  std::vector<MemoryArray> memories;
+  /// Booleans that a solver wants to read in each step, though they influence nothing.
+  std::vector<ExprId> probes;
   /// Sentences on how it was read, which every result about it repeats.
   std::vector<std::string> notes;
 
@@ -161,6 +167,8 @@ struct Model {
 
   /// Marks the variables that can influence the `seeds`, whatever their trace, or a constraint.
   std::vector<bool> cone_of_influence(const Exprs& exprs, std::vector<ExprId> seeds) const;
+  /// Marks the variables that the marked ones can influence through assignments, and those too.
+  std::vector<bool> influenced_by(const Exprs& exprs, std::vector<bool> sources) const;
   std::vector<ExprId> fairness_exprs() const;
 };
 

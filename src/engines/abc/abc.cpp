@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 
 #include "system/child.hpp"
 
@@ -37,6 +38,26 @@ std::optional<AbcAnswer> read_status(const std::filesystem::path& file, std::siz
   return answer;
 }
 
+/// A PLA file names its columns after `.ilb`, and has a line of '0', '1' and '-' for each cube.
+std::vector<AbcAnswer::Cube> read_cubes(const std::filesystem::path& file) {
+  std::ifstream table(file);
+  std::vector<std::size_t> columns;
+  std::vector<AbcAnswer::Cube> cubes;
+  for (std::string line; std::getline(table, line);) {
+    if (line.starts_with(".ilb")) {
+      std::istringstream names(line.substr(std::strlen(".ilb")));
+      char letter = 0;
+      for (std::size_t latch = 0; names >> letter >> latch;) columns.push_back(latch);
+    } else if (line.find_first_of("01-") == 0) {
+      AbcAnswer::Cube& cube = cubes.emplace_back();
+      for (std::size_t i = 0; i < std::min(columns.size(), line.size()); ++i) {
+        if (line[i] != '-') cube.emplace_back(columns[i], line[i] == '1');
+      }
+    }
+  }
+  return cubes;
+}
+
 /// In binary AIGER, the header and a line for each latch come before the outputs or bad states.
 bool has_only_output_zero(const std::filesystem::path& file) {
   std::ifstream circuit(file);
@@ -57,20 +78,24 @@ std::optional<std::string> find_abc() {
   return {};
 }
 
-Abc::Abc(std::string_view aiger, std::size_t inputs, const Budget& budget) : inputs_(inputs), budget_(budget) {
-  write_file(folder_.path() / "product.aig", aiger);
+Abc::Abc(gates::Aig aig, const Budget& budget) : inputs_(aig.inputs), budget_(budget) {
+  aig.names.clear();
+  for (std::size_t i = 0; i < aig.inputs; ++i) aig.names.push_back(fmt::format("i{}", i));
+  for (std::size_t i = 0; i < aig.latches.size(); ++i) aig.names.push_back(fmt::format("l{}", i));
+  write_file(folder_.path() / "product.aig", aig.to_aiger(false));
 }
 
 AbcAnswer Abc::search(std::size_t positions) const { return run(fmt::format("bmc3 -F {}", positions)); }
 
 AbcAnswer Abc::search_briefly() const { return run("bmc3 -F 24 -C 30000"); }
 
-// Merging the latches that are always equal removes much of what the copies have in common.
+// `dc2` keeps the latches as they are, so the invariant is one of the circuit that was given.
 AbcAnswer Abc::prove() const {
-  AbcAnswer answer = run("scorr; dc2; write_aiger reduced.aig; pdr");
+  AbcAnswer answer = run("dc2; write_aiger reduced.aig; pdr -d -I invariant.pla");
   // The `pdr` of a current ABC calls an output undecided if nothing is left of it but 0.
   if (answer.kind == AbcAnswer::Kind::Undecided && has_only_output_zero(folder_.path() / "reduced.aig"))
     return {AbcAnswer::Kind::Unreachable};
+  if (answer.kind == AbcAnswer::Kind::Unreachable) answer.unreachable = read_cubes(folder_.path() / "invariant.pla");
   return answer;
 }
 

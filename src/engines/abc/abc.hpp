@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "gates/aig.hpp"
 #include "hypersafe/base/budget.hpp"
 #include "system/files.hpp"
 
@@ -11,6 +12,9 @@ namespace hypersafe::engines {
 struct AbcAnswer {
   enum class Kind { Unreachable, Reachable, Undecided, Failed };
 
+  /// Latches with their values.
+  using Cube = std::vector<std::pair<std::size_t, bool>>;
+
   Kind kind = Kind::Failed;
   /// Of the run to the bad state. If it is undecided, no run of so many positions gets there.
   std::size_t positions = 0;
@@ -18,15 +22,17 @@ struct AbcAnswer {
   std::string input_bits;
   /// A sentence that says what went wrong.
   std::string failure;
+  /// Of a proof: the states outside all of these are an inductive invariant.
+  std::vector<Cube> unreachable;
 };
 
 /// The first on PATH of `berkeley-abc`, `yosys-abc` and `abc`.
 std::optional<std::string> find_abc();
 
-/// A circuit in binary AIGER, and ABC to ask about it. Throws Error or Stopped.
+/// A circuit, and ABC to ask about it. Throws Error or Stopped.
 class Abc {
  public:
-  Abc(std::string_view aiger, std::size_t inputs, const Budget& budget);
+  Abc(gates::Aig aig, const Budget& budget);
 
   /// Looks at runs of up to this many positions, and gives a shortest one.
   AbcAnswer search(std::size_t positions) const;

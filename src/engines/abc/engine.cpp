@@ -1,57 +1,42 @@
 #include "engines/abc/engine.hpp"
 
-#include <fmt/core.h>
-
-#include "engines/abc/abc.hpp"
-#include "engines/reachability.hpp"
-#include "symbolic/translation_check.hpp"
+#include "engines/abc/proofs.hpp"
+#include "gates/induction.hpp"
 
 namespace hypersafe::engines {
 namespace {
 
-class AbcSolver final : public ReachabilitySolver {
+class AbcSolver final : public GateSolver {
  public:
-  explicit AbcSolver(const Workspace& workspace) : context_(workspace.context), budget_(workspace.budget) {}
+  using GateSolver::GateSolver;
 
   bool is_complete() const override { return true; }
 
-  Outcome solve(const Reachability& question) override {
-    symbolic::Netlist netlist(context_.exprs);
-    const symbolic::ModelCircuit circuit(netlist, question.model, question.target);
-    const symbolic::Aig gates = netlist.to_aig(circuit.bad(), circuit.constraints());
-    symbolic::check_translation(context_, circuit, gates, budget_);
-    const AbcAnswer answer = ask(Abc(gates.to_aiger(false), gates.inputs, budget_), question);
-    switch (answer.kind) {
-      case AbcAnswer::Kind::Unreachable: return Proved{};
-      case AbcAnswer::Kind::Reachable:
-        return Found{Witness{.traces = {circuit.run_of(context_, answer.input_bits, answer.positions)}}};
-      case AbcAnswer::Kind::Failed: return GaveUp{Reason::Failed, answer.failure};
-      default:
-        if (answer.positions >= question.depth) return CheckedUpTo{question.depth};
-        return GaveUp{Reason::Failed, "ABC stopped before it had an answer."};
-    }
-  }
-
  private:
-  static AbcAnswer ask(const Abc& abc, const Reachability& question) {
-    const auto noted = [&](AbcAnswer answer) {
-      const bool has_run = answer.kind == AbcAnswer::Kind::Reachable;
-      if (question.on_checked && (has_run || answer.kind == AbcAnswer::Kind::Undecided))
-        question.on_checked(std::min(has_run ? answer.positions - 1 : answer.positions, question.depth));
-      return answer;
-    };
-    if (question.depth != kAnyDepth) return noted(abc.search(question.depth));
-    // Bounded checking finds shallow runs far sooner than a search for a proof does.
-    if (AbcAnswer shallow = noted(abc.search_briefly()); shallow.kind != AbcAnswer::Kind::Undecided) return shallow;
-    AbcAnswer answer = abc.prove();
-    if (answer.kind != AbcAnswer::Kind::Reachable) return answer;
-    AbcAnswer shortest = noted(abc.search(answer.positions));
-    if (shortest.kind == AbcAnswer::Kind::Unreachable) return {.failure = "ABC contradicted itself."};
-    return shortest;
+  GateAnswer decide(const GateQuestion& question) override {
+    const Depth depth = question.source.depth;
+    // Bounded checking finds shallow runs far sooner than a search for a proof does. In company, another engine does
+    // it.
+    if (depth == kAnyDepth && !workspace.settings.is_alone) return prove(question.aig);
+    GateAnswer answer = search_with_abc(question.aig, depth, workspace.budget);
+    if (const gates::Run* const run = std::get_if<gates::Run>(&answer)) question.note_checked(run->positions - 1);
+    const CheckedUpTo* const checked = std::get_if<CheckedUpTo>(&answer);
+    if (checked != nullptr) question.note_checked(checked->depth);
+    return checked != nullptr && depth == kAnyDepth ? prove(question.aig) : answer;
   }
 
-  Context& context_;
-  const Budget& budget_;
+  // ABC's own ways to merge latches leave no invariant that could be rechecked.
+  GateAnswer prove(const gates::Aig& aig) const {
+    constexpr double kSimulatedSteps = 256;
+    const gates::Transition transition(aig);
+    gates::Walk walk(aig);
+    gates::Guesses guesses(aig.latches.size());
+    gates::simulate(walk, aig, kSimulatedSteps * static_cast<double>(aig.signals()), workspace.budget,
+                    [&](std::span<const gates::Lanes> state, gates::Lanes runs) { guesses.observe(state, runs); });
+    gates::keep_inductive(guesses, transition, walk, workspace.budget);
+    const gates::Invariant& proven = guesses.invariant();
+    return complete_with_abc({proven}, gates::merge_latches(transition, proven, proven), workspace.budget);
+  }
 };
 
 class AbcEngine final : public Engine {
@@ -60,19 +45,15 @@ class AbcEngine final : public Engine {
 
   Fit fit(const Task& task, const Facts& /*facts*/) const override {
     if (task.alternates()) return {Fit::None, kOnlyExplicitAlternates};
-    static const bool kIsInstalled = find_abc().has_value();
-    if (!kIsInstalled) return {Fit::None, "ABC could decide this; install the package berkeley-abc."};
-    return {Fit::Fair};
+    if (!has_abc()) return {Fit::None, kAbcIsMissing};
+    // On copies it is there in case the relational engine's guesses mislead that.
+    return {task.compares_copies() && task.depth == kAnyDepth ? Fit::Poor : Fit::Fair};
   }
 
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
     workspace.method = "ABC on the composed circuit";
     AbcSolver solver(workspace);
-    try {
-      return {answer_by_reachability(task, facts, workspace, solver)};
-    } catch (const Error& error) {
-      return {GaveUp{Reason::Failed, fmt::format("ABC could not be asked: {}.", error.what())}};
-    }
+    return {answer_by_reachability(task, facts, workspace, solver)};
   }
 };
 

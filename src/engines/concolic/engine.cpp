@@ -109,8 +109,12 @@ class ConcolicEngine final : public Engine {
  public:
   std::string name() const override { return "concolic"; }
 
-  Fit fit(const Task& task, const Facts& /*facts*/) const override {
+  Fit fit(const Task& task, const Facts& facts) const override {
     if (task.alternates()) return {Fit::None, kOnlyExplicitAlternates};
+    // On gates, Z3 has nothing over the bounded engine.
+    const auto is_circuit = [&](const Model* model) { return facts.of(*model).is_circuit; };
+    const std::vector<const Model*>& models = task.problem->models;
+    if (concolic::has_solver() && std::all_of(models.begin(), models.end(), is_circuit)) return {Fit::Remote};
     if (!concolic::has_solver())
       return {Fit::None, "A concolic search could find violations; build with the package libz3-dev."};
     return {Fit::Poor};

@@ -166,10 +166,8 @@ ExprId Lowering::same_in(NodeId id, const Scope& first, const Scope& second) {
   equality.text = "same";
   const std::vector<ExprId>* const group = tree_[id].kind == Kind::Name ? names_.group(tree_[id].text) : nullptr;
   const auto parts_in = [&](const Scope& scope) {
-    if (group == nullptr) return sliced_bits(tree_[id], scope);
-    std::vector<ExprId> members = *group;
-    for (ExprId& member : members) member = exprs_.on_trace(member, static_cast<unsigned>(scope.trace));
-    return members;
+    return group == nullptr ? sliced_bits(tree_[id], scope)
+                            : exprs_.on_trace(*group, static_cast<unsigned>(scope.trace));
   };
   if (const std::vector<ExprId> left = parts_in(first); group != nullptr || !left.empty()) {
     const std::vector<ExprId> right = parts_in(second);

@@ -1,31 +1,37 @@
-#include "symbolic/aig.hpp"
+#include "gates/aig.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-namespace hypersafe::symbolic {
+namespace hypersafe::gates {
 
-Aig::Literal Aig::both(Literal a, Literal b) {
+Literal Aig::both(Literal a, Literal b) {
   gates.push_back({std::max(a, b), std::min(a, b)});
   return static_cast<Literal>(2 * (inputs + latches.size() + gates.size()));
 }
 
-Aig::Literal Aig::select(Literal condition, Literal then, Literal otherwise) {
+Literal Aig::select(Literal condition, Literal then, Literal otherwise) {
   const Literal first = both(condition, then);
   return either(first, both(condition ^ 1, otherwise));
 }
 
-std::vector<bool> Aig::evaluate(const std::vector<bool>& leaves) const {
-  std::vector<bool> values;
-  const auto add = [&](bool value) {
-    values.push_back(value);
-    values.push_back(!value);
-  };
-  add(false);
-  for (const bool leaf : leaves) add(leaf);
-  for (const auto& [a, b] : gates) add(values[a] && values[b]);
-  return values;
+std::vector<std::uint32_t> Aig::gates_below(std::span<const Literal> roots) const {
+  std::vector<bool> is_read(signals());
+  for (const Literal root : roots) is_read[root / 2] = true;
+  std::vector<std::uint32_t> found;
+  for (std::size_t signal = signals(); signal-- > first_gate();) {
+    if (!is_read[signal]) continue;
+    found.push_back(static_cast<std::uint32_t>(signal));
+    for (const Literal operand : gates[signal - first_gate()]) is_read[operand / 2] = true;
+  }
+  std::reverse(found.begin(), found.end());
+  return found;
+}
+
+void Aig::evaluate(std::span<Lanes> by_signal) const {
+  std::size_t signal = first_gate();
+  for (const auto& [a, b] : gates) by_signal[signal++] = lanes_of(by_signal, a) & lanes_of(by_signal, b);
 }
 
 std::string Aig::to_aiger(bool is_ascii) const {
@@ -57,4 +63,4 @@ std::string Aig::to_aiger(bool is_ascii) const {
   return names.empty() ? text : text + "b0 bad\n";
 }
 
-}  // namespace hypersafe::symbolic
+}  // namespace hypersafe::gates

@@ -1,0 +1,7 @@
+find_path(CADICAL_INCLUDE_DIR cadical.hpp)
+find_library(CADICAL_LIBRARY cadical)
+if(NOT CADICAL_INCLUDE_DIR OR NOT CADICAL_LIBRARY)
+  message(FATAL_ERROR "The SAT solver CaDiCaL was not found. On Debian it is in the package libcadical-dev.")
+endif()
+target_include_directories(hypersafe_core SYSTEM PRIVATE ${CADICAL_INCLUDE_DIR})
+target_link_libraries(hypersafe_core PRIVATE ${CADICAL_LIBRARY})

@@ -1,0 +1,103 @@
+#include "engines/bounded/engine.hpp"
+
+#include "gates/bounded_search.hpp"
+#include "problem/continuation.hpp"
+#include "problem/memory_ports.hpp"
+
+namespace hypersafe::engines {
+namespace {
+
+/// Where nothing else would end the search. A run that closes a loop costs far more per step.
+constexpr Depth kDeepestSearch = 1000;
+constexpr Depth kDeepestLoop = 64;
+constexpr std::size_t kMostUnrolledSignals = 20'000'000;
+
+class BoundedSolver final : public GateSolver {
+ public:
+  BoundedSolver(Workspace& own_workspace, const MemoriesAsPorts* rewritten)
+      : GateSolver(own_workspace), rewritten_(rewritten) {}
+
+  bool is_complete() const override { return false; }
+
+ private:
+  GateAnswer decide(const GateQuestion& question) override {
+    const bool is_lasting = question.source.any_run_from.has_value();
+    Depth depth = question.source.depth;
+    if (depth == kAnyDepth && is_lasting) depth = *question.source.any_run_from + kDeepestLoop;
+    if (depth == kAnyDepth && !workspace.settings.has_deadline) depth = kDeepestSearch;
+    GateAnswer answer = search_up_to(depth, question, workspace.budget, memories_in(question));
+    const bool is_open =
+        is_lasting && question.source.depth == kAnyDepth && std::holds_alternative<CheckedUpTo>(answer);
+    return is_open ? GaveUp{} : answer;
+  }
+
+  /// The probes are those of each copy in turn.
+  std::vector<gates::Memory> memories_in(const GateQuestion& question) const {
+    if (rewritten_ == nullptr) return {};
+    std::vector<gates::Memory> memories;
+    auto probe = question.probes().begin();
+    const std::size_t traces = rewritten_->task().problem->models.size();
+    for (std::size_t trace = 0; trace < traces; ++trace) {
+      for (std::size_t index = 0; index < rewritten_->memories().size(); ++index) {
+        const MemoriesAsPorts::Memory& memory = rewritten_->memories()[index];
+        memories.push_back({memory.ports, index * traces + memory.starts_like[trace], memory.initial});
+        for (gates::Literal* const signal : memories.back().ports.signals()) *signal = *probe++;
+      }
+    }
+    return memories;
+  }
+
+  const MemoriesAsPorts* rewritten_;
+};
+
+/// A loop would have to compare the memories, and a step that stutters would have to keep them.
+bool needs_only_a_prefix(Exprs& exprs, const Task& task, const Facts& facts) {
+  if (task.question != Task::Question::Traces || task.stuttering != Stuttering::None) return false;
+  spec::NormalForm form(exprs, task.property().body);
+  const spec::Goal goal = spec::goal_of(form, task.sought);
+  return !task.needs_lasso(goal) && prefix_goes_on(exprs, task, facts, goal);
+}
+
+class BoundedEngine final : public Engine {
+ public:
+  std::string name() const override { return "bounded"; }
+
+  Fit fit(const Task& task, const Facts& /*facts*/) const override {
+    if (task.alternates()) return {Fit::None, kOnlyExplicitAlternates};
+    // It runs beside a search for a proof: the engine before it if there are copies to compare, and else the next.
+    return {.prospect = Fit::Fair, .starts_with_next = task.depth == kAnyDepth && !task.compares_copies()};
+  }
+
+  Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
+    workspace.method = "bounded model checking";
+    Exprs& exprs = workspace.context.exprs;
+    const std::unique_ptr<MemoriesAsPorts> rewritten =
+        needs_only_a_prefix(exprs, task, facts) ? MemoriesAsPorts::of(exprs, task) : nullptr;
+    BoundedSolver solver(workspace, rewritten.get());
+    if (!rewritten) return {answer_by_reachability(task, facts, workspace, solver)};
+    const Facts own_facts(exprs, rewritten->task().problem->models);
+    Outcome outcome = answer_by_reachability(rewritten->task(), own_facts, workspace, solver);
+    if (Found* const found = std::get_if<Found>(&outcome))
+      rewritten->restore(workspace.context, found->witness.value());
+    return {std::move(outcome)};
+  }
+};
+
+}  // namespace
+
+GateAnswer search_up_to(Depth depth, const GateQuestion& question, const Budget& budget,
+                        std::span<const gates::Memory> memories) {
+  gates::BoundedSearch search(question.aig, budget, memories);
+  while (search.checked() < depth && search.signals() < kMostUnrolledSignals) {
+    if (search.advance() == gates::Solver::Answer::Yes) return search.run();
+    question.note_checked(search.checked());
+  }
+  return CheckedUpTo{search.checked()};
+}
+
+const Engine& bounded_engine() {
+  static const BoundedEngine kEngine;
+  return kEngine;
+}
+
+}  // namespace hypersafe::engines

@@ -1,0 +1,140 @@
+#include "engines/relational/engine.hpp"
+
+#include "engines/abc/proofs.hpp"
+#include "engines/bounded/engine.hpp"
+#include "gates/induction.hpp"
+
+namespace hypersafe::engines {
+namespace {
+
+/// In evaluations of a gate, of which a core does about a billion a second.
+constexpr double kBriefSimulation = 2e7;
+constexpr double kLongSimulation = 2e8;
+
+/// Tries ever dearer ways to a proof, and random runs before each:
+///
+/// 1. The latches that random runs show to be constant or equal, as far as that is inductive.
+/// 2. The same, together with equalities that hold under a condition.
+/// 3. ABC, on a circuit in which the registers that have never differed exist once. It must also prove that they never
+///    do, which mostly takes facts about one copy only. A run on which one does is a likely start for a leak.
+class RelationalSearch {
+ public:
+  RelationalSearch(const GateQuestion& question, Workspace& workspace)
+      : question_(question),
+        workspace_(workspace),
+        budget_(workspace.budget),
+        transition_(question.aig),
+        walk_(question.aig),
+        sampled_(question.aig.latches.size()) {}
+
+  GateAnswer run() {
+    if (std::optional<gates::Run> run = simulate(kBriefSimulation)) return *run;
+    if (std::optional<Proof> proof = prove_by_induction()) return *proof;
+    if (std::optional<gates::Run> run = simulate(kLongSimulation)) return *run;
+    sampled_.add_conditional_equalities(transition_, question_.registers);
+    if (std::optional<gates::Run> run = simulate(kBriefSimulation)) return *run;
+    if (std::optional<Proof> proof = prove_by_induction()) return *proof;
+    if (!has_abc()) return GaveUp{Reason::TooWide, kAbcIsMissing};
+    return speculate();
+  }
+
+ private:
+  std::optional<gates::Run> simulate(double effort, const gates::Run& lead = {}) {
+    workspace_.method = "random simulation";
+    // A few runs show all that there is to see of a small circuit.
+    effort *= std::min(1.0, static_cast<double>(question_.aig.signals()) / 2000);
+    const auto observe = [&](std::span<const gates::Lanes> state, gates::Lanes runs) { sampled_.observe(state, runs); };
+    return gates::simulate(walk_, question_.aig, effort, budget_, observe, lead);
+  }
+
+  std::optional<Proof> prove_by_induction() {
+    workspace_.method = "induction over equalities between the runs";
+    gates::Guesses inductive = sampled_;
+    gates::keep_inductive(inductive, transition_, walk_, budget_);
+    proven_ = {inductive.invariant()};
+    for (const std::size_t index : inductive.conditionally_equal())
+      proven_.conditionally_equal.push_back(question_.registers[index].name);
+    return gates::excludes_bad_states(proven_.invariant, transition_, budget_) ? std::optional(proven_) : std::nullopt;
+  }
+
+  std::vector<gates::Register> registers_that_look_equal() const {
+    std::vector<gates::Register> registers;
+    std::copy_if(question_.registers.begin(), question_.registers.end(), std::back_inserter(registers),
+                 [&](const gates::Register& signal) { return sampled_.invariant().equates(signal); });
+    return registers;
+  }
+
+  GateAnswer speculate() {
+    const gates::MergedCircuit relevant = gates::merge_latches(transition_, proven_.invariant, proven_.invariant);
+    for (std::vector<gates::Register> equal = registers_that_look_equal();;) {
+      workspace_.method = "ABC, with the registers merged that are equal in both runs";
+      Proof guessed = proven_;
+      guessed.invariant = gates::with_equal_copies(proven_.invariant, relevant, equal);
+      const gates::MergedCircuit merged = gates::merge_latches(transition_, proven_.invariant, guessed.invariant);
+      GateAnswer answer = complete_with_abc(std::move(guessed), merged, budget_);
+      const gates::Run* const lead = std::get_if<gates::Run>(&answer);
+      if (lead == nullptr) return answer;
+      if (std::optional<gates::Run> run = simulate(kBriefSimulation, *lead)) return *run;
+      const std::size_t before = std::exchange(equal, registers_that_look_equal()).size();
+      if (equal.size() == before) return GaveUp{Reason::Failed, "ABC gave a run that shows nothing."};
+    }
+  }
+
+  const GateQuestion& question_;
+  Workspace& workspace_;
+  const Budget& budget_;
+  gates::Transition transition_;
+  gates::Walk walk_;
+  /// No reachable state that was met refutes these.
+  gates::Guesses sampled_;
+  /// It is inductive, though it may hold bad states.
+  Proof proven_;
+};
+
+class RelationalSolver final : public GateSolver {
+ public:
+  using GateSolver::GateSolver;
+
+  bool is_complete() const override { return true; }
+
+ private:
+  GateAnswer decide(const GateQuestion& question) override {
+    if (question.source.depth != kAnyDepth) {
+      workspace.method = "bounded model checking";
+      return search_up_to(question.source.depth, question, workspace.budget);
+    }
+    if (question.aig.bad != gates::kZero) return RelationalSearch(question, workspace).run();
+    workspace.method = "structure: no wire leads from what may differ to what is compared";
+    return Proof{gates::Invariant::of_all_states(question.aig.latches.size())};
+  }
+};
+
+class RelationalEngine final : public Engine {
+ public:
+  std::string name() const override { return "relational"; }
+
+  Fit fit(const Task& task, const Facts& facts) const override {
+    if (task.alternates()) return {Fit::None, kOnlyExplicitAlternates};
+    if (task.depth != kAnyDepth || !task.compares_copies()) return {Fit::Remote};
+    if (facts.are_secrets_out_of_reach) return {.prospect = Fit::Fair, .goes_first = true};
+    return {.prospect = Fit::Fair, .starts_with_next = true};
+  }
+
+  Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
+    RelationalSolver solver(workspace);
+    return {answer_by_reachability(task, facts, workspace, solver)};
+  }
+};
+
+}  // namespace
+
+const Engine& relational_engine() {
+  static const RelationalEngine kEngine;
+  return kEngine;
+}
+
+std::unique_ptr<GateSolver> relational_solver(Workspace& workspace) {
+  return std::make_unique<RelationalSolver>(workspace);
+}
+
+}  // namespace hypersafe::engines

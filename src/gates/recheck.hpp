@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "gates/invariant.hpp"
+#include "hypersafe/base/budget.hpp"
+
+namespace hypersafe::gates {
+
+/// Why the invariant is no proof for the circuit; nothing if it is one. Throws Stopped.
+std::optional<std::string> flaw_of(const Invariant& invariant, const Aig& circuit, const Budget& budget);
+
+}  // namespace hypersafe::gates

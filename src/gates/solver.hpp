@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "gates/graph.hpp"
+#include "hypersafe/base/budget.hpp"
+
+namespace hypersafe::gates {
+
+/// CaDiCaL on a graph that may still grow. A gate is encoded when a question first reads it.
+class Solver {
+ public:
+  enum class Answer { Yes, No, Undecided };
+
+  Solver(const Graph& graph, const Budget& budget);
+  ~Solver();
+
+  void require(Literal literal);
+  /// Whether the literal can be true. Throws Stopped.
+  Answer solve(Literal goal, std::optional<int> most_conflicts = {});
+  /// After Yes. Nothing if no question has read it.
+  std::optional<bool> value(Literal leaf) const;
+  /// In all questions so far.
+  std::size_t conflicts() const;
+
+ private:
+  class Backend;
+
+  int encode(Literal root);
+  /// The condition and the two branches of the multiplexer that the gate negates, if it is one.
+  std::optional<std::array<Literal, 3>> multiplexer_at(Literal gate) const;
+  int known(Literal literal) const { return (literal & 1) != 0 ? -variables_[literal / 2] : variables_[literal / 2]; }
+  void add_clause(std::initializer_list<int> literals);
+
+  const Graph& graph_;
+  const Budget& budget_;
+  std::unique_ptr<Backend> backend_;
+  /// By signal; 0 while it is not encoded.
+  std::vector<int> variables_{1};
+  int last_variable_ = 1;
+};
+
+}  // namespace hypersafe::gates

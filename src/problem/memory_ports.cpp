@@ -1,0 +1,205 @@
+#include "problem/memory_ports.hpp"
+
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "base/collections.hpp"
+#include "problem/equalities.hpp"
+
+namespace hypersafe {
+namespace {
+
+bool is_in(const std::vector<bool>& cone, const MemoryArray& array) {
+  return std::any_of(array.words.begin(), array.words.end(), [&](const std::vector<VarId>& word) {
+    return std::any_of(word.begin(), word.end(), [&](VarId id) -> bool { return cone[id]; });
+  });
+}
+
+std::vector<bool> cone_of(const Exprs& exprs, const Problem& problem) {
+  const Model& model = *problem.models[0];
+  std::vector<ExprId> seeds = problem.property.body.atoms();
+  append(seeds, model.fairness_exprs());
+  append(seeds, model.probes);
+  return model.cone_of_influence(exprs, std::move(seeds));
+}
+
+/// `starts` has the constant of each variable that starts with one.
+std::vector<std::string> digits_at_start(const Model& model, const MemoryArray& array,
+                                         const std::vector<std::optional<Value>>& starts) {
+  std::vector<std::string> words;
+  bool has_constant = false;
+  for (const std::vector<VarId>& variables : array.words) {
+    std::string& digits = words.emplace_back();
+    for (const VarId id : variables) {
+      const std::optional<Value>& start = starts[id];
+      has_constant |= start.has_value();
+      for (unsigned bit = 0; bit < model.variables[id].domain.bits(); ++bit)
+        digits += !start ? 'x' : (*start >> bit & 1) != 0 ? '1' : '0';
+    }
+  }
+  return has_constant ? words : std::vector<std::string>();
+}
+
+}  // namespace
+
+std::unique_ptr<MemoriesAsPorts> MemoriesAsPorts::of(Exprs& exprs, const Task& source) {
+  const std::vector<const Model*>& models = source.problem->models;
+  if (models[0]->memories.empty() || std::set(models.begin(), models.end()).size() != 1) return nullptr;
+  std::vector<const MemoryArray*> arrays;
+  const std::vector<bool> cone = cone_of(exprs, *source.problem);
+  for (const MemoryArray& array : models[0]->memories) {
+    if (is_in(cone, array)) arrays.push_back(&array);
+  }
+  while (!arrays.empty()) {
+    std::unique_ptr<MemoriesAsPorts> rewritten(new MemoriesAsPorts(exprs, source, arrays));
+    const std::vector<bool> left = cone_of(exprs, rewritten->problem_);
+    if (std::erase_if(arrays, [&](const MemoryArray* array) { return is_in(left, *array); }) == 0) return rewritten;
+  }
+  return nullptr;
+}
+
+MemoriesAsPorts::MemoriesAsPorts(Exprs& exprs, const Task& source, std::span<const MemoryArray* const> arrays)
+    : source_(*source.problem->models[0]),
+      model_{source_.name, source_.variables, source_.initial, source_.next, source_.fairness},
+      problem_{source.property(), std::vector<const Model*>(source.problem->models.size(), &model_)},
+      task_(source),
+      owners_(source_.variables.size()) {
+  task_.problem = &problem_;
+  model_.has_assumptions = source_.has_assumptions;
+  std::vector<std::optional<Value>> starts(owners_.size());
+  for (const Assignment& assignment : source_.initial.assignments)
+    starts[assignment.target] = exprs[assignment.choices[0].low].range.low;
+  for (const MemoryArray* array : arrays) {
+    for (const std::vector<VarId>& word : array->words) {
+      for (const VarId id : word) owners_[id] = memories_.size();
+    }
+    std::vector<std::size_t> own_starts(problem_.models.size());
+    std::iota(own_starts.begin(), own_starts.end(), 0);
+    memories_.push_back({array, array->ports, std::move(own_starts), digits_at_start(source_, *array, starts)});
+  }
+  std::erase_if(model_.next.assignments,
+                [&](const Assignment& assignment) { return owners_[assignment.target].has_value(); });
+  take_out_start_premises(exprs);
+  replace_reads(exprs);
+}
+
+// A premise on only some of the open words stays, and with it the memory.
+void MemoriesAsPorts::take_out_start_premises(Exprs& exprs) {
+  std::vector<std::size_t> open_variables(memories_.size());
+  std::vector<bool> is_open(owners_.size(), true);
+  for (const Assignment& assignment : source_.initial.assignments) is_open[assignment.target] = false;
+  for (VarId id = 0; id < owners_.size(); ++id) {
+    if (const std::optional<std::size_t> owner = owners_[id]; owner && is_open[id]) ++open_variables[*owner];
+  }
+  for (const spec::Signed& part : task_.sought) {
+    Formula::Node& node = problem_.property.body.nodes[part.node];
+    if (node.connective != Connective::Atom || !part.positive) continue;
+    // By memory, earlier trace and later trace.
+    using Pair = std::tuple<std::size_t, unsigned, unsigned>;
+    std::map<Pair, std::set<VarId>> equated;
+    std::vector<std::pair<ExprId, std::optional<Pair>>> conjuncts;
+    for (const ExprId conjunct : exprs.conjuncts(node.atom)) {
+      std::set<std::optional<Pair>> pairs;
+      for (const auto& [id, earlier, later] : equalities_in(exprs, conjunct)) {
+        const std::optional<std::size_t> owner = owners_[id];
+        pairs.insert(owner ? std::optional(Pair{*owner, earlier, later}) : std::nullopt);
+        if (owner && is_open[id]) equated[{*owner, earlier, later}].insert(id);
+      }
+      conjuncts.emplace_back(conjunct, pairs.size() == 1 ? *pairs.begin() : std::nullopt);
+    }
+    node.atom = kTrue;
+    for (const auto& [conjunct, pair] : conjuncts) {
+      if (!pair || equated[*pair].size() != open_variables[std::get<0>(*pair)]) {
+        node.atom = exprs.both(node.atom, conjunct);
+        continue;
+      }
+      std::vector<std::size_t>& like = memories_[std::get<0>(*pair)].starts_like;
+      const auto [first, second] = std::minmax({like[std::get<1>(*pair)], like[std::get<2>(*pair)]});
+      std::replace(like.begin(), like.end(), second, first);
+    }
+  }
+}
+
+void MemoriesAsPorts::replace_reads(Exprs& exprs) {
+  std::vector<ExprId> reads;
+  std::vector<ExprId*> places = model_.next.places();
+  for (Memory& memory : memories_) {
+    for (const MemoryPorts::Read& read : memory.ports.reads) append(reads, read.data);
+    append(places, memory.ports.signals());
+  }
+  sort_unique(reads);
+  for (Fairness& condition : model_.fairness) places.insert(places.end(), {&condition.request, &condition.grant});
+  for (Formula::Node& node : problem_.property.body.nodes) {
+    if (node.connective == Connective::Atom) places.push_back(&node.atom);
+  }
+  const auto first_input = static_cast<VarId>(model_.variables.size());
+  for (std::size_t i = 0; i < reads.size(); ++i)
+    model_.declare(exprs, {.name = "$read" + std::to_string(i), .kind = Variable::Kind::Input, .domain = Domain()});
+  std::unordered_map<ExprId, ExprId> inputs;
+  for (unsigned trace = 0; trace < problem_.models.size(); ++trace) {
+    const std::vector<ExprId> moved = exprs.on_trace(reads, trace);
+    for (VarId i = 0; i < reads.size(); ++i)
+      inputs[moved[i]] = exprs.variable(Op::Input, first_input + i, {0, 1}, trace);
+  }
+  exprs.substitute_in(places, [&](ExprId id) {
+    const auto found = inputs.find(id);
+    return found == inputs.end() ? kNoExpr : found->second;
+  });
+  for (Memory& memory : memories_) {
+    for (const ExprId* signal : memory.ports.signals()) model_.probes.push_back(*signal);
+  }
+}
+
+void MemoriesAsPorts::note_initial_words(const Context& context, const Trace& trace, std::size_t index,
+                                         Witness& restored) const {
+  Evaluator evaluator(context);
+  const auto number_in = [&](const std::vector<ExprId>& bits) {
+    std::size_t number = 0;
+    for (std::size_t i = 0; i < bits.size(); ++i) number |= std::size_t{evaluator(bits[i]).is(true)} << i;
+    return number;
+  };
+  for (const Memory& memory : memories_) {
+    const auto set_bit = [&](std::size_t word, std::size_t bit) {
+      const std::vector<VarId>& variables = memory.source->words[word];
+      const std::size_t width = source_.variables[variables[0]].domain.bits();
+      for (std::size_t other = 0; other < restored.traces.size(); ++other) {
+        if (memory.starts_like[other] == memory.starts_like[index])
+          restored.traces[other][0][variables[bit / width]] |= static_cast<Value>(std::uint64_t{1} << bit % width);
+      }
+    };
+    std::set<std::pair<std::size_t, std::size_t>> written;
+    for (std::size_t position = 0; position + 1 < trace.size(); ++position) {
+      evaluator.look_at(trace[position], trace[position + 1]);
+      for (const MemoryPorts::Read& read : memory.ports.reads) {
+        const std::size_t word = number_in(read.address);
+        for (std::size_t bit = 0; word < memory.source->words.size() && bit < read.data.size(); ++bit) {
+          if (!written.contains({word, bit}) && evaluator(read.data[bit]).is(true)) set_bit(word, bit);
+        }
+      }
+      for (const MemoryPorts::Write& write : memory.ports.writes) {
+        for (std::size_t bit = 0; bit < write.enables.size(); ++bit) {
+          if (evaluator(write.enables[bit]).is(true)) written.emplace(number_in(write.address), bit);
+        }
+      }
+    }
+  }
+}
+
+void MemoriesAsPorts::restore(const Context& context, Witness& witness) const {
+  const Witness own = witness;
+  for (std::size_t index = 0; index < own.traces.size(); ++index)
+    note_initial_words(context, own.traces[index], index, witness);
+  Evaluator evaluator(context);
+  for (Trace& trace : witness.traces) {
+    for (Valuation& valuation : trace) valuation.resize(source_.variables.size());
+    for (std::size_t position = 1; position < trace.size(); ++position) {
+      evaluator.look_at(trace[position - 1], trace[position]);
+      for (const Assignment& assignment : source_.next.assignments) {
+        if (owners_[assignment.target]) trace[position][assignment.target] = evaluator(assignment.choices[0].low).value;
+      }
+    }
+  }
+}
+
+}  // namespace hypersafe
