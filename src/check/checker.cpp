@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "base/collections.hpp"
+#include "check/certificate.hpp"
 #include "check/leak.hpp"
 #include "check/saved.hpp"
 #include "engines/explicit/survey.hpp"
@@ -46,6 +47,10 @@ Result Checker::check(const Problem& problem) {
   shared_->pass_on(result.reason);
   result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   return result;
+}
+
+std::string Checker::certificate(const Problem& problem, const Result& result, bool is_ascii) {
+  return check::certificate_for(*shared_, problem, result.proof.get()).to_aiger(is_ascii);
 }
 
 Replayed Checker::replay(const Problem& problem, const SavedWitness& saved) {

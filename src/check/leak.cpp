@@ -5,6 +5,7 @@
 #include "base/collections.hpp"
 #include "check/decide.hpp"
 #include "check/judge.hpp"
+#include "check/leak_proof.hpp"
 
 namespace hypersafe::check {
 namespace {
@@ -43,8 +44,10 @@ std::string places_of_undefined(const Model& model, const Witness& witness) {
 // A leak is found far sooner with each x equal, so that reading goes first.
 Result decide_leak(Session& session, const Problem& problem) {
   Result result = decide(session, problem);
-  if (result.verdict == Verdict::Holds && problem.if_undefined_differs) {
-    const Problem independent = with_body(problem, *problem.if_undefined_differs);
+  const Problem independent = with_body(problem, problem.if_undefined_differs.value_or(problem.property.body));
+  const bool is_proved_for_both = result.proof && result.proof->frees_undefined &&
+                                  !spec_may_fault(session.context.exprs, independent.property.body);
+  if (result.verdict == Verdict::Holds && problem.if_undefined_differs && !is_proved_for_both) {
     result = decide(session, independent);
     // One of them is not met.
     result.premises.clear();
@@ -67,6 +70,8 @@ Result decide_leak(Session& session, const Problem& problem) {
     return unknown_for(std::move(result), ruling.reason);
   }
   result.is_vacuous = false;
+  if (problem.models.size() == 2 && !problem.property.alternates())
+    stop_of([&] { result.leak_proof = explain_proof(session, independent, result.proof.get()); });
   return result;
 }
 

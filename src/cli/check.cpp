@@ -1,4 +1,5 @@
 #include "cli/black_boxes.hpp"
+#include "cli/certificate.hpp"
 #include "cli/exports.hpp"
 #include "hypersafe/check/checker.hpp"
 
@@ -10,6 +11,7 @@ struct CheckOptions {
   Options search;
   BlackBoxOptions black_box;
   Exports exports;
+  Certificate certificate;
   bool is_distributed = false;
 };
 
@@ -23,6 +25,7 @@ ExitStatus status_of(std::span<const Checked> results) {
 
 ExitStatus check(Run& run, const CheckOptions& options) {
   options.exports.clear(options.inputs.files);
+  options.certificate.clear(options.inputs.files);
   options.black_box.check();
   if (!given_command().empty())
     return check_black_box(run, options.inputs, options.search, options.black_box, options.exports);
@@ -30,6 +33,7 @@ ExitStatus check(Run& run, const CheckOptions& options) {
   const Inputs inputs(run, options.inputs, nullptr, options.search);
   // The ranks must stop together.
   if (run.cluster) run.never_stop_by_force();
+  options.certificate.refuse_unfit(inputs);
   std::vector<Checked> results = inputs.selected();
   Checker checker(run.context, run.with_common(options.search), run.budget);
   TextStyle style = run.style();
@@ -42,13 +46,16 @@ ExitStatus check(Run& run, const CheckOptions& options) {
     if (&checked != &results.back() || !run.common.json) run.keep(checked);
   }
   if (prints && run.common.json) run.print(to_json(run.context, results));
-  return !run.speaks() || options.exports.write(run, results) ? status_of(results) : kBadInput;
+  if (!run.speaks()) return status_of(results);
+  const bool are_exported = options.exports.write(run, results);
+  return options.certificate.write(run, checker, results[0]) && are_exported ? status_of(results) : kBadInput;
 }
 
 void define_check(CLI::App& command) {
   const auto options = std::make_shared<CheckOptions>();
   Options& search = options->search;
   options->inputs.add_to(command, true);
+  options->inputs.needs_only_cone = true;
   add_dead_end_option(command, search.dead_ends);
   add_count(command, "--depth", search.depth, "Look only at runs of up to this many steps");
   std::vector<std::pair<std::string, std::string>> engines{{"auto", ""}};
@@ -56,6 +63,7 @@ void define_check(CLI::App& command) {
   add_choice(command, "--engine", search.engine, engines,
              "Use only this engine (default: all, the explicit one first)");
   options->exports.add_to(command);
+  options->certificate.add_to(command);
   CLI::Option* const distributed = command.add_flag("--distributed", options->is_distributed,
                                                     "Spread the search over the processes that mpirun starts");
   command

@@ -14,6 +14,7 @@ struct ComposeOptions {
 void define_compose(CLI::App& command) {
   const auto options = std::make_shared<ComposeOptions>();
   options->inputs.add_to(command, true);
+  options->inputs.needs_only_cone = true;
   add_output_option(command, "-o,--output", options->output, "The file to write; ASCII if it is named *.aag")
       ->required();
   const auto compose = [options](Run& run) {

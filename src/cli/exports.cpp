@@ -9,6 +9,11 @@
 #include "system/files.hpp"
 
 namespace hypersafe::cli {
+namespace {
+
+Error overwriting(const std::string& file) { return Error(file + " is an input, and would be overwritten"); }
+
+}  // namespace
 
 CLI::Option* add_output_option(CLI::App& command, const std::string& option, std::string& file,
                                const std::string& meaning) {
@@ -19,6 +24,12 @@ CLI::Option* add_output_option(CLI::App& command, const std::string& option, std
     return is_input ? name + " is named like an input, and would be overwritten" : "";
   };
   return command.add_option(option, file, meaning)->type_name("FILE")->check(refuse_inputs);
+}
+
+void refuse_to_overwrite(const std::string& file, std::span<const std::string> inputs) {
+  std::error_code ignored;
+  const auto is_it = [&](const std::string& input) { return std::filesystem::equivalent(file, input, ignored); };
+  if (std::any_of(inputs.begin(), inputs.end(), is_it)) throw overwriting(file);
 }
 
 void Exports::add_to(CLI::App& command) {
@@ -35,12 +46,11 @@ void Exports::clear(std::span<const std::string> inputs) const {
   std::erase_if(files, [](const std::string& file) { return file.empty() || file == "-"; });
   for (const std::string& file : files) {
     std::error_code ignored;
-    const auto is_it = [&](const std::string& input) { return std::filesystem::equivalent(file, input, ignored); };
     // `--itf` takes the next word if there is one, though that was meant as an input.
     std::string first_key;
     if (std::filesystem::is_regular_file(file, ignored)) std::ifstream(file) >> std::setw(10) >> first_key;
-    if (is_named_like_model(file) || first_key == R"({"schema":)" || std::any_of(inputs.begin(), inputs.end(), is_it))
-      throw Error(file + " is an input, and would be overwritten");
+    if (is_named_like_model(file) || first_key == R"({"schema":)") throw overwriting(file);
+    refuse_to_overwrite(file, inputs);
   }
   for (const std::string& file : files) remove_output(file);
 }

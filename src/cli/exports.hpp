@@ -24,4 +24,7 @@ struct Exports {
   bool write(Run& run, std::span<const Checked> results) const;
 };
 
+/// Throws Error if the file is one of the inputs.
+void refuse_to_overwrite(const std::string& file, std::span<const std::string> inputs);
+
 }  // namespace hypersafe::cli

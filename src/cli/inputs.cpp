@@ -1,6 +1,6 @@
 #include "cli/inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/predicate.hpp>
 
@@ -107,6 +107,11 @@ Inputs::Inputs(Run& run, const InputOptions& options, const Model* learned, cons
   VerilogDesign design = design_of(options, files);
   design.is_formal = options.takes_spec && !has_spec_;
   design.secrets = secrets_named_in(text);
+  if (options.needs_only_cone) {
+    const LeakQuestion& leak = options.leak;
+    design.want_names_in(fmt::format("{} {} {} {}", text.text(), fmt::join(leak.observed, " "),
+                                     fmt::join(leak.assumptions, " "), leak.reset));
+  }
   read_models(run, files, design);
   if (learned != nullptr) models_.push_back(learned);
   if (models_.size() == 1 && models_[0] == &run.models.back()) declare_secrets(run.context, text, run.models.back());

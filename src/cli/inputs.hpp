@@ -17,6 +17,8 @@ struct InputOptions {
   std::vector<std::string> file_lists;
   VerilogDesign verilog;
   LeakQuestion leak;
+  /// The command looks only at what can influence the properties.
+  bool needs_only_cone = false;
   bool takes_spec = false;
 
   /// With `with_spec`, a spec may follow the models.

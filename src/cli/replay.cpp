@@ -37,6 +37,7 @@ ExitStatus replay(Run& run, ReplayOptions options) {
 void define_replay(CLI::App& command) {
   const auto options = std::make_shared<ReplayOptions>();
   options->inputs.add_to(command, true);
+  options->inputs.needs_only_cone = true;
   command.get_option("files")->description("The models and the spec as for check, and then what check --json printed");
   options->exports.add_to(command);
   command.footer("Exit status: 1 if it is still a counterexample, 0 if it no longer is.");

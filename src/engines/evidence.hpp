@@ -24,6 +24,8 @@ struct Proof {
   /// The signals that it shows to be equal in the copies of a model: always, and under some condition.
   std::vector<std::string> equal;
   std::vector<std::string> conditionally_equal;
+  /// It holds of the problem's body with each `x` free too.
+  bool frees_undefined = false;
 };
 
 /// It does not exist.

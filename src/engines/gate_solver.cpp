@@ -1,5 +1,6 @@
 #include "engines/gate_solver.hpp"
 
+#include "gates/alignment.hpp"
 #include "gates/bounded_search.hpp"
 #include "gates/recheck.hpp"
 #include "symbolic/translation_check.hpp"
@@ -8,21 +9,39 @@ namespace hypersafe::engines {
 namespace {
 
 /// For making a run shorter in passing.
-constexpr std::size_t kBriefConflicts = 10'000;
-constexpr std::size_t kBriefSignals = 4'000'000;
+constexpr double kBriefSeconds = 1;
 
 std::vector<gates::Register> registers_of(const Reachability& question, const symbolic::ModelCircuit& circuit) {
   std::vector<gates::Register> registers;
   for (const symbolic::TwinSignal& signal : question.twins) {
-    gates::Register& own = registers.emplace_back(gates::Register{signal.name});
+    gates::Register own{signal.name};
     for (const auto& [first, second] : signal.variables) {
-      for (unsigned bit = 0; bit < question.model.variables[first].domain.bits(); ++bit) {
+      const Variable& variable = question.model.variables[first];
+      for (unsigned bit = 0; !variable.is_input() && bit < variable.domain.bits(); ++bit) {
         own.latches.push_back(circuit.wiring(first).latch + bit);
         own.twins.push_back(circuit.wiring(second).latch + bit);
       }
     }
+    if (!own.latches.empty()) registers.push_back(std::move(own));
   }
   return registers;
+}
+
+std::vector<std::array<std::size_t, 2>> twin_inputs_of(const Reachability& question,
+                                                       const symbolic::ModelCircuit& circuit) {
+  using Wiring = symbolic::ModelCircuit::Wiring;
+  std::vector<std::array<std::size_t, 2>> pairs;
+  for (const symbolic::TwinSignal& signal : question.twins) {
+    for (const auto& [first, second] : signal.variables) {
+      for (const auto use : {&Wiring::start, &Wiring::chosen}) {
+        const std::optional<std::size_t> a = circuit.wiring(first).*use;
+        const std::optional<std::size_t> b = circuit.wiring(second).*use;
+        for (unsigned bit = 0; a && b && bit < question.model.variables[first].domain.bits(); ++bit)
+          pairs.push_back({*a + bit, *b + bit});
+      }
+    }
+  }
+  return pairs;
 }
 
 }  // namespace
@@ -33,7 +52,6 @@ Outcome GateSolver::solve(const Reachability& question) {
   const GateQuestion as_gates{question, netlist.to_aig(circuit.bad(), circuit.probes()),
                               registers_of(question, circuit)};
   symbolic::check_translation(workspace.context, circuit, as_gates.aig, workspace.budget);
-
   GateAnswer answer = decide(as_gates);
   if (Proof* const proof = std::get_if<Proof>(&answer)) {
     if (const std::optional<std::string> flaw = gates::flaw_of(proof->invariant, as_gates.aig, workspace.budget))
@@ -44,7 +62,11 @@ Outcome GateSolver::solve(const Reachability& question) {
     return Proved{std::make_shared<Proof>(std::move(*proof))};
   }
   if (gates::Run* const run = std::get_if<gates::Run>(&answer)) {
-    if (!run->is_shortest && question.length != Reachability::Length::Any) shorten(as_gates, *run);
+    const bool is_shown = question.length != Reachability::Length::Any;
+    if (is_shown && !run->is_shortest) shorten(as_gates, *run);
+    // What a solver has made of the probes is not in the gates.
+    if (is_shown && question.model.probes.empty())
+      gates::align_inputs(*run, as_gates.aig, twin_inputs_of(question, circuit), workspace.budget);
     return Found{Witness{.traces = {circuit.run_of(workspace.context, run->bits, run->positions)}}, run->is_shortest};
   }
   if (const CheckedUpTo* const checked = std::get_if<CheckedUpTo>(&answer)) return *checked;
@@ -52,17 +74,15 @@ Outcome GateSolver::solve(const Reachability& question) {
 }
 
 void GateSolver::shorten(const GateQuestion& question, gates::Run& run) const {
-  const bool is_brief = question.source.length != Reachability::Length::Shortest;
-  gates::BoundedSearch search(question.aig, workspace.budget);
-  while (search.checked() + 1 < run.positions) {
-    if (is_brief && (search.conflicts() >= kBriefConflicts || search.signals() >= kBriefSignals)) return;
-    const auto answer =
-        search.advance(is_brief ? std::optional<int>(kBriefConflicts - search.conflicts()) : std::nullopt);
-    if (answer == gates::Solver::Answer::Undecided) return;
-    if (answer == gates::Solver::Answer::Yes) run = search.run();
-    question.note_checked(search.checked());
-  }
-  run.is_shortest = true;
+  const auto search_shorter = [&](const Budget& budget) {
+    for (gates::BoundedSearch search(question.aig, budget); search.checked() + 1 < run.positions;) {
+      if (std::optional<gates::Run> shortest = search.advance()) run = std::move(*shortest);
+      question.note_checked(std::min(search.checked(), run.positions - 1));
+    }
+    run.is_shortest = true;
+  };
+  if (question.source.length == Reachability::Length::Shortest) return search_shorter(workspace.budget);
+  workspace.budget.attempt(kBriefSeconds, search_shorter);
 }
 
 }  // namespace hypersafe::engines

@@ -129,9 +129,18 @@ Bits BitBlaster::divide(Op op, Bits a, Bits b) {
   const ExprId is_negative = op == Op::Divide ? differ(a.back(), b.back()) : a.back();
   a = negated_if(a.back(), a);
   b = negated_if(b.back(), b);
+  b.back() = kFalse;
   Bits quotient(a.size(), kFalse);
   Bits remainder{kFalse};
-  for (std::size_t i = a.size() - 1; i-- > 0;) {
+  // Leading zeros would widen each subtraction, and a power of two takes none.
+  while (b.size() > 2 && b[b.size() - 2] == kFalse) b.pop_back();
+  const auto zeros = static_cast<std::size_t>(std::count(b.begin(), b.end(), kFalse)) - 1;
+  const bool is_shift = zeros + 2 == b.size() && b[zeros] == kTrue;
+  for (std::size_t i = 0; is_shift && i + 1 < a.size(); ++i) {
+    if (i < zeros) remainder.insert(remainder.end() - 1, a[i]);
+    if (i >= zeros) quotient[i - zeros] = a[i];
+  }
+  for (std::size_t i = a.size() - 1; !is_shift && i-- > 0;) {
     remainder.insert(remainder.begin(), a[i]);
     const Bits reduced = add(remainder, b, b.size() + 1, true);
     quotient[i] = exprs_.negate(reduced.back());

@@ -12,14 +12,12 @@ class BoundedSearch {
  public:
   BoundedSearch(const Aig& aig, const Budget& budget, std::span<const Memory> memories = {});
 
-  /// Whether a bad state is reached at the next position. After Undecided, it stays at that position. Throws Stopped.
-  Solver::Answer advance(std::optional<int> most_conflicts = {});
-  /// After Yes, a shortest run.
-  Run run() const;
+  /// Looks for a bad state at the next position. A run to it is a shortest one. Throws
+  /// Stopped.
+  std::optional<Run> advance();
 
-  /// No run of so many positions reaches a bad state.
-  std::size_t checked() const { return checked_; }
-  std::size_t conflicts() const { return solver_.conflicts(); }
+  /// Until a run is found, none of so many positions reaches a bad state.
+  std::size_t checked() const { return inputs_.size(); }
   std::size_t signals() const { return graph_.signals(); }
 
  private:
@@ -30,7 +28,6 @@ class BoundedSearch {
   /// By position.
   std::vector<std::vector<Literal>> inputs_;
   Transition::Step step_;
-  std::size_t checked_ = 0;
 };
 
 }  // namespace hypersafe::gates

@@ -20,7 +20,7 @@ std::vector<Literal> Graph::leaves(std::size_t count) {
 std::uint32_t& Graph::slot_of(Literal a, Literal b) {
   const std::size_t mask = slots_.size() - 1;
   std::size_t at = ((std::uint64_t{a} << 32 | b) * 0x9e3779b97f4a7c15) >> 32 & mask;
-  while (slots_[at] != 0 && nodes_[slots_[at]] != std::array{a, b}) at = (at + 1) & mask;
+  while (slots_[at] != 0 && (nodes_[slots_[at]][0] != a || nodes_[slots_[at]][1] != b)) at = (at + 1) & mask;
   return slots_[at];
 }
 

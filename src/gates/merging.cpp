@@ -27,11 +27,19 @@ std::vector<bool> latches_read_by(std::vector<Literal> pending, const Graph& gra
 
 }  // namespace
 
-MergedCircuit merge_latches(const Transition& transition, const Invariant& proven, const Invariant& guessed) {
+MergedCircuit merge_latches(const Transition& transition, const Invariant& proven, const Invariant& guessed,
+                            std::span<const Register> freed) {
   const Aig& original = transition.aig();
   Graph graph;
-  const std::vector<Literal> inputs = graph.leaves(original.inputs);
-  const std::vector<Literal> own = graph.leaves(original.latches.size());
+  std::vector<std::size_t> freed_latches;
+  for (const Register& signal : freed) {
+    append(freed_latches, signal.latches);
+    append(freed_latches, signal.twins);
+  }
+  sort_unique(freed_latches);
+  const std::vector<Literal> inputs = graph.leaves(original.inputs + freed_latches.size());
+  std::vector<Literal> own = graph.leaves(original.latches.size());
+  for (std::size_t i = 0; i < freed_latches.size(); ++i) own[freed_latches[i]] = inputs[original.inputs + i];
   // A merge holds only after position 0, where every latch is 0.
   std::vector<Literal> state = own;
   for (std::size_t i = kFirstModelLatch; i < state.size(); ++i) {
@@ -39,7 +47,7 @@ MergedCircuit merge_latches(const Transition& transition, const Invariant& prove
     const Literal source = root <= kOne ? kZero : own[root / 2 - 1];
     state[i] = (root & 1) == 0 ? source : graph.both(own[kStartedLatch], source ^ 1);
   }
-  Transition::Step step = transition.add_to(graph, inputs, state);
+  Transition::Step step = transition.add_to(graph, std::span(inputs).first(original.inputs), state);
   Image after;
   append(after.by_signal, step.next);
   Literal breaks_guess = kZero;

@@ -4,17 +4,18 @@
 
 namespace hypersafe::gates {
 
-class Solver::Backend final : CaDiCaL::Terminator, CaDiCaL::Learner {
+class Solver::Backend final : CaDiCaL::Terminator {
  public:
   explicit Backend(const Budget& budget) : budget_(budget) {
     sat.set("quiet", 1);
+    // On a large formula that keeps growing, these cost more than they save.
+    sat.set("probe", 0);
+    sat.set("vivify", 0);
     sat.connect_terminator(this);
-    sat.connect_learner(this);
   }
 
   CaDiCaL::Solver sat;
   std::optional<StopCause> stop;
-  std::size_t conflicts = 0;
 
  private:
   // No exception may pass through CaDiCaL.
@@ -22,12 +23,6 @@ class Solver::Backend final : CaDiCaL::Terminator, CaDiCaL::Learner {
     if (!stop) stop = stop_of([this] { budget_.check(); });
     return stop.has_value();
   }
-  // It has no other way to tell of its conflicts.
-  bool learning(int /*size*/) override {
-    ++conflicts;
-    return false;
-  }
-  void learn(int /*literal*/) override {}
 
   const Budget& budget_;
 };
@@ -115,7 +110,5 @@ std::optional<bool> Solver::value(Literal leaf) const {
   if (leaf / 2 >= variables_.size() || known(leaf) == 0) return {};
   return (backend_->sat.val(variables_[leaf / 2]) > 0) != ((leaf & 1) != 0);
 }
-
-std::size_t Solver::conflicts() const { return backend_->conflicts; }
 
 }  // namespace hypersafe::gates

@@ -21,8 +21,6 @@ class Solver {
   Answer solve(Literal goal, std::optional<int> most_conflicts = {});
   /// After Yes. Nothing if no question has read it.
   std::optional<bool> value(Literal leaf) const;
-  /// In all questions so far.
-  std::size_t conflicts() const;
 
  private:
   class Backend;

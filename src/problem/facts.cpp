@@ -1,6 +1,7 @@
 #include "problem/facts.hpp"
 
 #include "base/collections.hpp"
+#include "model/freedom.hpp"
 #include "problem/plan.hpp"
 
 namespace hypersafe {
@@ -8,14 +9,18 @@ namespace {
 
 /// A slice with no more bits than this in all is not worth a plan.
 constexpr double kFewBits = 16;
+constexpr double kHopelessBits = 64;
 
 bool is_made_of_gates(const Model& model) {
   const auto is_word = [](const Variable& variable) { return variable.type.kind != Type::Boolean; };
   const auto is_state = [](const Variable& variable) { return !variable.is_input(); };
   const auto states = static_cast<std::size_t>(std::count_if(model.variables.begin(), model.variables.end(), is_state));
+  const auto are_single = [](const Relation& relation) {
+    return std::all_of(relation.assignments.begin(), relation.assignments.end(), is_single);
+  };
   const bool has_words = std::any_of(model.variables.begin(), model.variables.end(), is_word);
   return (!has_words || !model.memories.empty()) && model.initial.constraints.empty() &&
-         states == model.next.assignments.size();
+         states == model.next.assignments.size() && are_single(model.initial) && are_single(model.next);
 }
 
 bool holds_secret(const Slice& slice) {
@@ -32,6 +37,23 @@ double declared_bits(const Slice& slice) {
     if (slice.roles[id] != Slice::Role::Dropped) bits += slice.model().variables[id].domain.bits();
   }
   return bits;
+}
+
+/// At the start, and in a step.
+std::pair<double, double> open_bits_of(Exprs& exprs, const Slice& slice, bool is_circuit) {
+  const Model& model = slice.model();
+  double start_bits = 0;
+  double input_bits = 0;
+  for (VarId id = 0; id < slice.roles.size(); ++id) {
+    const unsigned bits = model.variables[id].domain.bits();
+    if (slice.roles[id] == Slice::Role::Input) input_bits += bits;
+    if (slice.roles[id] == Slice::Role::Stored && !slice.total->initial.assignments[id]) start_bits += bits;
+  }
+  // A plan for a large design takes long, and could only tell how far its assumptions narrow a step.
+  if (is_circuit && (model.next.constraints.empty() || start_bits > kHopelessBits)) return {start_bits, input_bits};
+  const auto [start_plan, step_plan] = plans_of(exprs, slice);
+  // A circuit's assumptions rule out few of its inputs.
+  return {start_plan.unpruned_bits, is_circuit ? step_plan.open_bits : step_plan.unpruned_bits};
 }
 
 }  // namespace
@@ -72,11 +94,9 @@ void Facts::derive(Exprs& exprs, const Problem& problem, FactCache& cache) {
     are_secrets_out_of_reach &= !holds_secret(slice);
     if (declared_bits(slice) <= kFewBits || contains(measured, slice)) continue;
     measured.push_back(slice);
-    const auto [start_plan, step_plan] = plans_of(exprs, slice);
-    // A circuit's assumptions rule out few of its inputs.
-    const double step_bits = of(model).is_circuit ? step_plan.open_bits : step_plan.unpruned_bits;
+    const auto [start_bits, step_bits] = open_bits_of(exprs, slice, of(model).is_circuit);
     if (step_bits > step.bits) step = {step_bits, &model};
-    if (start_plan.unpruned_bits > start.bits) start = {start_plan.unpruned_bits, &model};
+    if (start_bits > start.bits) start = {start_bits, &model};
   }
 }
 

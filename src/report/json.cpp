@@ -2,6 +2,7 @@
 
 #include "report/json_values.hpp"
 #include "report/phrases.hpp"
+#include "report/proof.hpp"
 #include "report/trace_table.hpp"
 #include "witness/replay.hpp"
 
@@ -139,6 +140,10 @@ Json json_of(const Context& context, const Checked& checked) {
             {"formula", checked.problem->property.span.text()},
             {"vacuous", or_null(result.is_vacuous)}};
   if (result.witness) add_witness(context, checked, *result.witness, json);
+  if (!result.reason && !result.witness) json["proof"] = {{"rechecked", result.proof != nullptr}};
+  if (result.leak_proof) {
+    for (const report::RegisterList& list : report::lists_of(*result.leak_proof)) json["proof"][list.key] = *list.names;
+  }
   if (result.dead_end) json["dead_end"] = json_of(context, *result.dead_end);
   if (result.reason == Reason::Deadlock) {
     json["readings"] = {{"ignore", report::name_of(result.if_ignored)},

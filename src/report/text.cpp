@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "report/phrases.hpp"
+#include "report/proof.hpp"
 #include "report/text_table.hpp"
 
 namespace hypersafe {
@@ -61,6 +62,7 @@ std::string to_text(const Context& context, const Checked& checked, const TextSt
       fmt::format("{}: {} ({})\n  {}\n", paint(verdict, kInks[static_cast<std::size_t>(result.verdict)], style),
                   report::title_of(checked), report::place_of(span), span.summary(3 * style.width));
   for (const std::string& finding : report::findings_of(checked)) text += fmt::format("  {}\n", finding);
+  if (result.leak_proof) text += fmt::format("  {}\n", fmt::join(report::summary_of(*result.leak_proof), "\n  "));
   if (result.witness) text += draw_witness(context, checked, style);
   if (result.dead_end) text += to_text(context, *result.dead_end, style);
   return style.stats ? fmt::format("{}\n  {}\n", text, fmt::join(report::stats_of(result.stats), "\n  ")) : text;

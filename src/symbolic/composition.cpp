@@ -181,7 +181,6 @@ std::vector<TwinSignal> Composition::twins() const {
                                            [&](const ModelCopy& other) { return &other.source() == &model; });
     std::unordered_map<std::string, std::size_t> place_of;
     for (VarId id = 0; &first != &copy && id < model.variables.size(); ++id) {
-      if (model.variables[id].is_input()) continue;
       const auto [place, is_new] = place_of.try_emplace(model.signal_of(id), signals.size());
       if (is_new) signals.push_back({place->first});
       signals[place->second].variables.push_back({first.variable(id), copy.variable(id)});

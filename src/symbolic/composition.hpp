@@ -34,7 +34,7 @@ struct Aim {
   bool is_lasting() const { return kind == ContinuedPrefix || kind == Lasso || kind == ShortLasso; }
 };
 
-/// A signal that a model stores, in two of its copies.
+/// A signal of a model, in two of its copies.
 struct TwinSignal {
   std::string name;
   std::vector<std::array<VarId, 2>> variables;

@@ -44,8 +44,9 @@ class Aligner {
  private:
   /// Tries to give all traces the values that one of them has.
   bool remove(const std::vector<Difference>& differences) {
-    for (std::size_t leader = 0; leader < witness_.traces.size() && tries_left_ != 0; ++leader, --tries_left_) {
+    for (std::size_t leader = 0; leader < witness_.traces.size() && tries_left_ != 0; ++leader) {
       budget_.check();
+      --tries_left_;
       Witness aligned = witness_;
       for (Trace& trace : aligned.traces) {
         const Trace before = trace;

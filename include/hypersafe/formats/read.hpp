@@ -39,6 +39,8 @@ struct VerilogDesign {
   std::optional<std::set<std::string>> wanted_names;
 
   bool defines_formal() const;
+  /// Adds to `wanted_names`.
+  void want_names_in(std::string_view spec);
 };
 
 /// Adds the files, folders and macros of a simulator's file list. Throws Error.

@@ -64,8 +64,8 @@ class BoundedEngine final : public Engine {
 
   Fit fit(const Task& task, const Facts& /*facts*/) const override {
     if (task.alternates()) return {Fit::None, kOnlyExplicitAlternates};
-    // It runs beside a search for a proof: the engine before it if there are copies to compare, and else the next.
-    return {.prospect = Fit::Fair, .starts_with_next = task.depth == kAnyDepth && !task.compares_copies()};
+    // It runs beside one other engine: the relational one before it where that takes part, and else ABC.
+    return {.prospect = Fit::Fair, .starts_with_next = task.depth != kAnyDepth || !task.compares_copies()};
   }
 
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
@@ -89,7 +89,7 @@ GateAnswer search_up_to(Depth depth, const GateQuestion& question, const Budget&
                         std::span<const gates::Memory> memories) {
   gates::BoundedSearch search(question.aig, budget, memories);
   while (search.checked() < depth && search.signals() < kMostUnrolledSignals) {
-    if (search.advance() == gates::Solver::Answer::Yes) return search.run();
+    if (std::optional<gates::Run> run = search.advance()) return *run;
     question.note_checked(search.checked());
   }
   return CheckedUpTo{search.checked()};

@@ -1,5 +1,8 @@
 #include "engines/relational/engine.hpp"
 
+#include <set>
+
+#include "base/collections.hpp"
 #include "engines/abc/proofs.hpp"
 #include "engines/bounded/engine.hpp"
 #include "gates/induction.hpp"
@@ -9,14 +12,16 @@ namespace {
 
 /// In evaluations of a gate, of which a core does about a billion a second.
 constexpr double kBriefSimulation = 2e7;
-constexpr double kLongSimulation = 2e8;
+constexpr double kLongSimulation = 1e8;
+constexpr std::size_t kNarrowestData = 9;
 
 /// Tries ever dearer ways to a proof, and random runs before each:
 ///
 /// 1. The latches that random runs show to be constant or equal, as far as that is inductive.
 /// 2. The same, together with equalities that hold under a condition.
 /// 3. ABC, on a circuit in which the registers that have never differed exist once. It must also prove that they never
-///    do, which mostly takes facts about one copy only. A run on which one does is a likely start for a leak.
+///    do, which mostly takes facts about one copy only. A run on which one does is a likely start for a leak. Wide
+///    registers that do differ are at first left open, since a proof seldom needs to know what data they hold.
 class RelationalSearch {
  public:
   RelationalSearch(const GateQuestion& question, Workspace& workspace)
@@ -57,26 +62,37 @@ class RelationalSearch {
     return gates::excludes_bad_states(proven_.invariant, transition_, budget_) ? std::optional(proven_) : std::nullopt;
   }
 
-  std::vector<gates::Register> registers_that_look_equal() const {
+  std::vector<gates::Register> registers_where(const std::function<bool(const gates::Register&)>& test) const {
     std::vector<gates::Register> registers;
-    std::copy_if(question_.registers.begin(), question_.registers.end(), std::back_inserter(registers),
-                 [&](const gates::Register& signal) { return sampled_.invariant().equates(signal); });
+    std::copy_if(question_.registers.begin(), question_.registers.end(), std::back_inserter(registers), test);
     return registers;
   }
 
   GateAnswer speculate() {
-    const gates::MergedCircuit relevant = gates::merge_latches(transition_, proven_.invariant, proven_.invariant);
-    for (std::vector<gates::Register> equal = registers_that_look_equal();;) {
+    const auto looks_equal = [&](const gates::Register& signal) { return sampled_.invariant().equates(signal); };
+    const auto holds_data = [&](const gates::Register& signal) {
+      return signal.latches.size() >= kNarrowestData && !looks_equal(signal);
+    };
+    const gates::Invariant& proven = proven_.invariant;
+    for (bool frees_data = true;;) {
       workspace_.method = "ABC, with the registers merged that are equal in both runs";
+      const std::vector<gates::Register> equal = registers_where(looks_equal);
+      const std::vector<gates::Register> freed =
+          frees_data ? registers_where(holds_data) : std::vector<gates::Register>();
       Proof guessed = proven_;
-      guessed.invariant = gates::with_equal_copies(proven_.invariant, relevant, equal);
-      const gates::MergedCircuit merged = gates::merge_latches(transition_, proven_.invariant, guessed.invariant);
+      guessed.invariant =
+          gates::with_equal_copies(proven, gates::merge_latches(transition_, proven, proven, freed), equal);
+      const gates::MergedCircuit merged = gates::merge_latches(transition_, proven, guessed.invariant, freed);
       GateAnswer answer = complete_with_abc(std::move(guessed), merged, budget_);
-      const gates::Run* const lead = std::get_if<gates::Run>(&answer);
-      if (lead == nullptr) return answer;
-      if (std::optional<gates::Run> run = simulate(kBriefSimulation, *lead)) return *run;
-      const std::size_t before = std::exchange(equal, registers_that_look_equal()).size();
-      if (equal.size() == before) return GaveUp{Reason::Failed, "ABC gave a run that shows nothing."};
+      const gates::Run* const run = std::get_if<gates::Run>(&answer);
+      if (run == nullptr) return answer;
+      gates::Run lead{run->positions};
+      for (std::size_t position = 0; position < run->positions; ++position)
+        lead.bits += run->bits.substr(position * merged.aig.inputs, question_.aig.inputs);
+      if (std::optional<gates::Run> leak = simulate(kBriefSimulation, lead)) return *leak;
+      if (registers_where(looks_equal).size() != equal.size()) continue;
+      if (freed.empty()) return GaveUp{Reason::Failed, "ABC gave a run that shows nothing."};
+      frees_data = false;
     }
   }
 
@@ -109,6 +125,44 @@ class RelationalSolver final : public GateSolver {
   }
 };
 
+/// Whether the bodies differ only in premises `G p`, of which the other body keeps some conjuncts.
+bool drops_only_premises(Exprs& exprs, const Task& task, const Formula& other) {
+  const Formula& body = task.property().body;
+  std::set<std::uint32_t> premises;
+  for (const auto& [node, positive] : task.sought) {
+    if (positive && body.nodes[node].connective == Connective::Always) premises.insert(body.nodes[node].operands[0]);
+  }
+  for (std::uint32_t node = 0; node < body.nodes.size(); ++node) {
+    if (body.nodes[node].atom == other.nodes[node].atom) continue;
+    if (!premises.contains(node)) return false;
+    std::vector<ExprId> demanded = exprs.conjuncts(body.nodes[node].atom);
+    std::vector<ExprId> kept = exprs.conjuncts(other.nodes[node].atom);
+    sort_unique(demanded);
+    sort_unique(kept);
+    if (!std::includes(demanded.begin(), demanded.end(), kept.begin(), kept.end())) return false;
+  }
+  return true;
+}
+
+/// A leak question that holds with each `x` equal is asked again with each `x` free. One proof can answer both.
+std::optional<Proved> prove_for_any_undefined(const Task& task, const Facts& facts, Workspace& workspace,
+                                              RelationalSolver& solver) {
+  const std::optional<Formula>& body = task.problem->if_undefined_differs;
+  const bool is_main_search = task.question == Task::Question::Traces && task.wants_witness && task.depth == kAnyDepth;
+  if (!body || !is_main_search || !drops_only_premises(workspace.context.exprs, task, *body)) return {};
+  Problem problem{task.property(), task.problem->models};
+  problem.property.body = *body;
+  Task stricter = task;
+  stricter.problem = &problem;
+  stricter.wants_shortest = false;
+  const Outcome outcome = answer_by_reachability(stricter, facts, workspace, solver);
+  const Proved* const proved = std::get_if<Proved>(&outcome);
+  if (proved == nullptr) return {};
+  const auto proof = std::make_shared<Proof>(*proved->proof);
+  proof->frees_undefined = true;
+  return Proved{proof};
+}
+
 class RelationalEngine final : public Engine {
  public:
   std::string name() const override { return "relational"; }
@@ -122,6 +176,7 @@ class RelationalEngine final : public Engine {
 
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
     RelationalSolver solver(workspace);
+    if (std::optional<Proved> proved = prove_for_any_undefined(task, facts, workspace, solver)) return {*proved};
     return {answer_by_reachability(task, facts, workspace, solver)};
   }
 };

@@ -24,12 +24,25 @@ ExprId Builder::input(const std::string& name) {
 
 ExprId Builder::state(const std::string& name, Bit initial, std::string_view place, Later next) {
   const VarId id = declare(name, Variable::Kind::State, place);
-  if (initial <= kOne) model.initial.assignments.push_back({id, {Choice::of(initial == kOne ? kTrue : kFalse)}, {}});
+  connect(id, initial <= kOne ? std::optional<Value>(initial) : std::nullopt, std::move(next));
+  return model.variables[id].now;
+}
+
+ExprId Builder::word_state(const std::string& name, unsigned width, std::optional<Value> initial,
+                           std::string_view place, Later next) {
+  const Type type{Type::Unsigned, width};
+  const VarId id = model.declare(
+      exprs, {.name = name, .type = type, .domain = Domain(type.word_range()), .span = places.span_of(place)});
+  connect(id, initial, std::move(next));
+  return model.variables[id].now;
+}
+
+void Builder::connect(VarId id, std::optional<Value> initial, Later next) {
+  if (initial) model.initial.assignments.push_back({id, {Choice::of(exprs.constant(*initial))}, {}});
   pending_.emplace_back([this, id, next = std::move(next)] {
     const ExprId value = next ? next() : model.variables[id].now;
     model.next.assignments.push_back({id, {Choice::of(value)}, model.variables[id].span});
   });
-  return model.variables[id].now;
 }
 
 ExprId Builder::undefined(std::string_view place) {

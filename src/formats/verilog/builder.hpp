@@ -28,6 +28,9 @@ class Builder {
   ExprId input(const std::string& name);
   /// With kUndefined as `initial`, it starts at any value.
   ExprId state(const std::string& name, Bit initial, std::string_view place, Later next);
+  /// A variable of up to 64 bits.
+  ExprId word_state(const std::string& name, unsigned width, std::optional<Value> initial, std::string_view place,
+                    Later next);
   /// A new bit that is true in step 0 only.
   ExprId first_step(std::string_view place) {
     return state("$initial", kOne, place, [] { return kFalse; });
@@ -47,6 +50,7 @@ class Builder {
 
  private:
   VarId declare(const std::string& name, Variable::Kind kind, std::string_view place);
+  void connect(VarId id, std::optional<Value> initial, Later next);
 
   std::map<std::string, std::size_t> numbered_;
   std::deque<std::function<void()>> pending_;

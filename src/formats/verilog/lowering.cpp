@@ -13,6 +13,7 @@ class DesignLowering {
  public:
   DesignLowering(Context& context, Places& places, const VerilogDesign& design, const Netlist& netlist)
       : netlist_(netlist),
+        relevance_(netlist, design),
         builder_(context, places, design),
         model_(builder_.model),
         logic_(netlist, builder_),
@@ -23,8 +24,10 @@ class DesignLowering {
 
   Model lower() {
     declare_inputs();
-    for (const Wire& wire : netlist_.wires) prepare(wire);
-    memories_.emplace(netlist_, builder_, logic_, clocks_);
+    for (const Wire& wire : netlist_.wires) {
+      if (relevance_.has(wire)) prepare(wire);
+    }
+    memories_.emplace(netlist_, relevance_, builder_, logic_, clocks_);
     add_checks(netlist_, builder_, logic_, clocks_, registers_);
     add_black_boxes();
     std::vector<std::pair<const Wire*, Word>> values;
@@ -35,7 +38,9 @@ class DesignLowering {
     for (const auto& [wire, word] : values) name(*wire, word);
     memories_->name_words();
     builder_.finish();
+    memories_->describe_large_ones();
     circuit::name_groups(builder_.exprs, model_);
+    if (!relevance_.is_whole()) note_what_is_left_out();
     // A spec may equate the undefined values of a design that has none.
     if (!model_.names.contains("$x")) circuit::name_bit(model_, "$x", kFalse);
     if (clocks_.are_sampled())
@@ -46,7 +51,17 @@ class DesignLowering {
  private:
   bool is_shown(const Wire& wire) {
     const auto is_scratch = [&](Bit bit) { return netlist_.is_scratch(bit) && logic_.has_conflict(bit); };
-    return wire.is_named && std::none_of(wire.bits.begin(), wire.bits.end(), is_scratch);
+    return wire.is_named && relevance_.has(wire) && std::none_of(wire.bits.begin(), wire.bits.end(), is_scratch);
+  }
+
+  /// Their names stay, as hints for a spec that misspells one.
+  void note_what_is_left_out() {
+    for (const Wire& wire : netlist_.wires) {
+      if (wire.is_named) model_.names.try_emplace(wire.name, Named{Named::Kind::Module});
+    }
+    for (const Memory& memory : netlist_.memories) model_.names.try_emplace(memory.name, Named{Named::Kind::Module});
+    model_.notes.emplace_back(
+        "Much of the design cannot influence what is asked; it was not built, and no trace shows it.");
   }
 
   /// Whether anything but a clock pin reads the clock.
@@ -110,10 +125,11 @@ class DesignLowering {
     std::vector<std::string> names;
     for (const Cell& cell : netlist_.cells) {
       if (cell.type != "$black_box") continue;
+      names.push_back(cell.name);
+      if (!relevance_.has(cell)) continue;
       BlackBoxInstance box{logic_.word(cell, "A")};
       for (const Bit bit : cell["Y"]) box.outputs.push_back(box_output(bit));
       model_.black_boxes.push_back(std::move(box));
-      names.push_back(cell.name);
     }
     if (!names.empty()) model_.notes.push_back(fmt::format("Black boxes: {}.", fmt::join(names, ", ")));
   }
@@ -138,6 +154,7 @@ class DesignLowering {
   }
 
   const Netlist& netlist_;
+  Relevance relevance_;
   Builder builder_;
   Model& model_;
   Logic logic_;

@@ -71,6 +71,27 @@ Word Words::multiply(const Word& a, const Word& b) {
   return product;
 }
 
+// The remainder is less than the divisor, so a narrow or constant one takes only a narrow subtraction per bit.
+std::pair<Word, Word> Words::divide_unsigned(const Word& dividend, Word divisor) {
+  const std::size_t width = dividend.size();
+  while (!divisor.empty() && divisor.back() == kFalse) divisor.pop_back();
+  const std::ptrdiff_t zeros = std::count(divisor.begin(), divisor.end(), kFalse);
+  if (zeros + 1 == std::ssize(divisor) && divisor.back() == kTrue) {
+    return {resized({dividend.begin() + zeros, dividend.end()}, width, false),
+            resized({dividend.begin(), dividend.begin() + zeros}, width, false)};
+  }
+  Word quotient(width);
+  Word rest = word_for(0, divisor.size());
+  divisor.push_back(kFalse);
+  for (std::size_t i = width; i-- > 0;) {
+    rest.insert(rest.begin(), dividend[i]);
+    quotient[i] = exprs_.negate(less(rest, divisor, false));
+    rest = select(quotient[i], subtract(rest, divisor), rest);
+    rest.pop_back();
+  }
+  return {std::move(quotient), resized(std::move(rest), width, false)};
+}
+
 std::pair<Word, Word> Words::divide(const Word& a, const Word& b, bool is_signed) {
   const ExprId a_is_negative = is_signed ? a.back() : kFalse;
   const ExprId b_is_negative = is_signed ? b.back() : kFalse;
@@ -78,15 +99,7 @@ std::pair<Word, Word> Words::divide(const Word& a, const Word& b, bool is_signed
     return condition == kFalse ? word : select(condition, negated(word), word);
   };
   const Word dividend = negated_if(a_is_negative, a);
-  const Word divisor = resized(negated_if(b_is_negative, b), a.size() + 1, false);
-  Word quotient(a.size());
-  Word rest = word_for(0, a.size());
-  for (std::size_t i = a.size(); i-- > 0;) {
-    rest.insert(rest.begin(), dividend[i]);
-    quotient[i] = exprs_.negate(less(rest, divisor, false));
-    rest = select(quotient[i], subtract(rest, divisor), rest);
-    rest.pop_back();
-  }
+  const auto [quotient, rest] = divide_unsigned(dividend, negated_if(b_is_negative, b));
   Word signed_quotient = negated_if(differ(a_is_negative, b_is_negative), quotient);
   return {std::move(signed_quotient), negated_if(a_is_negative, rest)};
 }

@@ -38,6 +38,8 @@ class Words {
   Word pick(std::vector<Word> choices, const Word& index);
 
  private:
+  std::pair<Word, Word> divide_unsigned(const Word& dividend, Word divisor);
+
   Exprs& exprs_;
 };
 

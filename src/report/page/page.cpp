@@ -6,6 +6,7 @@
 
 #include "report/graph/drawing.hpp"
 #include "report/phrases.hpp"
+#include "report/proof.hpp"
 #include "system/child.hpp"
 
 namespace hypersafe {
@@ -110,6 +111,15 @@ std::string graphs_of(Context& context, const Checked& checked, const Budget& bu
   return html;
 }
 
+std::string registers_of(const LeakProof& proof) {
+  std::string html = "<h2>Why it holds</h2>\n";
+  for (const RegisterList& list : lists_of(proof)) {
+    const std::string names = fmt::format("{}", fmt::join(*list.names, ", "));
+    if (!names.empty()) html += fmt::format("<p>{}: <code>{}</code></p>\n", escaped(list.heading), escaped(names));
+  }
+  return html;
+}
+
 std::string dead_end_of(const Context& context, const DeadEnd& dead_end) {
   return "<h2>A dead end</h2>\n<pre>" + escaped(to_text(context, dead_end, {})) + "</pre>\n";
 }
@@ -126,6 +136,7 @@ std::string section_of(Context& context, const Checked& checked, const Budget& b
                   escaped(place_of(checked.problem->property.span)), escaped(checked.problem->models[0]->name));
   html += marked_formula(checked);
   for (const std::string& finding : findings_of(checked)) html += paragraph(finding);
+  if (result.leak_proof) html += registers_of(*result.leak_proof);
   if (result.witness) {
     const TraceTable table = table_of(context, checked, false);
     attributes = fmt::format(R"( data-start="{}")", table.decisive_step.value_or(0));

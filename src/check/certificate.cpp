@@ -1,0 +1,103 @@
+#include "check/certificate.hpp"
+
+#include <fmt/core.h>
+
+#include "engines/explicit/state_set.hpp"
+#include "engines/relational/engine.hpp"
+#include "gates/recheck.hpp"
+#include "symbolic/composed_circuit.hpp"
+
+namespace hypersafe::check {
+namespace {
+
+constexpr std::size_t kMostListedStates = 100'000;
+constexpr double kSecondsForEasyProof = 2;
+constexpr double kSecondsForListing = 20;
+/// Unless the user has set a time.
+constexpr double kSecondsForHardProof = 60;
+
+/// Finds an invariant for one part of the composed circuit, whichever engine has decided the property.
+class InvariantSearch {
+ public:
+  InvariantSearch(Session& session, const symbolic::Composition& part)
+      : session_(session),
+        part_(part),
+        workers_(session.threads),
+        netlist_(session.context.exprs),
+        circuit_(netlist_, part.model(), part.target()),
+        aig_(netlist_.to_aig(circuit_.bad())) {}
+
+  gates::Invariant run(const engines::Proof* known) {
+    if (known != nullptr && !gates::flaw_of(known->invariant, aig_, session_.budget)) return known->invariant;
+    // A proof makes a far smaller certificate than a list of states.
+    attempt(kSecondsForEasyProof, &InvariantSearch::prove);
+    if (!invariant_) attempt(kSecondsForListing, &InvariantSearch::list_states);
+    if (!invariant_)
+      attempt(session_.options.has_timeout ? Budget::kNoLimit : kSecondsForHardProof, &InvariantSearch::prove);
+    if (!invariant_) {
+      throw Error(fmt::format("the product has more than the limit of {} states to list, and no proof was found. {}",
+                              kMostListedStates, obstacle_));
+    }
+    if (is_listed_) {
+      if (const std::optional<std::string> flaw = gates::flaw_of(*invariant_, aig_, session_.budget))
+        throw std::logic_error("a list of states fails its recheck: " + *flaw);
+    }
+    return std::move(*invariant_);
+  }
+
+ private:
+  void attempt(double seconds, void (InvariantSearch::*way)(engines::Workspace&)) {
+    session_.budget.attempt(seconds, [&](const Budget& budget) {
+      const Exprs::Watch watch(session_.context.exprs, budget);
+      engines::Workspace workspace{session_.context, workers_, budget, session_.settings};
+      (this->*way)(workspace);
+    });
+    session_.budget.check();
+  }
+
+  void prove(engines::Workspace& workspace) {
+    const engines::Outcome outcome =
+        engines::relational_solver(workspace)->solve({.model = part_.model(),
+                                                      .target = part_.target(),
+                                                      .length = engines::Reachability::Length::Any,
+                                                      .twins = part_.twins()});
+    if (const auto* const proved = std::get_if<engines::Proved>(&outcome)) invariant_ = proved->proof->invariant;
+    if (const auto* const gave_up = std::get_if<engines::GaveUp>(&outcome)) obstacle_ = gave_up->why;
+    if (std::holds_alternative<engines::Found>(outcome))
+      throw Error(
+          "an atom of the spec can fault, and the composed circuit takes that for bad though it does not matter");
+  }
+
+  void list_states(engines::Workspace& workspace) {
+    invariant_ = engines::reachable_states_of(circuit_, aig_.latches.size(), kMostListedStates, workspace);
+    is_listed_ = invariant_.has_value();
+  }
+
+  Session& session_;
+  const symbolic::Composition& part_;
+  Workers workers_;
+  symbolic::Netlist netlist_;
+  symbolic::ModelCircuit circuit_;
+  gates::Aig aig_;
+  std::optional<gates::Invariant> invariant_;
+  bool is_listed_ = false;
+  std::string obstacle_ = "With --timeout, the search for one goes on until then.";
+};
+
+}  // namespace
+
+gates::Aig certificate_for(Session& session, const Problem& problem, const engines::Proof* proof) {
+  const Exprs::Watch watch(session.context.exprs, session.budget);
+  std::vector<std::pair<gates::Invariant, std::size_t>> parts;
+  gates::Aig circuit = symbolic::composed_circuit(
+      session.context.exprs, problem, [&](const symbolic::Composition& part, std::size_t first_latch) {
+        parts.emplace_back(InvariantSearch(session, part).run(proof), first_latch);
+      });
+  for (const auto& [invariant, first_latch] : parts)
+    circuit.bad = circuit.either(circuit.bad, invariant.add_to(circuit, first_latch) ^ 1);
+  // Each input and latch says which literal of the composed circuit it stands for.
+  for (std::size_t i = 0; i < circuit.names.size(); ++i) circuit.names[i] = fmt::format("= {}", gates::Aig::input(i));
+  return circuit;
+}
+
+}  // namespace hypersafe::check

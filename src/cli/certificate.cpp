@@ -1,0 +1,49 @@
+#include "cli/certificate.hpp"
+
+#include "cli/black_boxes.hpp"
+#include "cli/exports.hpp"
+#include "system/files.hpp"
+
+namespace hypersafe::cli {
+
+void Certificate::add_to(CLI::App& command) {
+  add_output_option(command, "--certificate", file,
+                    "Write a proof for the circuit that compose writes, which Certifaiger checks (*.aig or *.aag)");
+}
+
+void Certificate::clear(std::span<const std::string> inputs) const {
+  if (file.empty()) return;
+  if (!given_command().empty())
+    throw Error("a black box has no certificate, since a learned model is only a hypothesis");
+  refuse_to_overwrite(file, inputs);
+  remove_output(file);
+}
+
+void Certificate::refuse_unfit(const Inputs& inputs) const {
+  if (file.empty()) return;
+  const Property& property = inputs.only_property().problem->property;
+  if (property.alternates()) throw Error(property.span, "a formula with both forall and exists has no certificate");
+  if (!property.quantifiers[0].universal)
+    throw Error(property.span, "an exists formula has no certificate; where it holds, its example is the proof");
+}
+
+bool Certificate::write(Run& run, Checker& checker, const Checked& checked) const {
+  if (file.empty()) return true;
+  if (checked.result.verdict != Verdict::Holds) {
+    run.tell("note: there is no certificate, since the property was not proved\n");
+    return true;
+  }
+  std::string why_not;
+  try {
+    write_file(file, checker.certificate(*checked.problem, checked.result, file.ends_with(".aag")));
+    return true;
+  } catch (const Error& error) {
+    why_not = error.what();
+  } catch (const Stopped& stopped) {
+    why_not = stopped.what();
+  }
+  run.tell(Error("no certificate was written: " + why_not).render());
+  return false;
+}
+
+}  // namespace hypersafe::cli
