@@ -13,7 +13,7 @@ namespace {
 /// Each search that adds to a verdict gets this long, or a part of the time that the verdict took.
 constexpr double kBriefSeconds = 2;
 constexpr double kBriefShare = 0.1;
-constexpr double kShorteningSeconds = 5;
+constexpr double kShorteningSeconds = 8;
 /// A dead end that no search has met is only looked for in passing.
 constexpr double kPassingSeconds = 0.5;
 constexpr std::size_t kPassingStates = 100'000;

@@ -1,15 +1,17 @@
 #include "engines/gate_solver.hpp"
 
-#include "gates/alignment.hpp"
+#include "engines/abc/proofs.hpp"
 #include "gates/bounded_search.hpp"
 #include "gates/recheck.hpp"
+#include "gates/tidying.hpp"
 #include "symbolic/translation_check.hpp"
 
 namespace hypersafe::engines {
 namespace {
 
 /// For making a run shorter in passing.
-constexpr double kBriefSeconds = 1;
+constexpr double kBriefSeconds = 2;
+constexpr std::size_t kMostUnrolledSignals = 20'000'000;
 
 std::vector<gates::Register> registers_of(const Reachability& question, const symbolic::ModelCircuit& circuit) {
   std::vector<gates::Register> registers;
@@ -27,10 +29,9 @@ std::vector<gates::Register> registers_of(const Reachability& question, const sy
   return registers;
 }
 
-std::vector<std::array<std::size_t, 2>> twin_inputs_of(const Reachability& question,
-                                                       const symbolic::ModelCircuit& circuit) {
+std::vector<gates::TwinInputs> twin_inputs_of(const Reachability& question, const symbolic::ModelCircuit& circuit) {
   using Wiring = symbolic::ModelCircuit::Wiring;
-  std::vector<std::array<std::size_t, 2>> pairs;
+  std::vector<gates::TwinInputs> pairs;
   for (const symbolic::TwinSignal& signal : question.twins) {
     for (const auto& [first, second] : signal.variables) {
       for (const auto use : {&Wiring::start, &Wiring::chosen}) {
@@ -66,7 +67,7 @@ Outcome GateSolver::solve(const Reachability& question) {
     if (is_shown && !run->is_shortest) shorten(as_gates, *run);
     // What a solver has made of the probes is not in the gates.
     if (is_shown && question.model.probes.empty())
-      gates::align_inputs(*run, as_gates.aig, twin_inputs_of(question, circuit), workspace.budget);
+      gates::tidy(*run, as_gates.aig, twin_inputs_of(question, circuit), workspace.budget);
     return Found{Witness{.traces = {circuit.run_of(workspace.context, run->bits, run->positions)}}, run->is_shortest};
   }
   if (const CheckedUpTo* const checked = std::get_if<CheckedUpTo>(&answer)) return *checked;
@@ -74,15 +75,28 @@ Outcome GateSolver::solve(const Reachability& question) {
 }
 
 void GateSolver::shorten(const GateQuestion& question, gates::Run& run) const {
-  const auto search_shorter = [&](const Budget& budget) {
-    for (gates::BoundedSearch search(question.aig, budget); search.checked() + 1 < run.positions;) {
-      if (std::optional<gates::Run> shortest = search.advance()) run = std::move(*shortest);
-      question.note_checked(std::min(search.checked(), run.positions - 1));
-    }
-    run.is_shortest = true;
+  const Depth shorter = run.positions - 1;
+  const auto search = [&](const Budget& budget) {
+    // In company the bounded engine is at this already, and ABC's solver is faster on some circuits.
+    const bool asks_abc = has_abc() && !workspace.settings.is_alone;
+    GateAnswer answer = asks_abc && shorter != 0 ? search_with_abc(shorter, question, budget) : GaveUp{};
+    if (std::holds_alternative<GaveUp>(answer)) answer = search_up_to(shorter, question, budget);
+    if (gates::Run* const shortest = std::get_if<gates::Run>(&answer)) run = std::move(*shortest);
+    if (const CheckedUpTo* const checked = std::get_if<CheckedUpTo>(&answer))
+      run.is_shortest = checked->depth == shorter;
   };
-  if (question.source.length == Reachability::Length::Shortest) return search_shorter(workspace.budget);
-  workspace.budget.attempt(kBriefSeconds, search_shorter);
+  if (question.source.length == Reachability::Length::Shortest) return search(workspace.budget);
+  workspace.budget.attempt(kBriefSeconds, search);
+}
+
+GateAnswer search_up_to(Depth depth, const GateQuestion& question, const Budget& budget,
+                        std::span<const gates::Memory> memories) {
+  gates::BoundedSearch search(question.aig, budget, memories);
+  while (search.checked() < depth && search.signals() < kMostUnrolledSignals) {
+    if (std::optional<gates::Run> run = search.advance()) return *run;
+    question.note_checked(search.checked());
+  }
+  return CheckedUpTo{search.checked()};
 }
 
 }  // namespace hypersafe::engines

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engines/reachability.hpp"
-#include "gates/invariant.hpp"
+#include "gates/memory_log.hpp"
 
 namespace hypersafe::engines {
 
@@ -37,5 +37,9 @@ class GateSolver : public ReachabilitySolver {
  private:
   void shorten(const GateQuestion& question, gates::Run& run) const;
 };
+
+/// Looks at runs of up to `depth` positions, as far as a graph of a reasonable size holds them. Throws Stopped.
+GateAnswer search_up_to(Depth depth, const GateQuestion& question, const Budget& budget,
+                        std::span<const gates::Memory> memories = {});
 
 }  // namespace hypersafe::engines

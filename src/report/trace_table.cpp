@@ -18,6 +18,7 @@ bool has_value(const Named& named) { return !named.term.is_set() || !named.bits.
 
 /// A circuit's vectors are shown in hex.
 std::string text_of(Evaluator& evaluator, const Named& named) {
+  if (named.is_memory_word) return fmt::format("0x{:x}", static_cast<std::uint64_t>(evaluator(named.term.value).value));
   if (named.bits.empty()) {
     const Outcome outcome = evaluator(named.term.value);
     return outcome.faulted() ? "?" : named.term.type.format(outcome.value, evaluator.context());

@@ -83,12 +83,20 @@ void assign_constrained(Exprs& exprs, Model& model, const std::map<VarId, Secret
 void free_starts(Exprs& exprs, Model& model, const std::vector<bool>& is_secret) {
   const std::map<ExprId, ExprId> invariants = invariants_of(exprs, model);
   const std::vector<bool> is_settled = settled_starts(exprs, model);
+  // A constraint on a copy of a secret narrows the secret.
+  std::vector<bool> shows_secret = is_secret;
+  const auto reads_secret = [&](ExprId root) {
+    const std::vector<VarId> read = variables_read_by(exprs, root, Op::State);
+    return std::any_of(read.begin(), read.end(), [&](VarId id) -> bool { return shows_secret[id]; });
+  };
+  for (const Assignment& assignment : model.initial.assignments) {
+    if (is_single(assignment) && reads_secret(assignment.choices[0].low)) shows_secret[assignment.target] = true;
+  }
   std::erase_if(model.initial.assignments,
                 [&](const Assignment& assignment) -> bool { return is_secret[assignment.target]; });
   std::erase_if(model.initial.constraints, [&](ExprId constraint) {
     const std::vector<VarId> read = variables_read_by(exprs, constraint, Op::State);
-    return !invariants.contains(constraint) &&
-           std::any_of(read.begin(), read.end(), [&](VarId id) -> bool { return is_secret[id]; }) &&
+    return !invariants.contains(constraint) && reads_secret(constraint) &&
            std::all_of(read.begin(), read.end(), [&](VarId id) { return is_secret[id] || is_settled[id]; });
   });
 }

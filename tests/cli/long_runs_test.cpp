@@ -36,7 +36,7 @@ class LongRuns : public ::testing::Test, protected Scratch {
   }
 
   Ran check(Arguments options = {}) const {
-    options.insert(options.begin(), {"check", "m.smv", "s.hq", "--json"});
+    options.insert(options.begin(), {"check", "m.smv", "s.hq", "--json", "--engine", "explicit"});
     return hypersafe(options);
   }
 

@@ -107,14 +107,17 @@ class Reference {
 class Conformance : public ::testing::TestWithParam<std::string> {
  protected:
   /// An engine that starts a solver takes a hundred times as long on problems this small.
-  static unsigned cases() { return seeds(GetParam() == "explicit" ? 1500 : 80); }
+  static unsigned cases() {
+    const bool runs_in_process = GetParam() == "relational" || GetParam() == "bounded";
+    return seeds(GetParam() == "explicit" ? 1500 : runs_in_process ? 200 : 80);
+  }
 
   void expect_conformance(const Case& given, unsigned seed) {
     SCOPED_TRACE(fmt::format("{}{}\ndead ends: {}", given.model, given.spec, static_cast<int>(given.dead_ends)));
     Reference reference(given);
     const std::vector<Gist> allowed = reference.allowed();
     // Without a depth, an engine that cannot prove takes long to give up.
-    const bool is_bounded = seed % 5 == 4 || (GetParam() == "concolic" && seed % 16 != 0);
+    const bool is_bounded = seed % 5 == 4 || ((GetParam() == "concolic" || GetParam() == "bounded") && seed % 16 != 0);
     const std::optional<Gist> gist =
         gist_of(given, GetParam(), is_bounded ? std::optional(2 + seed % 4) : std::nullopt);
     ++asked_;

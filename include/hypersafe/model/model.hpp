@@ -90,6 +90,8 @@ struct Named {
   Interval indices;
   /// Of a circuit's vector, whatever its width. The least significant comes first.
   std::vector<ExprId> bits;
+  /// It is a vector of a circuit too, but one variable holds it.
+  bool is_memory_word = false;
   /// Of a bit that a register of a circuit drives.
   std::optional<VarId> stored_in;
 };

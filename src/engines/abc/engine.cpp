@@ -18,11 +18,8 @@ class AbcSolver final : public GateSolver {
     // Bounded checking finds shallow runs far sooner than a search for a proof does. In company, another engine does
     // it.
     if (depth == kAnyDepth && !workspace.settings.is_alone) return prove(question.aig);
-    GateAnswer answer = search_with_abc(question.aig, depth, workspace.budget);
-    if (const gates::Run* const run = std::get_if<gates::Run>(&answer)) question.note_checked(run->positions - 1);
-    const CheckedUpTo* const checked = std::get_if<CheckedUpTo>(&answer);
-    if (checked != nullptr) question.note_checked(checked->depth);
-    return checked != nullptr && depth == kAnyDepth ? prove(question.aig) : answer;
+    const GateAnswer answer = search_with_abc(depth, question, workspace.budget);
+    return depth == kAnyDepth && std::holds_alternative<CheckedUpTo>(answer) ? prove(question.aig) : answer;
   }
 
   // ABC's own ways to merge latches leave no invariant that could be rechecked.

@@ -42,13 +42,17 @@ GateAnswer complete_with_abc(Proof proof, const gates::MergedCircuit& merged, co
   return proof;
 }
 
-GateAnswer search_with_abc(const gates::Aig& aig, Depth depth, const Budget& budget) {
-  AbcAnswer answer =
-      ask(aig, budget, [&](const Abc& abc) { return depth == kAnyDepth ? abc.search_briefly() : abc.search(depth); });
+GateAnswer search_with_abc(Depth depth, const GateQuestion& question, const Budget& budget) {
+  AbcAnswer answer = ask(question.aig, budget,
+                         [&](const Abc& abc) { return depth == kAnyDepth ? abc.search_briefly() : abc.search(depth); });
+  if (answer.positions != 0)
+    question.note_checked(answer.kind == AbcAnswer::Kind::Reachable ? answer.positions - 1 : answer.positions);
   switch (answer.kind) {
     case AbcAnswer::Kind::Reachable: return gates::Run{answer.positions, std::move(answer.input_bits), true};
     // It has no invariant to show for that.
-    case AbcAnswer::Kind::Unreachable: return CheckedUpTo{depth == kAnyDepth ? 0 : depth};
+    case AbcAnswer::Kind::Unreachable:
+      if (depth != kAnyDepth) question.note_checked(depth);
+      return CheckedUpTo{depth == kAnyDepth ? 0 : depth};
     case AbcAnswer::Kind::Undecided:
       if (depth == kAnyDepth || answer.positions >= depth) return CheckedUpTo{std::min(answer.positions, depth)};
       return failure_in(answer);

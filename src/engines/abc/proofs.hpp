@@ -15,6 +15,6 @@ GateAnswer complete_with_abc(Proof proof, const gates::MergedCircuit& merged, co
 
 /// ABC's `bmc3`: a shortest run of up to `depth` positions or, without one, of a few while that is easy. Throws
 /// Stopped.
-GateAnswer search_with_abc(const gates::Aig& aig, Depth depth, const Budget& budget);
+GateAnswer search_with_abc(Depth depth, const GateQuestion& question, const Budget& budget);
 
 }  // namespace hypersafe::engines

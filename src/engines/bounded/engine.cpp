@@ -1,6 +1,6 @@
 #include "engines/bounded/engine.hpp"
 
-#include "gates/bounded_search.hpp"
+#include "engines/gate_solver.hpp"
 #include "problem/continuation.hpp"
 #include "problem/memory_ports.hpp"
 
@@ -10,7 +10,6 @@ namespace {
 /// Where nothing else would end the search. A run that closes a loop costs far more per step.
 constexpr Depth kDeepestSearch = 1000;
 constexpr Depth kDeepestLoop = 64;
-constexpr std::size_t kMostUnrolledSignals = 20'000'000;
 
 class BoundedSolver final : public GateSolver {
  public:
@@ -84,16 +83,6 @@ class BoundedEngine final : public Engine {
 };
 
 }  // namespace
-
-GateAnswer search_up_to(Depth depth, const GateQuestion& question, const Budget& budget,
-                        std::span<const gates::Memory> memories) {
-  gates::BoundedSearch search(question.aig, budget, memories);
-  while (search.checked() < depth && search.signals() < kMostUnrolledSignals) {
-    if (std::optional<gates::Run> run = search.advance()) return *run;
-    question.note_checked(search.checked());
-  }
-  return CheckedUpTo{search.checked()};
-}
 
 const Engine& bounded_engine() {
   static const BoundedEngine kEngine;

@@ -4,7 +4,6 @@
 
 #include "base/collections.hpp"
 #include "engines/abc/proofs.hpp"
-#include "engines/bounded/engine.hpp"
 #include "gates/induction.hpp"
 
 namespace hypersafe::engines {

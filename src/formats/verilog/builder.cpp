@@ -33,6 +33,7 @@ ExprId Builder::word_state(const std::string& name, unsigned width, std::optiona
   const Type type{Type::Unsigned, width};
   const VarId id = model.declare(
       exprs, {.name = name, .type = type, .domain = Domain(type.word_range()), .span = places.span_of(place)});
+  model.names.at(name).is_memory_word = true;
   connect(id, initial, std::move(next));
   return model.variables[id].now;
 }
