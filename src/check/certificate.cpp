@@ -5,6 +5,7 @@
 #include "engines/explicit/state_set.hpp"
 #include "engines/relational/engine.hpp"
 #include "gates/recheck.hpp"
+#include "gates/witness_circuit.hpp"
 #include "symbolic/composed_circuit.hpp"
 
 namespace hypersafe::check {
@@ -38,10 +39,6 @@ class InvariantSearch {
       throw Error(fmt::format("the product has more than the limit of {} states to list, and no proof was found. {}",
                               kMostListedStates, obstacle_));
     }
-    if (is_listed_) {
-      if (const std::optional<std::string> flaw = gates::flaw_of(*invariant_, aig_, session_.budget))
-        throw std::logic_error("a list of states fails its recheck: " + *flaw);
-    }
     return std::move(*invariant_);
   }
 
@@ -69,8 +66,17 @@ class InvariantSearch {
   }
 
   void list_states(engines::Workspace& workspace) {
-    invariant_ = engines::reachable_states_of(circuit_, aig_.latches.size(), kMostListedStates, workspace);
-    is_listed_ = invariant_.has_value();
+    // The state that is saved for a loop squares the number of states, and is not needed if no prefix completes.
+    std::vector<std::optional<VarId>> focuses{part_.completion()};
+    if (focuses[0]) focuses.emplace_back();
+    for (const std::optional<VarId>& focus : focuses) {
+      std::optional<gates::Invariant> states =
+          engines::reachable_states_of(circuit_, aig_.latches.size(), kMostListedStates, workspace, focus);
+      if (!states) return;
+      if (gates::flaw_of(*states, aig_, session_.budget)) continue;
+      invariant_ = std::move(states);
+      return;
+    }
   }
 
   Session& session_;
@@ -80,7 +86,6 @@ class InvariantSearch {
   symbolic::ModelCircuit circuit_;
   gates::Aig aig_;
   std::optional<gates::Invariant> invariant_;
-  bool is_listed_ = false;
   std::string obstacle_ = "With --timeout, the search for one goes on until then.";
 };
 
@@ -88,16 +93,12 @@ class InvariantSearch {
 
 gates::Aig certificate_for(Session& session, const Problem& problem, const engines::Proof* proof) {
   const Exprs::Watch watch(session.context.exprs, session.budget);
-  std::vector<std::pair<gates::Invariant, std::size_t>> parts;
+  std::vector<gates::ProvedPart> parts;
   gates::Aig circuit = symbolic::composed_circuit(
       session.context.exprs, problem, [&](const symbolic::Composition& part, std::size_t first_latch) {
-        parts.emplace_back(InvariantSearch(session, part).run(proof), first_latch);
+        parts.push_back({InvariantSearch(session, part).run(proof), first_latch});
       });
-  for (const auto& [invariant, first_latch] : parts)
-    circuit.bad = circuit.either(circuit.bad, invariant.add_to(circuit, first_latch) ^ 1);
-  // Each input and latch says which literal of the composed circuit it stands for.
-  for (std::size_t i = 0; i < circuit.names.size(); ++i) circuit.names[i] = fmt::format("= {}", gates::Aig::input(i));
-  return circuit;
+  return gates::witness_circuit(std::move(circuit), parts);
 }
 
 }  // namespace hypersafe::check

@@ -35,8 +35,9 @@ void Aig::evaluate(std::span<Lanes> by_signal) const {
 }
 
 std::string Aig::to_aiger(bool is_ascii) const {
-  std::string text = fmt::format("{} {} {} {} 0 {} 1\n", is_ascii ? "aag" : "aig",
-                                 inputs + latches.size() + gates.size(), inputs, latches.size(), gates.size());
+  std::string text =
+      fmt::format("{} {} {} {} 0 {} 1{}\n", is_ascii ? "aag" : "aig", inputs + latches.size() + gates.size(), inputs,
+                  latches.size(), gates.size(), constraint == kOne ? "" : " 1");
   Literal own = 0;
   for (std::size_t i = 0; i < inputs; ++i) {
     own += 2;
@@ -47,6 +48,7 @@ std::string Aig::to_aiger(bool is_ascii) const {
     text += is_ascii ? fmt::format("{} {}\n", own, next) : fmt::format("{}\n", next);
   }
   text += fmt::format("{}\n", bad);
+  if (constraint != kOne) text += fmt::format("{}\n", constraint);
   for (const auto& [a, b] : gates) {
     own += 2;
     if (is_ascii) {

@@ -30,6 +30,8 @@ struct Aig {
   /// The greater operand comes first.
   std::vector<std::array<Literal, 2>> gates;
   Literal bad = kZero;
+  /// Only the steps in which it holds count. Only a witness circuit has one.
+  Literal constraint = kOne;
   /// Further signals of interest, which no file has.
   std::vector<Literal> probes;
   /// Of the inputs and latches; or empty.

@@ -55,6 +55,8 @@ class Composition {
   /// Each literal of the goal, and what it has become.
   const std::vector<std::pair<ExprId, Total>>& literals() const { return literals_; }
 
+  /// For a continued prefix, the variable that is true once the goal is complete. The target needs that.
+  std::optional<VarId> completion() const { return was_completed_; }
   /// Each later copy of a model is paired with the first.
   std::vector<TwinSignal> twins() const;
 

@@ -3,6 +3,7 @@ import argparse
 import csv
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -42,9 +43,9 @@ def agree(name: str, expected: str, runs: Iterable[Run]) -> None:
 
 class Benchmark:
     def __init__(self, program: Path, folder: Path, families: list[str], chart_file: Path | None,
-                 baseline: Path | None) -> None:
+                 baseline: Path | None, designs: Path | None, by_hand: Path | None) -> None:
         self.program, self.folder, self.families, self.chart_file = program, folder, families, chart_file
-        self.baseline_program = baseline
+        self.baseline_program, self.designs, self.by_hand = baseline, designs, by_hand
 
     def ours(self, name: str, *options: str, size: int | None = None, broken: bool = False, runs: int = 3) -> Run:
         write(self.folder, name, FAMILIES[name](*([size] if size else []), broken=broken))
@@ -155,6 +156,30 @@ class Benchmark:
             row(case["name"], ours.time(), theirs.time(), f"{ratios[-1]:.1f}")
         print(f"\nGeometric mean: {geometric_mean(ratios):.0f}")
 
+    def cores(self) -> None:
+        """Leak questions on real designs, beside a script that builds the miter by hand for Yosys and ABC."""
+        if self.designs is None or self.by_hand is None:
+            print("\ncores: skipped, because --designs or --by-hand is not given")
+            return
+        ratios = []
+        table("question", "verdict", "steps", "hypersafe", "by hand", "times faster", "Yosys alone", "method")
+        for case in corpus_table("rtl")[1]:
+            folder, arguments = self.designs / case["repo"], shlex.split(case["arguments"])
+            ours = tools.hypersafe(self.program, folder, *arguments, runs=1)
+            theirs = tools.by_hand(self.by_hand, folder, arguments)
+            agree(case["name"], case["verdict"], [ours, theirs])
+            result = json.loads(ours.output)["results"][0]
+            steps = str(len(result["traces"]["A"])) if result["traces"] else "-"
+            if case["shortest_length"] != "-" and (steps != case["shortest_length"] or not result["shortest"]):
+                sys.exit(f"{case['name']}: {steps} steps, but the shortest has {case['shortest_length']}")
+            if theirs.seconds > 2:
+                ratios.append(theirs.seconds / ours.seconds)
+            reading = tools.yosys_reading(folder, arguments).time() if case["structural_path"] == "no" else ""
+            row(case["name"], ours.verdict, steps, ours.time(), theirs.time(), f"{theirs.seconds / ours.seconds:.1f}", reading,
+                result["method"])
+        print(f"\nOn the {len(ratios)} rows that take the script over 2 s: geometric mean {geometric_mean(ratios):.1f},"
+              f" least {min(ratios):.1f}")
+
 
 def corpus_table(kind: str) -> tuple[Path, list[dict[str, str]]]:
     folder = Path(os.environ["HYPERSAFE_CORPUS"]).resolve() / kind
@@ -163,19 +188,21 @@ def corpus_table(kind: str) -> tuple[Path, list[dict[str, str]]]:
 
 
 def main() -> None:
-    parts = ["peers", "baseline", "twins", "growth", "extremes", "ranks", "autohyper", "circuits"]
+    parts = ["peers", "baseline", "twins", "growth", "extremes", "ranks", "autohyper", "circuits", "cores"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/hypersafe")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--families", nargs="+", choices=list(FAMILIES), default=list(FAMILIES))
     parser.add_argument("--chart", type=Path, help="write the times of the peers part as SVG")
     parser.add_argument("--baseline", type=lambda path: Path(path).resolve(), help="an earlier build to compare with")
+    parser.add_argument("--designs", type=Path, help="a folder with the repositories of corpus/rtl, as OWNER/NAME")
+    parser.add_argument("--by-hand", type=lambda path: Path(path).resolve(), help="the script miter_by_hand.py")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(arguments.program.resolve(), Path(folder), arguments.families, arguments.chart,
-                              arguments.baseline)
+                              arguments.baseline, arguments.designs, arguments.by_hand)
         for part in arguments.parts:
-            if part in ("autohyper", "circuits") and "HYPERSAFE_CORPUS" not in os.environ:
+            if part in ("autohyper", "circuits", "cores") and "HYPERSAFE_CORPUS" not in os.environ:
                 print(f"\n{part}: skipped, because HYPERSAFE_CORPUS is not set")
             else:
                 getattr(benchmark, part)()

@@ -2,6 +2,7 @@
 import json
 import re
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,6 +71,21 @@ def spin(folder: Path, name: str, limit: float) -> Run:
     run = timed(["./pan", "-w24", "-m100000"], folder, limit)
     if run.seconds < limit and (found := re.search(r"errors: (\d+)", run.output)):
         run.verdict = "holds" if found[1] == "0" else "violated"
+    return run
+
+
+def by_hand(script: Path, folder: Path, arguments: list[str]) -> Run:
+    run = timed([sys.executable, str(script), *arguments], folder, PEER_SECONDS)
+    run.verdict = next((verdict for verdict in ("holds", "violated") if run.output.startswith(verdict)), "stopped")
+    return run
+
+
+def yosys_reading(folder: Path, arguments: list[str]) -> Run:
+    """Up to the cells that any tool starts from."""
+    files = " ".join(word for word in arguments if word.endswith(".v"))
+    script = f"read_verilog -defer {files}; hierarchy -top {arguments[arguments.index('--top') + 1]}; proc -noopt -norom"
+    run = timed(["yosys", "-q", "-p", script], folder, PEER_SECONDS)
+    run.verdict = "read"
     return run
 
 

@@ -184,6 +184,22 @@ TEST_P(Conformance, OnSafetyWithOddRanges) {
   }
 }
 
+TEST_P(Conformance, OnCopiesThatShareInputsAndStarts) {
+  for (unsigned seed = 0; seed < cases() && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const std::string circuit = random_circuit(random, 2, 3, seed % 4 == 0 ? 1 : 0);
+    const auto premise =
+        random.pick<std::string>({"same(l0, l1, l2)[A, B] & G same(i0)[A, B]", "same(l0)[B, A] & G (i0[A] <-> i0[B])",
+                                  "same(l1)[A, B] & G same(i0, l0)[A, B] & !i0[A]"});
+    // The reference does not know how far assumptions must hold under a formula about the past.
+    const std::string conclusion = seed % 4 == 1
+                                       ? "X G (H (!o0[A] | l1[B]) -> same(l2, o1)[A, B])"
+                                       : random.pick<std::string>({"G same(o1)[A, B]", "X X G same(l0, o0)[A, B]"});
+    expect_conformance({circuit, quantified(random, "AB", premise + " -> " + conclusion), "", any_reading(random)},
+                       seed);
+  }
+}
+
 TEST_P(Conformance, OnAnyBody) {
   for (unsigned seed = 0; seed < cases() && !HasFailure(); ++seed) {
     RandomProblems random(seed);

@@ -19,12 +19,15 @@ const std::vector<Interval> kOddRanges{{0, 2},
 /// A model whose inputs are the operands. It stores the result, and what conditions on the result come to.
 class OperatorModel {
  public:
-  OperatorModel(Op op, Interval left, Interval right) : builder(context.exprs) {
+  OperatorModel(Op op, Interval left, Interval right, bool is_right_constant = false) : builder(context.exprs) {
     Exprs& exprs = context.exprs;
     const ExprId a = builder.now(builder.declare("a", Variable::Kind::Input, kInteger, Domain(left)));
     const ExprId b = builder.now(builder.declare("b", Variable::Kind::Input, kInteger, Domain(right)));
     const ExprId flag = builder.input("flag");
-    const ExprId result = exprs.make(op, a, op == Op::Lookup ? exprs.add_table({1, 0, 0, 1, 1, 0}) : b);
+    const ExprId result = exprs.make(op, a,
+                                     op == Op::Lookup    ? exprs.add_table({1, 0, 0, 1, 1, 0})
+                                     : is_right_constant ? exprs.constant(right.low)
+                                                         : b);
     // Where the range of the result is 0..1, these comparisons are simplified to the result itself.
     const ExprId is_one = exprs.equal(result, kTrue);
     const ExprId is_zero = exprs.equal(result, kFalse);
@@ -72,14 +75,27 @@ void for_each_operator_model(const std::function<void(OperatorModel&)>& visit) {
   }
 }
 
+void check_gates(OperatorModel& model) {
+  symbolic::Netlist netlist(model.context.exprs);
+  const symbolic::ModelCircuit circuit(netlist, model.builder.model, {});
+  const gates::Aig aig = netlist.to_aig(circuit.bad(), circuit.probes());
+  for (const auto& [now, next] : model.all_steps()) symbolic::check_step(model.context, circuit, aig, now, next);
+}
+
 TEST(Translation, GatesAgreeWithThePlainEvaluatorOnEveryOperator) {
-  for_each_operator_model([](OperatorModel& model) {
-    symbolic::Netlist netlist(model.context.exprs);
-    const symbolic::ModelCircuit circuit(netlist, model.builder.model, {});
-    const gates::Aig aig = netlist.to_aig(circuit.bad(), circuit.probes());
-    for (const auto& [now, next] : model.all_steps())
-      ASSERT_NO_THROW(symbolic::check_step(model.context, circuit, aig, now, next));
-  });
+  for_each_operator_model([](OperatorModel& model) { ASSERT_NO_THROW(check_gates(model)); });
+}
+
+TEST(Translation, GatesAgreeWithThePlainEvaluatorOnDivisionByAConstant) {
+  for (const Op op : {Op::Divide, Op::Modulo, Op::DivideUnsigned, Op::ModuloUnsigned}) {
+    for (const Interval dividend : {Interval{0, 70}, {-40, 9}, {0, 2}, kOddRanges[6], kOddRanges[7]}) {
+      for (const Value divisor :
+           {Value{0}, Value{1}, Value{-1}, Value{2}, Value{8}, Value{-4}, Value{10}, Value{128}, kLeastValue}) {
+        OperatorModel model(op, dividend, {divisor, divisor}, true);
+        ASSERT_NO_THROW(check_gates(model)) << static_cast<int>(op) << " of " << dividend.low << " by " << divisor;
+      }
+    }
+  }
 }
 
 // An unrolling puts terms in place of variables, and their ranges are often wider than the values that they take.

@@ -51,12 +51,14 @@ gates::Literal is_code_of(gates::Graph& graph, const Domain& domain, std::span<c
 }  // namespace
 
 std::optional<gates::Invariant> reachable_states_of(const symbolic::ModelCircuit& circuit, std::size_t latches,
-                                                    std::size_t most_states, Workspace& workspace) {
+                                                    std::size_t most_states, Workspace& workspace,
+                                                    std::optional<VarId> focus) {
   constexpr std::uint64_t kWorkPerRound = 100'000;
   Exprs& exprs = workspace.context.exprs;
   const Model& model = circuit.model();
   const TotalModel total(exprs, model);
-  const Slice slice(exprs, total, {}, {.cone = false});
+  const std::vector<ExprId> seeds = focus ? std::vector{model.variables[*focus].now} : std::vector<ExprId>();
+  const Slice slice(exprs, total, seeds, {.cone = focus.has_value()});
   explore::Explorer explorer(exprs, slice, {}, false, workspace.workers, workspace.budget);
   explorer.start();
   while (!explorer.is_complete()) {

@@ -6,8 +6,10 @@
 
 namespace hypersafe::engines {
 
-/// The reachable states of a model as an invariant of its circuit; nothing if there are too many. Throws Stopped.
+/// The reachable states of a model as an invariant of its circuit; nothing if there are too many. With a `focus`, it
+/// speaks only of what can influence that variable. Throws Stopped.
 std::optional<gates::Invariant> reachable_states_of(const symbolic::ModelCircuit& circuit, std::size_t latches,
-                                                    std::size_t most_states, Workspace& workspace);
+                                                    std::size_t most_states, Workspace& workspace,
+                                                    std::optional<VarId> focus = {});
 
 }  // namespace hypersafe::engines
