@@ -188,10 +188,10 @@ TEST_P(Conformance, OnCopiesThatShareInputsAndStarts) {
   for (unsigned seed = 0; seed < cases() && !HasFailure(); ++seed) {
     RandomProblems random(seed);
     const std::string circuit = random_circuit(random, 2, 3, seed % 4 == 0 ? 1 : 0);
-    const auto premise =
-        random.pick<std::string>({"same(l0, l1, l2)[A, B] & G same(i0)[A, B]", "same(l0)[B, A] & G (i0[A] <-> i0[B])",
-                                  "same(l1)[A, B] & G same(i0, l0)[A, B] & !i0[A]"});
-    // The reference does not know how far assumptions must hold under a formula about the past.
+    // Under assumptions, the reference knows neither premises on the state nor formulas about the past.
+    const std::string premise = seed % 4 == 2 ? "same(l1)[A, B] & G same(i0, l0)[A, B] & !i0[A]"
+                                              : random.pick<std::string>({"same(l0, l1, l2)[A, B] & G same(i0)[A, B]",
+                                                                          "same(l0)[B, A] & G (i0[A] <-> i0[B])"});
     const std::string conclusion = seed % 4 == 1
                                        ? "X G (H (!o0[A] | l1[B]) -> same(l2, o1)[A, B])"
                                        : random.pick<std::string>({"G same(o1)[A, B]", "X X G same(l0, o0)[A, B]"});

@@ -50,7 +50,10 @@ Evidence find_traces(const Task& task, const Facts& facts, Workspace& workspace)
   const Facts own_facts(exprs, *rewritten.task().problem);
   spec::NormalForm own_form(exprs, rewritten.task().property().body);
   const spec::Goal own_goal = rewritten.goal(own_form);
-  return find_prefix({rewritten.task(), own_facts, workspace}, own_form, own_goal);
+  Evidence evidence = find_prefix({rewritten.task(), own_facts, workspace}, own_form, own_goal);
+  // It has seen the circuits without their assumptions, and so no state in which those cannot hold.
+  evidence.covers_models = false;
+  return evidence;
 }
 
 class ExplicitEngine final : public Engine {
