@@ -6,52 +6,6 @@
 #include "base/collections.hpp"
 
 namespace hypersafe::gates {
-namespace {
-
-constexpr std::size_t kWidestFlagRegister = 8;
-constexpr std::size_t kMostFlags = 192;
-constexpr std::size_t kMostLatchesInTest = 8;
-constexpr std::size_t kFewestReadersOfTest = 4;
-constexpr std::size_t kMostTests = 64;
-constexpr std::size_t kMostLemmas = 100'000;
-
-/// The bits of the narrowest registers, but for those that are constant or stand for another.
-std::vector<Literal> flags_among(std::span<const Register> registers, const Invariant& guesses) {
-  std::vector<Literal> flags;
-  for (std::size_t width = 1; width <= kWidestFlagRegister; ++width) {
-    for (const Register& signal : registers) {
-      for (std::size_t i = 0; signal.latches.size() == width && i < width && flags.size() < kMostFlags; ++i) {
-        const Literal root = guesses.root_of(signal.latches[i]) & ~kOne;
-        if (root != kZero && !contains(flags, root)) flags.push_back(root);
-      }
-    }
-  }
-  return flags;
-}
-
-/// The gates with the most readers among those that read only a few of the first `latches` leaves.
-std::vector<Literal> tests_in(const Graph& graph, std::size_t latches) {
-  std::vector<std::size_t> leaves_read(graph.signals(), kMostLatchesInTest + 1);
-  std::fill_n(leaves_read.begin() + 1, latches, 1);
-  std::vector<std::size_t> readers(graph.signals());
-  for (Literal gate = 2; gate / 2 < graph.signals(); gate += 2) {
-    if (!graph.is_gate(gate)) continue;
-    const auto [a, b] = graph.operands(gate);
-    leaves_read[gate / 2] = std::min(leaves_read[a / 2] + leaves_read[b / 2], kMostLatchesInTest + 1);
-    ++readers[a / 2];
-    ++readers[b / 2];
-  }
-  std::vector<Literal> tests;
-  for (Literal gate = 2; gate / 2 < graph.signals(); gate += 2) {
-    if (graph.is_gate(gate) && leaves_read[gate / 2] <= kMostLatchesInTest && readers[gate / 2] >= kFewestReadersOfTest)
-      tests.push_back(gate);
-  }
-  std::stable_sort(tests.begin(), tests.end(), [&](Literal a, Literal b) { return readers[a / 2] > readers[b / 2]; });
-  tests.resize(std::min(tests.size(), kMostTests));
-  return tests;
-}
-
-}  // namespace
 
 Guesses::Guesses(std::size_t latches)
     : invariant_{.logic = {.inputs = latches}, .merges = std::vector(latches, kZero)} {
@@ -60,36 +14,17 @@ Guesses::Guesses(std::size_t latches)
 
 std::vector<std::size_t> Guesses::conditionally_equal() const {
   std::vector<std::size_t> found;
-  for (std::size_t i = 0; i < registers_.size(); ++i) {
-    if (invariant_.lemmas[i] != kOne) found.push_back(registers_[i]);
+  for (std::size_t i = 0; i < equated_.size(); ++i) {
+    if (const std::optional<std::size_t> index = equated_[i]; index && invariant_.lemmas[i] != kOne)
+      found.push_back(*index);
   }
   sort_unique(found);
   return found;
 }
 
-void Guesses::add_conditional_equalities(const Transition& transition, std::span<const Register> registers) {
-  // The first leaves are numbered as the inputs of the invariant's logic.
-  Graph graph;
-  Image in_logic;
-  append(in_logic.by_signal, graph.leaves(invariant_.merges.size()));
-  transition.add_to(graph, graph.leaves(transition.aig().inputs), invariant_.merges);
-  std::vector<Literal> conditions = flags_among(registers, invariant_);
-  append(conditions, tests_in(graph, invariant_.merges.size()));
-
-  std::vector<Literal> lemmas;
-  for (std::size_t index = 0; index < registers.size() && lemmas.size() < kMostLemmas; ++index) {
-    const Register& signal = registers[index];
-    if (invariant_.equates(signal)) continue;
-    Literal differs = kZero;
-    for (std::size_t i = 0; i < signal.latches.size(); ++i)
-      differs = graph.either(differs, graph.differ(Aig::input(signal.latches[i]), Aig::input(signal.twins[i])));
-    for (const Literal condition : conditions) {
-      for (const Literal guard : {condition, condition ^ 1}) lemmas.push_back(graph.both(guard, differs) ^ 1);
-    }
-    registers_.resize(lemmas.size(), index);
-  }
-  graph.export_to(invariant_.logic, lemmas, in_logic);
-  for (const Literal lemma : lemmas) invariant_.lemmas.push_back(in_logic(lemma));
+void Guesses::add_lemma(Literal lemma, std::optional<std::size_t> equated) {
+  invariant_.lemmas.push_back(lemma);
+  equated_.push_back(equated);
 }
 
 void Guesses::evaluate(std::span<const Lanes> state) {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <optional>
+
 #include "gates/invariant.hpp"
-#include "gates/transition.hpp"
 
 namespace hypersafe::gates {
 
@@ -17,9 +18,10 @@ class Guesses {
   /// The registers, by index, that a lemma that is left equates under some condition.
   std::vector<std::size_t> conditionally_equal() const;
 
-  /// For each register that differs, guesses that it is equal wherever a condition at hand is true, and wherever it is
-  /// false. The conditions are narrow registers such as valid bits, and small tests of the state that steer many gates.
-  void add_conditional_equalities(const Transition& transition, std::span<const Register> registers);
+  /// For the gates of new lemmas.
+  Aig& logic() { return invariant_.logic; }
+  /// `equated` is the register that it equates under a condition, if any.
+  void add_lemma(Literal lemma, std::optional<std::size_t> equated);
 
   /// The runs whose state meets all lemmas.
   Lanes meet_lemmas(std::span<const Lanes> state);
@@ -35,7 +37,7 @@ class Guesses {
 
   Invariant invariant_;
   /// By lemma.
-  std::vector<std::size_t> registers_;
+  std::vector<std::optional<std::size_t>> equated_;
   bool has_seen_state_ = false;
   std::vector<Lanes> values_;
 };

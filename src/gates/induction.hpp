@@ -2,6 +2,7 @@
 
 #include "gates/guesses.hpp"
 #include "gates/simulation.hpp"
+#include "gates/transition.hpp"
 
 namespace hypersafe::gates {
 

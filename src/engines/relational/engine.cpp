@@ -4,6 +4,7 @@
 
 #include "base/collections.hpp"
 #include "engines/abc/proofs.hpp"
+#include "gates/implications.hpp"
 #include "gates/induction.hpp"
 
 namespace hypersafe::engines {
@@ -17,7 +18,7 @@ constexpr std::size_t kNarrowestData = 9;
 /// Tries ever dearer ways to a proof, and random runs before each:
 ///
 /// 1. The latches that random runs show to be constant or equal, as far as that is inductive.
-/// 2. The same, together with equalities that hold under a condition.
+/// 2. The same, together with equalities and values that hold under a condition.
 /// 3. ABC, on a circuit in which the registers that have never differed exist once. It must also prove that they never
 ///    do, which mostly takes facts about one copy only. A run on which one does is a likely start for a leak. Wide
 ///    registers that do differ are at first left open, since a proof seldom needs to know what data they hold.
@@ -35,7 +36,7 @@ class RelationalSearch {
     if (std::optional<gates::Run> run = simulate(kBriefSimulation)) return *run;
     if (std::optional<Proof> proof = prove_by_induction()) return *proof;
     if (std::optional<gates::Run> run = simulate(kLongSimulation)) return *run;
-    sampled_.add_conditional_equalities(transition_, question_.registers);
+    gates::guess_implications(sampled_, transition_, question_.registers, samples_);
     if (std::optional<gates::Run> run = simulate(kBriefSimulation)) return *run;
     if (std::optional<Proof> proof = prove_by_induction()) return *proof;
     if (!has_abc()) return GaveUp{Reason::TooWide, kAbcIsMissing};
@@ -47,7 +48,10 @@ class RelationalSearch {
     workspace_.method = "random simulation";
     // A few runs show all that there is to see of a small circuit.
     effort *= std::min(1.0, static_cast<double>(question_.aig.signals()) / 2000);
-    const auto observe = [&](std::span<const gates::Lanes> state, gates::Lanes runs) { sampled_.observe(state, runs); };
+    const auto observe = [&](std::span<const gates::Lanes> state, gates::Lanes runs) {
+      sampled_.observe(state, runs);
+      samples_.offer(state, runs);
+    };
     return gates::simulate(walk_, question_.aig, effort, budget_, observe, lead);
   }
 
@@ -102,6 +106,7 @@ class RelationalSearch {
   gates::Walk walk_;
   /// No reachable state that was met refutes these.
   gates::Guesses sampled_;
+  gates::Samples samples_;
   /// It is inductive, though it may hold bad states.
   Proof proven_;
 };
