@@ -29,6 +29,7 @@ class InvariantSearch {
         aig_(netlist_.to_aig(circuit_.bad())) {}
 
   gates::Invariant run(const engines::Proof* known) {
+    if (aig_.bad == gates::kZero) return gates::Invariant::of_all_states(aig_.latches.size());
     if (known != nullptr && !gates::flaw_of(known->invariant, aig_, session_.budget)) return known->invariant;
     // A proof makes a far smaller certificate than a list of states.
     attempt(kSecondsForEasyProof, &InvariantSearch::prove);

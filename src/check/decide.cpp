@@ -43,6 +43,7 @@ class Conclusion {
                .if_stuttered = ruling_.if_stuttered,
                .stats = ruling_.answer.stats};
     if (const auto* const proved = ruling_.answer.as<engines::Proved>()) result_.proof = proved->proof;
+    result_.is_rechecked = result_.proof && !result_.proof->invariant.merges.empty();
     if (const Witness* const witness = ruling_.witness()) {
       explain(*witness);
     } else if (!result_.reason && !property_.alternates()) {

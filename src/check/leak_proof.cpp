@@ -65,6 +65,8 @@ LeakProof explain_proof(Session& session, const Problem& problem, const engines:
     own.has_reached_bit_that_does_not_matter |= is_reached[id] && !matters[id];
   }
 
+  std::stable_partition(registers.begin(), registers.end(), [](const RegisterFacts& own) { return own.matters; });
+
   const engines::Proof none;
   const engines::Proof& shown = proof != nullptr ? *proof : none;
   const std::set<std::string> equal(shown.equal.begin(), shown.equal.end());

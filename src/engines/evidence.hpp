@@ -20,6 +20,7 @@ struct Found {
 
 /// Why a circuit reaches no bad state.
 struct Proof {
+  /// It has no latches if the target is simply false, and no circuit was built.
   gates::Invariant invariant;
   /// The signals that it shows to be equal in the copies of a model: always, and under some condition.
   std::vector<std::string> equal;

@@ -48,6 +48,11 @@ std::vector<gates::TwinInputs> twin_inputs_of(const Reachability& question, cons
 }  // namespace
 
 Outcome GateSolver::solve(const Reachability& question) {
+  if (question.target.in_state == kFalse && question.target.in_step == kFalse && question.depth == kAnyDepth &&
+      is_complete()) {
+    workspace.method = "structure: no wire leads from what may differ to what is compared";
+    return Proved{std::make_shared<Proof>()};
+  }
   symbolic::Netlist netlist(workspace.context.exprs);
   const symbolic::ModelCircuit circuit(netlist, question.model, question.target);
   const GateQuestion as_gates{question, netlist.to_aig(circuit.bad(), circuit.probes()),

@@ -20,6 +20,7 @@ class Formulas final : CaDiCaL::Terminator {
   }
 
   int any() {
+    if (operands_.size() % kVariablesPerCheck == 0) budget_.check();
     operands_.push_back({0, 0});
     return static_cast<int>(operands_.size()) - 1;
   }
@@ -50,6 +51,8 @@ class Formulas final : CaDiCaL::Terminator {
   }
 
  private:
+  static constexpr std::size_t kVariablesPerCheck = 4096;
+
   bool terminate() override {
     if (!stop_) stop_ = stop_of([this] { budget_.check(); });
     return stop_.has_value();

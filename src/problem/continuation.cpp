@@ -31,7 +31,7 @@ bool path_goes_on(const Task& task, const Facts& facts, std::size_t trace, const
 
 bool prefix_goes_on(const Exprs& exprs, const Task& task, const Facts& facts, const spec::Goal& goal,
                     const IsKnownLive& is_known_live) {
-  if (task.property().kind == Property::Kind::Invariant) return true;
+  if (task.property().kind == Property::Kind::Invariant || task.ends_with_prefix) return true;
   const std::size_t traces = task.alternates() ? task.property().outer_block() : task.problem->models.size();
   for (std::size_t trace = 0; trace < traces; ++trace) {
     const Model& model = *task.problem->models[trace];

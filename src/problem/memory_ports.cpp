@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/collections.hpp"
+#include "problem/continuation.hpp"
 #include "problem/equalities.hpp"
 
 namespace hypersafe {
@@ -41,11 +42,43 @@ std::vector<std::string> digits_at_start(const Model& model, const MemoryArray& 
   return has_constant ? words : std::vector<std::string>();
 }
 
+/// A loop would have to compare the memories, and a step that stutters would have to keep them.
+bool needs_only_a_prefix(Exprs& exprs, const Task& task, const Facts& facts) {
+  if (task.question != Task::Question::Traces || task.stuttering != Stuttering::None) return false;
+  spec::NormalForm form(exprs, task.property().body);
+  const spec::Goal goal = spec::goal_of(form, task.sought);
+  return !task.needs_lasso(goal) && prefix_goes_on(exprs, task, facts, goal);
+}
+
+ExprId traces_agree(Exprs& exprs, std::span<const ExprId> signals, std::size_t first, std::size_t second) {
+  const std::vector<ExprId> left = exprs.on_trace(signals, static_cast<unsigned>(first));
+  const std::vector<ExprId> right = exprs.on_trace(signals, static_cast<unsigned>(second));
+  ExprId all = kTrue;
+  for (std::size_t i = 0; i < signals.size(); ++i) all = exprs.both(all, exprs.equal(left[i], right[i]));
+  return all;
+}
+
+/// What a port writes, and 0 where it is not enabled.
+std::vector<ExprId> effects_of(Exprs& exprs, std::span<const MemoryPorts::Write> writes) {
+  std::vector<ExprId> effects;
+  for (const MemoryPorts::Write& write : writes) {
+    ExprId is_enabled = kFalse;
+    for (std::size_t bit = 0; bit < write.data.size(); ++bit) {
+      effects.insert(effects.end(), {write.enables[bit], exprs.both(write.enables[bit], write.data[bit])});
+      is_enabled = exprs.either(is_enabled, write.enables[bit]);
+    }
+    for (const ExprId bit : write.address) effects.push_back(exprs.both(is_enabled, bit));
+  }
+  return effects;
+}
+
 }  // namespace
 
-std::unique_ptr<MemoriesAsPorts> MemoriesAsPorts::of(Exprs& exprs, const Task& source) {
+std::unique_ptr<MemoriesAsPorts> MemoriesAsPorts::of(Exprs& exprs, const Task& source, const Facts& facts) {
   const std::vector<const Model*>& models = source.problem->models;
-  if (models[0]->memories.empty() || std::set(models.begin(), models.end()).size() != 1) return nullptr;
+  if (models[0]->memories.empty() || std::set(models.begin(), models.end()).size() != 1 ||
+      !needs_only_a_prefix(exprs, source, facts))
+    return nullptr;
   std::vector<const MemoryArray*> arrays;
   const std::vector<bool> cone = cone_of(exprs, *source.problem);
   for (const MemoryArray& array : models[0]->memories) {
@@ -91,6 +124,9 @@ void MemoriesAsPorts::take_out_start_premises(Exprs& exprs) {
   for (const Assignment& assignment : source_.initial.assignments) is_open[assignment.target] = false;
   for (VarId id = 0; id < owners_.size(); ++id) {
     if (const std::optional<std::size_t> owner = owners_[id]; owner && is_open[id]) ++open_variables[*owner];
+  }
+  for (std::size_t index = 0; index < memories_.size(); ++index) {
+    if (open_variables[index] == 0) memories_[index].starts_like.assign(problem_.models.size(), 0);
   }
   for (const spec::Signed& part : task_.sought) {
     Formula::Node& node = problem_.property.body.nodes[part.node];
@@ -148,6 +184,31 @@ void MemoriesAsPorts::replace_reads(Exprs& exprs) {
   });
   for (Memory& memory : memories_) {
     for (const ExprId* signal : memory.ports.signals()) model_.probes.push_back(*signal);
+  }
+}
+
+void MemoriesAsPorts::leave_reads_open(Exprs& exprs) {
+  model_.probes.clear();
+  task_.ends_with_prefix = true;
+  task_.wants_shortest = false;
+  Formula& body = problem_.property.body;
+  const auto add = [&](Connective connective, std::vector<std::uint32_t> operands, ExprId atom = kNoExpr) {
+    return body.add({connective, std::move(operands), atom, {}, {}});
+  };
+  for (const Memory& memory : memories_) {
+    for (std::size_t trace = 0; trace < memory.starts_like.size(); ++trace) {
+      const std::size_t first = memory.starts_like[trace];
+      if (first == trace) continue;
+      ExprId answer_alike = kTrue;
+      for (const MemoryPorts::Read& read : memory.ports.reads) {
+        const ExprId differ = exprs.negate(traces_agree(exprs, read.address, first, trace));
+        answer_alike = exprs.both(answer_alike, exprs.either(differ, traces_agree(exprs, read.data, first, trace)));
+      }
+      const ExprId write_alike = traces_agree(exprs, effects_of(exprs, memory.ports.writes), first, trace);
+      const std::uint32_t history = add(Connective::Historically, {add(Connective::Atom, {}, write_alike)});
+      const std::uint32_t rule = add(Connective::Implies, {history, add(Connective::Atom, {}, answer_alike)});
+      task_.sought.push_back({add(Connective::Always, {rule}), true});
+    }
   }
 }
 

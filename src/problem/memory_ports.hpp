@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hypersafe/witness/witness.hpp"
+#include "problem/facts.hpp"
 #include "problem/task.hpp"
 
 namespace hypersafe {
@@ -18,12 +19,16 @@ class MemoriesAsPorts {
     std::vector<std::string> initial;
   };
 
-  /// Null unless all traces range over one model, and the formula reads a large memory of it only through the ports
-  /// or to equate its start.
-  static std::unique_ptr<MemoriesAsPorts> of(Exprs& exprs, const Task& source);
+  /// Null unless a prefix answers the task, all traces range over one model, and the formula reads a large memory of it
+  /// only through the ports or to equate its start.
+  static std::unique_ptr<MemoriesAsPorts> of(Exprs& exprs, const Task& source, const Facts& facts);
 
   const Task& task() const { return task_; }
   const std::vector<Memory>& memories() const { return memories_; }
+
+  /// For any solver: the reads are arbitrary, but memories that start alike and are written alike answer alike. If no
+  /// traces answer this task then, none answer its source.
+  void leave_reads_open(Exprs& exprs);
 
   /// Makes traces of this task traces of its source. A word starts with what is first read of it.
   void restore(const Context& context, Witness& witness) const;

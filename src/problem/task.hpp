@@ -33,6 +33,8 @@ struct Task {
   bool is_fair = true;
   /// A prefix need not go on within a circuit's assumptions.
   bool assumptions_end_with_prefix = false;
+  /// A prefix need not go on at all. That is for a task that only serves to prove another.
+  bool ends_with_prefix = false;
   /// False if it only matters whether there are such traces.
   bool wants_witness = true;
   /// False if a witness is not worth any time to shorten it.

@@ -140,7 +140,7 @@ Json json_of(const Context& context, const Checked& checked) {
             {"formula", checked.problem->property.span.text()},
             {"vacuous", or_null(result.is_vacuous)}};
   if (result.witness) add_witness(context, checked, *result.witness, json);
-  if (!result.reason && !result.witness) json["proof"] = {{"rechecked", result.proof != nullptr}};
+  if (!result.reason && !result.witness) json["proof"] = {{"rechecked", result.is_rechecked}};
   if (result.leak_proof) {
     for (const report::RegisterList& list : report::lists_of(*result.leak_proof)) json["proof"][list.key] = *list.names;
   }

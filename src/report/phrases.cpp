@@ -187,7 +187,7 @@ std::vector<std::string> findings_of(const Checked& checked) {
     const char* const outcome = result.verdict == Verdict::Holds ? "Proved" : "No such traces exist. Shown";
     const std::string size = result.stats.states == 0 ? "" : ": " + counted(result.stats.states, "state");
     findings.push_back(fmt::format("{} by {}{}.", outcome, result.method, size));
-    if (result.proof) findings.back() += " Independent code has rechecked the invariant.";
+    if (result.is_rechecked) findings.back() += " Independent code has rechecked the invariant.";
   }
   if (const std::optional<bool> made = result.stats.made_concrete; made && (*made || result.reason)) {
     findings.emplace_back(*made ? "The solver gave up on a term, which was given a concrete value."

@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
+#include <unordered_set>
+
 #include "base/collections.hpp"
 #include "formats/circuit/signals.hpp"
 #include "formats/smv/tokens.hpp"
 #include "hypersafe/spec/noninterference.hpp"
 #include "model/freedom.hpp"
+#include "spec/secret_memory.hpp"
 #include "spec/secret_parts.hpp"
 #include "spec/secret_state.hpp"
 #include "spec/secret_views.hpp"
@@ -53,6 +56,7 @@ class SecretMaker {
   void finish() {
     view_registers();
     apply_views(exprs_, model_, views_);
+    free_memories();
     std::vector<bool> is_secret(model_.variables.size());
     for (const VarId id : wholes_) is_secret[id] = true;
     for (auto& [id, state] : states_)
@@ -137,6 +141,37 @@ class SecretMaker {
       view.layers.push_back({is_overridden.at(model_.signal_of(id)), *state.free});
     }
     for (const VarId id : whole_wires_) views_.erase(id);
+  }
+
+  /// A memory that is secret in any other way is no plain array any more.
+  void free_memories() {
+    std::vector<MemoryArray> plain;
+    for (MemoryArray& memory : std::exchange(model_.memories, {})) {
+      const auto count_in = [&](const auto& secrets) {
+        return std::count_if(memory.words.begin(), memory.words.end(),
+                             [&](const std::vector<VarId>& word) { return secrets.contains(word[0]); });
+      };
+      const std::ptrdiff_t secret_words = count_in(states_);
+      if (count_in(views_) != 0 || (secret_words != 0 && secret_words != std::ssize(memory.words))) continue;
+      if (secret_words != 0) free_memory(memory);
+      plain.push_back(std::move(memory));
+    }
+    model_.memories = std::move(plain);
+  }
+
+  void free_memory(MemoryArray& memory) {
+    const std::vector<VarId> inputs = free_writes(exprs_, model_, memory);
+    std::unordered_set<ExprId> words;
+    for (const std::vector<VarId>& word : memory.words) {
+      states_.erase(word[0]);
+      words.insert(model_.variables[word[0]].now);
+    }
+    const std::vector<ExprId> outer_bits = read_outer_words(exprs_, model_, memory);
+    for (Secret& secret : model_.secrets) {
+      if (std::erase_if(secret.values, [&](ExprId value) { return words.contains(value); }) == 0) continue;
+      append(secret.variables, inputs);
+      append(secret.values, outer_bits);
+    }
   }
 
   /// So that reports can show it under the name that it was given.

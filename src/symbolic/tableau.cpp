@@ -99,7 +99,8 @@ void Tableau::pass_on_until(spec::NnfId id, Demand demand) {
   enforce(is_owed, form_[id].operands[0]);
   owe(id, is_owed);
   fairness_.push_back({kTrue, exprs_.negate(is_owed)});
-  if (!demand.is_certain) return;
+  // A run to a fault need not meet the goal.
+  if (!demand.is_certain || options_.trusts_faults) return;
 
   // The rest follows from the above, but a solver would need an invariant to see it.
   const VarId was_met = add_bit(0);

@@ -118,15 +118,20 @@ TEST_F(LeakEngines, AMemoryAsItsPortsGivesTheAnswersOfAMemoryAsItsBits) {
     const std::string expected = asked.outcome("abc", kDepth);
     EXPECT_EQ(asked.outcome("bounded", kDepth), expected);
     outcomes.insert(expected);
+    // A proof that leaves the reads open must not hide a leak.
+    if (expected.starts_with("violated")) {
+      EXPECT_EQ(asked.outcome("relational"), expected);
+    }
   }
   EXPECT_GE(outcomes.size(), 2);
 }
 
 TEST_F(LeakEngines, AMemoryOfWholeWordsGivesTheAnswersOfOneOfBits) {
-  const LeakQuestion question{.secrets = {"key"}, .observed = {"out"}};
   unsigned compared = 0;
   for (unsigned seed = 0; seed < seeds(12) + 2 && !HasFailure(); ++seed) {
     RandomProblems random(100 + seed);
+    const LeakQuestion question{.secrets = {seed % 3 == 0 ? "m" : "key"},
+                                .observed = {seed % 3 == 0 ? "out if t = 2" : "out"}};
     std::string text = memory_design(random);
     text.replace(text.find(':', text.find(" m [")) + 1, 3, "599");
     SCOPED_TRACE(text);

@@ -51,8 +51,10 @@ struct Result {
   /// With alternation, whether independent code confirmed that no inner traces answer the witness.
   bool inner_rechecked = false;
 
-  /// Set if the verdict rests on an inductive invariant, which has been rechecked.
+  /// Set if the verdict rests on a symbolic proof.
   std::shared_ptr<const engines::Proof> proof;
+  /// That proof has an inductive invariant, which independent code has rechecked.
+  bool is_rechecked = false;
   std::optional<LeakProof> leak_proof;
 
   /// The nodes of the formula that are its premises.

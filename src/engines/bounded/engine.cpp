@@ -1,7 +1,6 @@
 #include "engines/bounded/engine.hpp"
 
 #include "engines/gate_solver.hpp"
-#include "problem/continuation.hpp"
 #include "problem/memory_ports.hpp"
 
 namespace hypersafe::engines {
@@ -49,14 +48,6 @@ class BoundedSolver final : public GateSolver {
   const MemoriesAsPorts* rewritten_;
 };
 
-/// A loop would have to compare the memories, and a step that stutters would have to keep them.
-bool needs_only_a_prefix(Exprs& exprs, const Task& task, const Facts& facts) {
-  if (task.question != Task::Question::Traces || task.stuttering != Stuttering::None) return false;
-  spec::NormalForm form(exprs, task.property().body);
-  const spec::Goal goal = spec::goal_of(form, task.sought);
-  return !task.needs_lasso(goal) && prefix_goes_on(exprs, task, facts, goal);
-}
-
 class BoundedEngine final : public Engine {
  public:
   std::string name() const override { return "bounded"; }
@@ -70,8 +61,7 @@ class BoundedEngine final : public Engine {
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
     workspace.method = "bounded model checking";
     Exprs& exprs = workspace.context.exprs;
-    const std::unique_ptr<MemoriesAsPorts> rewritten =
-        needs_only_a_prefix(exprs, task, facts) ? MemoriesAsPorts::of(exprs, task) : nullptr;
+    const std::unique_ptr<MemoriesAsPorts> rewritten = MemoriesAsPorts::of(exprs, task, facts);
     BoundedSolver solver(workspace, rewritten.get());
     if (!rewritten) return {answer_by_reachability(task, facts, workspace, solver)};
     const Facts own_facts(exprs, rewritten->task().problem->models);

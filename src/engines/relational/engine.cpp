@@ -6,6 +6,7 @@
 #include "engines/abc/proofs.hpp"
 #include "gates/implications.hpp"
 #include "gates/induction.hpp"
+#include "problem/memory_ports.hpp"
 
 namespace hypersafe::engines {
 namespace {
@@ -123,11 +124,23 @@ class RelationalSolver final : public GateSolver {
       workspace.method = "bounded model checking";
       return search_up_to(question.source.depth, question, workspace.budget);
     }
-    if (question.aig.bad != gates::kZero) return RelationalSearch(question, workspace).run();
-    workspace.method = "structure: no wire leads from what may differ to what is compared";
-    return Proof{gates::Invariant::of_all_states(question.aig.latches.size())};
+    return RelationalSearch(question, workspace).run();
   }
 };
+
+/// A proof seldom depends on what a large memory holds, so it is first sought without the words.
+Outcome answer_without_memories_first(const Task& task, const Facts& facts, Workspace& workspace,
+                                      RelationalSolver& solver) {
+  Exprs& exprs = workspace.context.exprs;
+  const bool may_abstract = task.depth == kAnyDepth;
+  if (const auto abstracted = may_abstract ? MemoriesAsPorts::of(exprs, task, facts) : nullptr) {
+    abstracted->leave_reads_open(exprs);
+    const Facts own_facts(exprs, abstracted->task().problem->models);
+    Outcome outcome = answer_by_reachability(abstracted->task(), own_facts, workspace, solver);
+    if (std::holds_alternative<Proved>(outcome)) return outcome;
+  }
+  return answer_by_reachability(task, facts, workspace, solver);
+}
 
 /// Whether the bodies differ only in premises `G p`, of which the other body keeps some conjuncts.
 bool drops_only_premises(Exprs& exprs, const Task& task, const Formula& other) {
@@ -159,7 +172,7 @@ std::optional<Proved> prove_for_any_undefined(const Task& task, const Facts& fac
   Task stricter = task;
   stricter.problem = &problem;
   stricter.wants_shortest = false;
-  const Outcome outcome = answer_by_reachability(stricter, facts, workspace, solver);
+  const Outcome outcome = answer_without_memories_first(stricter, facts, workspace, solver);
   const Proved* const proved = std::get_if<Proved>(&outcome);
   if (proved == nullptr) return {};
   const auto proof = std::make_shared<Proof>(*proved->proof);
@@ -181,7 +194,7 @@ class RelationalEngine final : public Engine {
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
     RelationalSolver solver(workspace);
     if (std::optional<Proved> proved = prove_for_any_undefined(task, facts, workspace, solver)) return {*proved};
-    return {answer_by_reachability(task, facts, workspace, solver)};
+    return {answer_without_memories_first(task, facts, workspace, solver)};
   }
 };
 

@@ -71,12 +71,11 @@ std::vector<Signal> Memories::initial_words(const Memory& memory) const {
   return words;
 }
 
-bool Memories::is_cut(const Memory& memory) const {
-  const auto names_part = [&](const SecretName& secret) { return secret.name.starts_with(memory.name + '['); };
+bool Memories::has_secret_part(const Memory& memory) const {
   const std::vector<SecretName>& secrets = builder_.design.secrets;
-  return builder_.cuts(memory.name, true) || std::any_of(secrets.begin(), secrets.end(), [&](const SecretName& secret) {
-           return secret.name == memory.name || names_part(secret);
-         });
+  return std::any_of(secrets.begin(), secrets.end(), [&](const SecretName& secret) {
+    return (secret.name == memory.name && secret.indices) || secret.name.starts_with(memory.name + '[');
+  });
 }
 
 void Memories::declare(Store& store) {
@@ -89,10 +88,10 @@ void Memories::declare(Store& store) {
     const std::ptrdiff_t undefined = std::count(word.begin(), word.end(), kUndefined);
     return undefined != 0 && undefined != std::ssize(word);
   };
-  store.has_cut = is_cut(memory);
   store.has_whole_words = memory.size * memory.width > kMostSeparateBits && memory.size >= kFewestWordsOfArray &&
-                          memory.width > 1 && memory.width <= 64 && !memory.writes.empty() && !store.has_cut &&
-                          !clocks_.are_sampled() && std::none_of(initial.begin(), initial.end(), is_partly_defined);
+                          memory.width > 1 && memory.width <= 64 && !memory.writes.empty() &&
+                          !has_secret_part(memory) && !clocks_.are_sampled() &&
+                          std::none_of(initial.begin(), initial.end(), is_partly_defined);
   store.has_whole_words ? declare_words(store, initial) : declare_bits(store, initial);
 }
 
@@ -136,6 +135,7 @@ void Memories::declare_bits(Store& store, const std::vector<Signal>& initial) {
       });
       store.stored[word][bit] = leaf;
       if (!is_secret) continue;
+      store.has_cut = true;
       store.cut[word][bit] = builder_.cut(
           name, [this, &store, word, bit] { return driven(store, word, bit); }, [leaf] { return leaf; });
     }
@@ -207,13 +207,7 @@ const std::vector<Word>& Memories::shown(Store& store) {
 }
 
 Word Memories::bits_of(const Store& store, const Word& word) {
-  if (!store.has_whole_words) return word;
-  Word bits;
-  for (std::size_t bit = 0; bit < store.memory->width; ++bit) {
-    const ExprId shifted = exprs_.make(Op::ShiftRight, word[0], exprs_.constant(static_cast<Value>(bit)));
-    bits.push_back(exprs_.make(Op::BitAnd, shifted, kTrue));
-  }
-  return bits;
+  return store.has_whole_words ? builder_.words.bits_of(word[0], store.memory->width) : word;
 }
 
 std::pair<Word, ExprId> Memories::offset_of(const Memory& memory, const Word& address) {
@@ -237,7 +231,7 @@ ExprId Memories::read(const Cell& port, std::size_t index) {
 void Memories::name_words() {
   for (Store& store : stores_) {
     const Memory& memory = *store.memory;
-    if (store.has_whole_words && !relevance_.is_wanted(memory.name)) continue;
+    if (store.has_whole_words && !relevance_.wants_bits_of(memory)) continue;
     for (std::size_t word = 0; word < memory.size; ++word) {
       const Word bits = bits_of(store, shown(store)[word]);
       for (std::size_t bit = 0; bit < bits.size(); ++bit)

@@ -42,7 +42,7 @@ class Memories {
     std::vector<MemoryPorts::Read> reads;
   };
 
-  bool is_cut(const Memory& memory) const;
+  bool has_secret_part(const Memory& memory) const;
   void declare(Store& store);
   void declare_bits(Store& store, const std::vector<Signal>& initial);
   void declare_words(Store& store, const std::vector<Signal>& initial);

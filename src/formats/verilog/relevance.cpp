@@ -1,10 +1,15 @@
 #include "formats/verilog/relevance.hpp"
 
+#include <boost/regex.hpp>
+
 #include "base/collections.hpp"
 #include "formats/scanner.hpp"
 
 namespace hypersafe {
 namespace {
+
+/// Among the wanted names, it says that the spec has something like `mem[5][3]`.
+constexpr const char* kBitsOfWords = "][";
 
 /// The runs of letters, digits and `_`, each with the dot that follows it, if any.
 std::vector<std::string> words_in(std::string_view text) {
@@ -22,6 +27,8 @@ std::vector<std::string> words_in(std::string_view text) {
 void VerilogDesign::want_names_in(std::string_view spec) {
   std::set<std::string>& names = wanted_names ? *wanted_names : wanted_names.emplace();
   for (std::string& word : words_in(spec)) names.insert(std::move(word));
+  static const boost::regex kSecondIndex(R"(\]\s*\[\s*[^A-Za-z\s])");
+  if (boost::regex_search(spec.begin(), spec.end(), kSecondIndex)) names.insert(kBitsOfWords);
 }
 
 namespace verilog {
@@ -55,6 +62,10 @@ bool Relevance::is_wanted(const std::string& name) const {
     if (!design_.wanted_names->contains(word)) return false;
   }
   return true;
+}
+
+bool Relevance::wants_bits_of(const Memory& memory) const {
+  return !design_.wanted_names || (is_wanted(memory.name) && design_.wanted_names->contains(kBitsOfWords));
 }
 
 bool Relevance::has(const Wire& wire) const {

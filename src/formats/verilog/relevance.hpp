@@ -17,10 +17,12 @@ class Relevance {
   bool has(const Wire& wire) const;
   bool has(const Cell& cell) const { return is_whole_ || cells_.contains(&cell); }
   bool has(const Memory& memory) const { return is_whole_ || memories_.contains(&memory); }
-  /// Whether the spec may speak of this signal, or of an instance that holds it.
-  bool is_wanted(const std::string& name) const;
+  /// Whether the spec may name single bits of its words.
+  bool wants_bits_of(const Memory& memory) const;
 
  private:
+  /// Whether the spec may speak of this signal, or of an instance that holds it.
+  bool is_wanted(const std::string& name) const;
   void add(const Cell& cell);
   void add(const Memory& memory);
   void add_cone();

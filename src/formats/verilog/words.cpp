@@ -41,6 +41,15 @@ ExprId Words::less(const Word& a, const Word& b, bool is_signed) {
   return is_less;
 }
 
+Word Words::bits_of(ExprId number, std::size_t width) {
+  Word bits;
+  for (std::size_t bit = 0; bit < width; ++bit) {
+    const ExprId shifted = exprs_.make(Op::ShiftRight, number, exprs_.constant(static_cast<Value>(bit)));
+    bits.push_back(exprs_.make(Op::BitAnd, shifted, kTrue));
+  }
+  return bits;
+}
+
 Word Words::inverted(Word a) {
   for (ExprId& bit : a) bit = exprs_.negate(bit);
   return a;

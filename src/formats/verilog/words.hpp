@@ -22,6 +22,7 @@ class Words {
   ExprId equal(const Word& a, const Word& b);
   ExprId less(const Word& a, const Word& b, bool is_signed);
 
+  Word bits_of(ExprId number, std::size_t width);
   Word inverted(Word a);
   Word select(ExprId condition, const Word& then, Word otherwise);
   Word add(Word a, const Word& b, ExprId carry = kFalse);
