@@ -195,8 +195,9 @@ TEST_P(Conformance, OnCopiesThatShareInputsAndStarts) {
     const std::string conclusion = seed % 4 == 1
                                        ? "X G (H (!o0[A] | l1[B]) -> same(l2, o1)[A, B])"
                                        : random.pick<std::string>({"G same(o1)[A, B]", "X X G same(l0, o0)[A, B]"});
-    expect_conformance({circuit, quantified(random, "AB", premise + " -> " + conclusion), "", any_reading(random)},
-                       seed);
+    expect_conformance(
+        {circuit, quantified(random, "AB", fmt::format("{} -> {}", premise, conclusion)), "", any_reading(random)},
+        seed);
   }
 }
 
