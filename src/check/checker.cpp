@@ -34,7 +34,10 @@ Checker::Checker(Context& context, Options options, const Budget& budget)
 Checker::~Checker() = default;
 
 Result Checker::check(const Problem& problem) {
-  if (problem.property.kind == Property::Kind::Other) return {.reason = Reason::Unsupported};
+  if (problem.property.kind == Property::Kind::Other) {
+    const std::string& why = problem.property.why_unchecked;
+    return {.reason = Reason::Unsupported, .notes = why.empty() ? std::vector<std::string>() : std::vector{why}};
+  }
   const auto started = std::chrono::steady_clock::now();
   Result result;
   if (const std::optional<StopCause> cause = stop_of([&] { result = check::decide_leak(*shared_, problem); }))

@@ -94,14 +94,14 @@ class Conclusion {
   void shorten(Witness& witness) {
     Task shorter = ruling_.search;
     shorter.checkpoint.clear();
-    shorter.depth = witness.prefix.value() - 1;
-    const Answer answer = portfolio_.solve(shorter, terms_for_shortening(shorter));
-    if (const auto* const found = answer.as<engines::Found>()) {
+    while (!result_.is_shortest) {
+      shorter.depth = witness.prefix.value() - 1;
+      const Answer answer = portfolio_.solve(shorter, terms_for_shortening(shorter));
+      const auto* const found = answer.as<engines::Found>();
+      result_.is_shortest = found != nullptr ? found->is_shortest : answer.as<engines::GaveUp>() == nullptr;
+      if (found == nullptr) return;
       witness = found->witness.value();
       result_.method = answer.method;
-      result_.is_shortest = found->is_shortest;
-    } else {
-      result_.is_shortest = answer.as<engines::GaveUp>() == nullptr;
     }
   }
 
@@ -112,7 +112,7 @@ class Conclusion {
     const auto is_first = [&](const Model* model) { return model == problem_.models[0]; };
     const bool compares_copies =
         witness.traces.size() > 1 && std::all_of(problem_.models.begin(), problem_.models.end(), is_first);
-    if (compares_copies && !property_.alternates() && property_.quantifiers[0].universal) {
+    if (compares_copies && !property_.skips_steps() && !property_.alternates() && property_.quantifiers[0].universal) {
       stop_of([&] {
         Witness aligned = witness;
         Cause cause = reduce_to_cause(session_, search, result_.stats, aligned);
@@ -141,7 +141,8 @@ class Conclusion {
       assumptions = spec::assumptions_of(form);
     }
     for (const spec::Signed& assumption : assumptions) {
-      if (assumption.positive && !property_.alternates()) result_.premises.push_back(assumption.node);
+      const bool is_written = property_.body.nodes[assumption.node].span.begin != property_.span.begin;
+      if (assumption.positive && is_written && !property_.alternates()) result_.premises.push_back(assumption.node);
     }
     if (result_.verdict == Verdict::Unknown) return;
     if (result_.verdict == Verdict::Violated || assumptions.empty()) {

@@ -108,7 +108,7 @@ Pending<Ruling> Judge::rule_on(const Task& search) {
 
 /// A symbolic search steps round faults, and may go on for ever past a shallow one.
 Pending<Ruling> Judge::watch_for_faults(const Task& search) {
-  if (!portfolio_.is_slow() || search.alternates()) return {};
+  if (!portfolio_.is_slow() || search.alternates() || search.property().skips_steps()) return {};
   const Pending<Finding<Fault>> fault = follow_ups_.first_fault(search, search.depth, 0, {.is_background = true});
   if (!fault || !fault->found || fault->obstacle) return {};
   return weigh_fault(search, *fault->found);
@@ -128,6 +128,8 @@ Ruling Judge::ruling_of(const Task& search, const Answer& answer) const {
 
 /// A fault that takes no more steps than this may come before the answer. "Holds" needs that there is none at all.
 Depth Judge::depth_to_clear(const Answer& answer) const {
+  // Positions and steps cannot be compared, so any fault comes first.
+  if (problem_.property.skips_steps() && answer.as<GaveUp>() == nullptr) return kAnyDepth;
   if (const FaultMet* const fault = answer.as<FaultMet>()) return std::max<Depth>(fault->steps, 1);
   if (const CheckedUpTo* const checked = answer.as<CheckedUpTo>()) return checked->depth;
   if (const GaveUp* const gave_up = answer.as<GaveUp>()) return cause_of(gave_up->reason) ? 0 : answer.stats.depth;
@@ -160,7 +162,8 @@ Pending<Ruling> Judge::weigh(const Task& search, const Answer& answer) {
 
 /// Only a counterexample of fewer steps comes before a fault.
 Pending<Ruling> Judge::weigh_fault(const Task& search, const Fault& fault) {
-  if (!is_universal_ || search.alternates() || fault.steps <= 1) return Ruling{.fault = fault};
+  if (!is_universal_ || search.alternates() || search.property().skips_steps() || fault.steps <= 1)
+    return Ruling{.fault = fault};
   Task shorter = search;
   shorter.question = needs_lasso_ ? Task::Question::ShortLasso : Task::Question::Traces;
   shorter.depth = fault.steps - 1;

@@ -6,6 +6,7 @@
 #include "problem/continuation.hpp"
 #include "problem/side_trace.hpp"
 #include "witness/blame.hpp"
+#include "witness/cutting.hpp"
 #include "witness/inner_traces.hpp"
 #include "witness/replay.hpp"
 #include "witness/walker.hpp"
@@ -28,7 +29,10 @@ class SavedReplay {
     const std::size_t length = saved_.prefix.value_or(saved_.length);
     witness = {.loop = saved_.loop, .prefix = saved_.prefix};
     for (std::size_t trace = 0; trace < saved_.traces.size(); ++trace) {
-      if (const std::optional<std::string> flaw = follow(trace, length, witness.traces.emplace_back())) {
+      witness.traces.emplace_back();
+      if (const std::optional<std::string> flaw = problem_.property.quantifiers[trace].at
+                                                      ? follow_run(trace, witness)
+                                                      : follow(trace, length, witness.traces.back())) {
         return fmt::format("in trace {}, {}", problem_.property.quantifiers[trace].trace, *flaw);
       }
     }
@@ -41,6 +45,9 @@ class SavedReplay {
     if (saved_.prefix && !keeps_loop) {
       witness.loop.reset();
       for (Trace& trace : witness.traces) trace.resize(length + 1);
+      for (std::optional<FullRun>& run : witness.runs) {
+        if (run) run->read.resize(length);
+      }
     }
     if (std::optional<std::string> found = flaw()) return found;
     if (!settles(witness))
@@ -65,12 +72,29 @@ class SavedReplay {
     return trace.size() > length ? std::nullopt : std::optional(walker.why_stuck(trace, positions));
   }
 
+  /// The run is cut anew, since the model or the condition may have changed.
+  std::optional<std::string> follow_run(std::size_t index, Witness& witness) const {
+    const SavedWitness::Run& saved = saved_.runs.at(index).value();
+    witness::Walker walker(context_, *problem_.models[index], budget_);
+    FullRun run{walker.follow(saved.steps, saved_.stutters), saved.loop};
+    if (run.steps.size() != saved.steps.size()) return walker.why_stuck(run.steps, saved.steps);
+    run.read = witness::steps_read(context_, problem_.property.quantifiers[index].at.value(), run, saved_.length);
+    witness.traces[index] = witness::cut_of(run, saved_.loop);
+    witness.runs.resize(saved_.traces.size());
+    witness.runs[index] = std::move(run);
+    return {};
+  }
+
   bool settles(Witness& witness) {
     const Property& property = problem_.property;
     spec::NormalForm form(context_.exprs, property.body);
     const Facts facts(context_.exprs, problem_, session_.facts);
     if (property.alternates()) {
-      if ((witness.loop || prefix_goes_on(context_.exprs, task_, facts, {})) && alternations(property) == 1)
+      bool has_full_runs = true;
+      for (std::size_t trace = 0; trace < witness.traces.size(); ++trace)
+        has_full_runs &= witness.run_of(trace) != nullptr;
+      if ((witness.loop || has_full_runs || prefix_goes_on(context_.exprs, task_, facts, {})) &&
+          alternations(property) == 1)
         return !witness::inner_traces_answer(context_, problem_, witness, task_.stuttering, budget_);
       return is_found_when_pinned(witness, facts);
     }

@@ -68,6 +68,9 @@ class BlackBoxCheck {
     read_spec_for(model);
     Checker checker(run_.context, run_.with_common(search_), run_.budget);
     for (Checked& checked : results_) {
+      if (checked.problem->property.skips_steps())
+        throw Error(checked.problem->property.span,
+                    "a black box is checked only in lockstep; learn it, and check the saved model");
       checked.result = checker.check(*checked.problem);
       const std::optional<Witness>& witness = checked.result.witness;
       for (std::size_t trace = 0; witness && trace < witness->traces.size(); ++trace) {

@@ -30,7 +30,8 @@ ExitStatus graph(Run& run, const GraphOptions& options) {
   const GraphFormat by_name = options.output.ends_with(".svg")   ? GraphFormat::Svg
                               : options.output.ends_with(".mmd") ? GraphFormat::Mermaid
                                                                  : GraphFormat::Dot;
-  const bool has_product = checked && !checked->problem->property.alternates();
+  const bool has_product =
+      checked && !checked->problem->property.alternates() && !checked->problem->property.skips_steps();
   const GraphRequest request{options.subject.value_or(has_product ? Subject::Product : Subject::Model),
                              options.format.value_or(by_name), options.around};
   const std::string text =

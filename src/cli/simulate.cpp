@@ -95,6 +95,8 @@ ExitStatus simulate(Run& run, const SimulateOptions& options) {
   }
   const Problem* const problem =
       inputs.has_spec() || !options.inputs.property.empty() ? inputs.only_property().problem : nullptr;
+  if (problem != nullptr && problem->property.skips_steps())
+    throw Error(problem->property.span, "a simulation moves its runs in lockstep, so it cannot follow 'at'");
   Simulation simulation(run.context, *inputs.models()[0], problem, options.seed.value_or(0), run.budget);
   if (options.seed || options.steps) {
     bool goes_on = simulation.finish_round_randomly();

@@ -24,6 +24,7 @@ class Reduction {
         goal_(spec::goal_of(form_, task.sought)) {}
 
   Outcome answer() {
+    if (task_.property().skips_steps()) return find_paced_traces();
     switch (task_.question) {
       case Task::Question::ShortLasso: return reach({Aim::ShortLasso}, task_.depth);
       case Task::Question::ModelFault: return find_model_fault();
@@ -56,7 +57,8 @@ class Reduction {
       const symbolic::Composition composition(context_.exprs, task_, facts_, aim, known_steps_);
       symbolic::check_translation(context_, composition, workspace_.budget);
       Reachability question{composition.model(), composition.target(), depth};
-      if (aim.is_lasting()) question.any_run_from = aim.prefix == kAnyDepth ? 1 : aim.prefix;
+      if (aim.is_lasting())
+        question.any_run_from = aim.prefix == kAnyDepth || task_.property().skips_steps() ? 1 : aim.prefix;
       if (!aim.is_lasting()) question.on_checked = [this](Depth checked) { note_checked(checked); };
       question.length = wanted_length();
       question.twins = composition.twins();
@@ -117,6 +119,20 @@ class Reduction {
       if (Outcome any = reach({Aim::ContinuedPrefix}, kAnyDepth); witness_in(any) == nullptr) return any;
     }
     return CheckedUpTo{workspace_.stats.depth};
+  }
+
+  /// The solver counts steps, so the positions of the formula are bounded within the model.
+  Outcome find_paced_traces() {
+    const bool is_bounded = task_.depth != kAnyDepth;
+    if (task_.question != Task::Question::Traces || (is_bounded && task_.needs_lasso(goal_)))
+      return GaveUp{Reason::TooWide,
+                    "Under 'at', only the explicit engine looks for faults of the spec, or bounds a lasso."};
+    Outcome outcome =
+        reach(task_.needs_lasso(goal_) ? Aim{Aim::Lasso} : Aim{Aim::ContinuedPrefix, task_.depth}, kAnyDepth);
+    if (Found* const found = std::get_if<Found>(&outcome)) found->is_shortest = found->witness.value().prefix == 1;
+    if (!is_bounded || !std::holds_alternative<Proved>(outcome)) return outcome;
+    note_checked(task_.depth);
+    return CheckedUpTo{task_.depth};
   }
 
   static Outcome as_fault(Outcome outcome, bool is_in_spec) {

@@ -1,4 +1,5 @@
 #include "engines/abc/engine.hpp"
+#include "engines/aligned/engine.hpp"
 #include "engines/alternation/engine.hpp"
 #include "engines/bounded/engine.hpp"
 #include "engines/concolic/engine.hpp"
@@ -8,7 +9,7 @@
 namespace hypersafe::engines {
 
 const Engines& all_engines() {
-  static const Engines kAll{&explicit_engine(), &alternation_engine(), &relational_engine(),
+  static const Engines kAll{&explicit_engine(), &alternation_engine(), &aligned_engine(), &relational_engine(),
                             &bounded_engine(),  &abc_engine(),         &concolic_engine()};
   return kAll;
 }

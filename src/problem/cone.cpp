@@ -1,6 +1,7 @@
 #include "problem/cone.hpp"
 
 #include "base/collections.hpp"
+#include "witness/cutting.hpp"
 
 namespace hypersafe {
 
@@ -8,12 +9,12 @@ Cone::Cone(Exprs& exprs, const Task& source, const Facts& facts, bool cuts)
     : source_(source), problem_{source.property()}, task_(source) {
   task_.problem = &problem_;
   const std::vector<const Model*>& models = source.problem->models;
-  const std::vector<ExprId> leaves = exprs.leaves(problem_.property.body.atoms());
   for (const Model* model : models) {
     if (!parts_.contains(model)) {
       std::vector<ExprId> seeds = exprs.leaves(model->probes);
-      std::copy_if(leaves.begin(), leaves.end(), std::back_inserter(seeds),
-                   [&](ExprId leaf) { return models[exprs[leaf].trace()] == model; });
+      for (std::size_t trace = 0; trace < models.size(); ++trace) {
+        if (models[trace] == model) append(seeds, problem_.property.leaves_on(exprs, trace));
+      }
       add_part(exprs, Slice(exprs, facts.total(*model), seeds, {.cone = cuts, .free_as_inputs = false}));
     }
     problem_.models.push_back(&parts_.at(model).model);
@@ -24,11 +25,15 @@ Cone::Cone(Exprs& exprs, const Task& source, const Facts& facts, bool cuts)
     if (node.connective == Connective::Atom) atoms.push_back(&node.atom);
   }
   exprs.substitute_in(atoms, [&](ExprId id) {
-    const Expr leaf = exprs[id];
-    if (!is_variable(leaf.op)) return kNoExpr;
-    return exprs.variable(leaf.op, parts_.at(models[leaf.trace()]).ids[leaf.variable()].value(), leaf.range,
-                          leaf.trace());
+    return is_variable(exprs[id].op) ? renamed(exprs, id, *models[exprs[id].trace()]) : kNoExpr;
   });
+  for (std::size_t trace = 0; trace < models.size(); ++trace) {
+    std::optional<Reading>& at = problem_.property.quantifiers[trace].at;
+    if (!at) continue;
+    exprs.substitute_in(std::array{&at->condition}, [&](ExprId id) {
+      return exprs[id].trace() == Reading::kClock ? kNoExpr : renamed(exprs, id, *models[trace]);
+    });
+  }
   facts_.emplace(exprs, problem_.models);
 }
 
@@ -58,10 +63,13 @@ void Cone::add_part(Exprs& exprs, const Slice& slice) {
   }
   for (Fairness& condition : model.fairness) places.insert(places.end(), {&condition.request, &condition.grant});
   for (ExprId& probe : model.probes) places.push_back(&probe);
-  exprs.substitute_in(places, [&](ExprId id) {
-    const Expr leaf = exprs[id];
-    return is_variable(leaf.op) ? exprs.variable(leaf.op, part.ids[leaf.variable()].value(), leaf.range) : kNoExpr;
-  });
+  exprs.substitute_in(places, [&](ExprId id) { return renamed(exprs, id, source); });
+}
+
+ExprId Cone::renamed(Exprs& exprs, ExprId id, const Model& source) const {
+  const Expr leaf = exprs[id];
+  if (!is_variable(leaf.op)) return kNoExpr;
+  return exprs.variable(leaf.op, parts_.at(&source).ids[leaf.variable()].value(), leaf.range, leaf.trace());
 }
 
 Valuation Cone::widened(const Model& source, const Valuation& own, const Valuation* before,
@@ -83,8 +91,9 @@ void Cone::widen(const Context& context, Witness& witness) const {
   for (std::size_t index = 0; index < witness.traces.size(); ++index) {
     const Model& source = *source_.problem->models[index];
     const Part& part = parts_.at(&source);
-    const Trace own = std::exchange(witness.traces[index], {});
-    Trace& trace = witness.traces[index];
+    FullRun* const run = witness.run_of(index) != nullptr ? &witness.runs[index].value() : nullptr;
+    Trace& trace = run != nullptr ? run->steps : witness.traces[index];
+    const Trace own = std::exchange(trace, {});
     trace.push_back(widened(source, own[0], nullptr, evaluator));
     for (std::size_t position = 1; position < own.size(); ++position) {
       Valuation values = widened(source, own[position], &trace.back(), evaluator);
@@ -95,6 +104,7 @@ void Cone::widen(const Context& context, Witness& witness) const {
       }
       trace.push_back(std::move(values));
     }
+    if (run != nullptr) witness.traces[index] = witness::cut_of(*run, witness.loop);
     if (std::optional<Witness::FaultyStep>& faulty = witness.faulty_step; faulty && faulty->trace == index) {
       faulty->now = trace.back();
       faulty->next = widened(source, faulty->next, &faulty->now, evaluator);

@@ -31,6 +31,8 @@ class Cone {
   };
 
   void add_part(Exprs& exprs, const Slice& slice);
+  /// kNoExpr unless it is a variable.
+  ExprId renamed(Exprs& exprs, ExprId id, const Model& source) const;
   /// `before` is null for an initial state.
   Valuation widened(const Model& source, const Valuation& own, const Valuation* before, Evaluator& evaluator) const;
 

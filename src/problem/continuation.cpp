@@ -10,7 +10,7 @@ bool inputs_can_repeat(const ModelFacts& facts) { return facts.is_total || facts
 /// Traces that meet such premises at one position meet them again under the same inputs.
 bool premises_can_repeat(const Exprs& exprs, const Task& task, const Facts& facts, const spec::Goal& goal) {
   if (!goal.has_premises()) return true;
-  if (!goal.invariant_premise_atoms) return false;
+  if (!goal.invariant_premise_atoms || !task.may_repeat_inputs) return false;
   const std::vector<ExprId> leaves = exprs.leaves(*goal.invariant_premise_atoms);
   return std::all_of(leaves.begin(), leaves.end(), [&](ExprId id) {
     const Expr leaf = exprs[id];
@@ -31,6 +31,7 @@ bool path_goes_on(const Task& task, const Facts& facts, std::size_t trace, const
 
 bool prefix_goes_on(const Exprs& exprs, const Task& task, const Facts& facts, const spec::Goal& goal,
                     const IsKnownLive& is_known_live) {
+  if (task.property().skips_steps()) return false;
   if (task.property().kind == Property::Kind::Invariant || task.ends_with_prefix) return true;
   const std::size_t traces = task.alternates() ? task.property().outer_block() : task.problem->models.size();
   for (std::size_t trace = 0; trace < traces; ++trace) {

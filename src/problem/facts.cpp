@@ -90,7 +90,7 @@ void Facts::derive(Exprs& exprs, const Problem& problem, FactCache& cache) {
   for (std::size_t trace = 0; trace < problem.models.size(); ++trace) {
     const Model& model = *problem.models[trace];
     models_[&model] = cache.of(exprs, model);
-    const Slice slice(exprs, total(model), problem.property.body.leaves_on(exprs, trace), {});
+    const Slice slice(exprs, total(model), problem.property.leaves_on(exprs, trace), {});
     are_secrets_out_of_reach &= !holds_secret(slice);
     if (declared_bits(slice) <= kFewBits || contains(measured, slice)) continue;
     measured.push_back(slice);

@@ -22,6 +22,7 @@ void join(std::vector<Sharing::Sources>& shared, const Equality& equality) {
 }  // namespace
 
 Sharing::Sharing(Exprs& exprs, const Task& task, const Facts& facts) : Sharing(task.problem->models.size()) {
+  if (task.property().skips_steps()) return;
   const std::vector<const Model*>& models = task.problem->models;
   const auto note_equalities = [&](ExprId demand, bool lasts) {
     for (const ExprId conjunct : exprs.conjuncts(demand)) {

@@ -35,6 +35,8 @@ struct Task {
   bool assumptions_end_with_prefix = false;
   /// A prefix need not go on at all. That is for a task that only serves to prove another.
   bool ends_with_prefix = false;
+  /// False if only a loop can show that the premises can be kept.
+  bool may_repeat_inputs = true;
   /// False if it only matters whether there are such traces.
   bool wants_witness = true;
   /// False if a witness is not worth any time to shorten it.
@@ -52,7 +54,8 @@ struct Task {
   /// Whether two of its traces range over one model.
   bool compares_copies() const;
   bool drops_assumptions(const Model& model) const {
-    return assumptions_end_with_prefix && model.has_assumptions && !model.stutters(stuttering);
+    return assumptions_end_with_prefix && !property().skips_steps() && model.has_assumptions &&
+           !model.stutters(stuttering);
   }
   /// Whether only a lasso can answer the question for traces. No prefix says more than another about a goal that is all
   /// premises.

@@ -85,6 +85,15 @@ void add_witness(const Context& context, const Checked& checked, const Witness& 
   }
   const Json after = traces_of(context, problem, witness, witness.length(), witness.length() + 1);
   for (const auto& [name, steps] : after.items()) json["next"][name] = steps[0];
+  for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
+    const FullRun* const run = witness.run_of(trace);
+    if (run == nullptr) continue;
+    Json steps = report::json_of(context, *problem.models[trace], run->steps, problem.property.body);
+    Json next = std::move(steps.back());
+    steps.erase(run->length());
+    json["runs"][problem.property.quantifiers[trace].trace] = {
+        {"steps", std::move(steps)}, {"loop", run->loop}, {"read", run->read}, {"next", std::move(next)}};
+  }
   if (const std::optional<Cause>& cause = checked.result.cause) {
     constexpr std::array kKinds{"input", "start", "choice"};
     json["cause"] = {{"smallest", cause->is_smallest}, {"differences", Json::array()}};

@@ -140,7 +140,9 @@ class PathFinder {
 LeakPath leak_path(const Context& context, const Checked& checked) {
   const Model& model = *checked.problem->models[0];
   const Result& result = checked.result;
-  if (model.secrets.empty() || !result.blame || !result.witness || result.witness->traces.size() != 2) return {};
+  if (model.secrets.empty() || !result.blame || !result.witness || result.witness->traces.size() != 2 ||
+      !result.witness->runs.empty())
+    return {};
   return PathFinder(context, model, *result.witness).find(*result.blame);
 }
 

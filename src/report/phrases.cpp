@@ -182,7 +182,7 @@ std::vector<std::string> findings_of(const Checked& checked) {
   const Result& result = checked.result;
   std::vector<std::string> findings = result.notes;
   if (result.reason) {
-    findings.push_back(why_unknown(result, *result.reason));
+    if (checked.problem->property.why_unchecked.empty()) findings.push_back(why_unknown(result, *result.reason));
   } else if (!result.witness) {
     const char* const outcome = result.verdict == Verdict::Holds ? "Proved" : "No such traces exist. Shown";
     const std::string size = result.stats.states == 0 ? "" : ": " + counted(result.stats.states, "state");
@@ -212,7 +212,8 @@ std::vector<std::string> stats_of(const Stats& stats) {
 std::string caption_of(const Checked& checked) {
   const Witness& witness = checked.result.witness.value();
   const bool refutes = checked.problem->property.quantifiers[0].universal;
-  if (checked.result.is_saved) return "The saved traces, " + counted(witness.answer_length(), "step");
+  const std::string length = counted(witness.answer_length(), witness.runs.empty() ? "step" : "observation");
+  if (checked.result.is_saved) return "The saved traces, " + length;
   const char* const kind = checked.result.is_shortest ? (refutes ? "Shortest counterexample" : "Shortest example")
                            : refutes                  ? "Counterexample"
                                                       : "Example";
@@ -220,8 +221,7 @@ std::string caption_of(const Checked& checked) {
                               : checked.result.reason != Reason::Deadlock ? ""
                               : checked.result.witness_stutters           ? " if dead ends stutter"
                                                                           : " if dead ends are ignored";
-  return fmt::format("{}{}, {}, found by {}", kind, reading, counted(witness.answer_length(), "step"),
-                     checked.result.method);
+  return fmt::format("{}{}, {}, found by {}", kind, reading, length, checked.result.method);
 }
 
 Explanation explain(const Context& context, const Checked& checked) {

@@ -56,6 +56,18 @@ void add_steps(const SavedJson& steps, const Model& model, std::vector<PartialVa
   for (const SavedJson& step : steps.get_ref<const SavedJson::array_t&>()) trace.push_back(partial_of(step, model));
 }
 
+SavedWitness::Run run_of(const SavedJson& result, const std::string& trace, const Model& model) {
+  if (!result.contains("runs") || !result["runs"].contains(trace))
+    throw Error(
+        fmt::format("the saved result has no full run of '{}', which the spec reads at some steps only", trace));
+  const SavedJson& saved = result["runs"][trace];
+  SavedWitness::Run run{.loop = saved.at("loop").get<std::size_t>()};
+  add_steps(saved.at("steps"), model, run.steps);
+  if (run.loop >= run.steps.size()) throw Error("the loop of a saved run starts past its end");
+  run.steps.push_back(partial_of(saved.at("next"), model));
+  return run;
+}
+
 SavedWitness witness_of(const SavedJson& result, const Problem& problem) {
   SavedWitness saved{.stutters = result.value("stutters", false)};
   const auto continuation = result.find("continuation");
@@ -76,6 +88,8 @@ SavedWitness witness_of(const SavedJson& result, const Problem& problem) {
         (index != 0 && (trace.size() != saved.length || prefix != saved.prefix))) {
       throw Error("the saved traces are empty or of different lengths, or their loop starts past their end");
     }
+    saved.runs.push_back(problem.property.quantifiers[index].at ? std::optional(run_of(result, name, model))
+                                                                : std::nullopt);
     saved.length = trace.size();
     saved.prefix = prefix;
     trace.push_back(result.contains("next") ? partial_of(result["next"].at(name), model)
@@ -113,7 +127,10 @@ std::vector<std::vector<PartialValuation>> read_runs(const SourceFile& file, con
       return runs;
     }
     for (const SavedJson& result : json.at("results")) {
-      for (const SavedJson& trace : result.at("traces")) add_steps(trace, model, runs.emplace_back());
+      for (const auto& [name, trace] : result.at("traces").items()) {
+        const bool is_cut = result.contains("runs") && result["runs"].contains(name);
+        add_steps(is_cut ? result["runs"][name].at("steps") : trace, model, runs.emplace_back());
+      }
     }
     return runs;
   });

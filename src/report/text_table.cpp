@@ -60,6 +60,7 @@ class TableDrawing {
     if (is_tall) grid = by_change();
     std::vector<std::string> legend;
     if (has_changes_) legend.emplace_back(is_tall ? "* changed; a step lists only what changed" : "* changed");
+    if (has_silent_steps_) legend.emplace_back(". a step that is not read");
     if (table_.hidden_signals != 0)
       legend.push_back(fmt::format("{} more variables with --all", table_.hidden_signals));
     if (has_gaps_) legend.emplace_back("every step with --all");
@@ -69,8 +70,18 @@ class TableDrawing {
   }
 
  private:
+  /// Of a long stretch of silent steps, only the first and the last few are shown.
+  bool is_amid_silence(std::size_t step) const {
+    constexpr std::size_t kShownAtEachEnd = 4;
+    if (step < kShownAtEachEnd || step + kShownAtEachEnd >= table_.steps) return false;
+    const auto around = std::span(table_.moments).subspan(step - kShownAtEachEnd, 2 * kShownAtEachEnd + 1);
+    return std::none_of(around.begin(), around.end(), [](const Moment& moment) { return moment.position.has_value(); });
+  }
+
   bool is_shown(std::size_t step) const {
-    if (style_.all || table_.steps <= kMostSteps) return true;
+    if (style_.all) return true;
+    if (!table_.moments.empty() && is_amid_silence(step)) return false;
+    if (table_.position_at(table_.steps - 1) < kMostSteps) return true;
     const auto is_near = [&](std::optional<std::size_t> event) {
       return event && std::max(step, *event) - std::min(step, *event) <= kStepsAroundEvents;
     };
@@ -95,6 +106,10 @@ class TableDrawing {
   void add_value(Grid& grid, const TraceTable::Signal& signal, std::size_t trace, std::size_t step) {
     const bool changes = signal.changes(trace, step);
     has_changes_ |= changes;
+    if (!table_.position_at(step)) {
+      has_silent_steps_ = true;
+      return grid.add(table_.step_of(trace, step) ? signal.values[trace][step] + (changes ? "*" : "") : "", Ink::Faint);
+    }
     grid.add(signal.values[trace][step] + (changes ? "*" : ""), signal.differs(step) ? Ink::Red
                                                                 : changes            ? Ink::Bold
                                                                                      : Ink::Plain);
@@ -127,7 +142,7 @@ class TableDrawing {
     }
     add_by_trace(grid, "step", [&](auto& signal, std::size_t /*trace*/, bool /*is_first*/) { grid.add(signal.name); });
     for_each_step(grid, [&](std::size_t step, bool /*follows_gap*/) {
-      add_by_trace(grid, std::to_string(step),
+      add_by_trace(grid, table_.label_of(step),
                    [&](auto& signal, std::size_t trace, bool /*is_first*/) { add_value(grid, signal, trace, step); });
       add_notes(grid, step);
     });
@@ -146,7 +161,7 @@ class TableDrawing {
     for (const std::string& trace : table_.traces) grid.add(trace, Ink::Bold);
     for_each_step(grid, [&](std::size_t step, bool follows_gap) {
       grid.new_row();
-      grid.add(std::to_string(step));
+      grid.add(table_.label_of(step));
       add_notes(grid, step);
       for (const TraceTable::Signal& signal : table_.signals) {
         bool is_listed = follows_gap;
@@ -167,6 +182,7 @@ class TableDrawing {
   const TextStyle& style_;
   bool has_changes_ = false;
   bool has_gaps_ = false;
+  bool has_silent_steps_ = false;
 };
 
 }  // namespace

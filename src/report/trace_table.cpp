@@ -51,6 +51,10 @@ class TableBuilder {
     }
   }
 
+  void compare_only_at_positions(std::span<const Moment> moments) {
+    for (const Moment& moment : moments) is_position_.push_back(moment.position.has_value());
+  }
+
   void mention(const Mention& mention, bool is_blamed) {
     const std::string name =
         mention.trace < models_.size() ? models_[mention.trace]->whole_signal(mention.name) : mention.name;
@@ -126,7 +130,7 @@ class TableBuilder {
   }
 
   TraceTable::Signal signal_of(const Candidate& candidate) {
-    TraceTable::Signal signal{candidate.name, {}, candidate.is_input, {}};
+    TraceTable::Signal signal{candidate.name, {}, candidate.is_input, {}, is_position_};
     for (std::size_t trace = 0; trace < traces_.size(); ++trace) {
       std::vector<std::string>& values = signal.values.emplace_back();
       const Named& source = candidate.sources[trace];
@@ -195,6 +199,7 @@ class TableBuilder {
   std::vector<const Model*> models_;
   std::vector<const Trace*> traces_;
   std::size_t steps_;
+  std::vector<bool> is_position_;
   bool follows_leak_ = false;
   Evaluator evaluator_{context_};
   std::vector<Candidate> candidates_;
@@ -204,6 +209,7 @@ class TableBuilder {
 }  // namespace
 
 bool TraceTable::Signal::differs(std::size_t step) const {
+  if (!is_position.empty() && !is_position[step]) return false;
   const std::string* first = nullptr;
   for (const std::vector<std::string>& own : values) {
     if (own.empty()) continue;
@@ -211,6 +217,11 @@ bool TraceTable::Signal::differs(std::size_t step) const {
     first = &own[step];
   }
   return false;
+}
+
+std::string TraceTable::label_of(std::size_t step) const {
+  const std::optional<std::size_t> position = position_at(step);
+  return position ? std::to_string(*position) : ".";
 }
 
 std::vector<std::string> TraceTable::notes(std::size_t step) const {
@@ -234,29 +245,41 @@ TraceTable table_of(const Context& context, const Checked& checked, bool all_sig
   const Property& property = problem.property;
   const Witness& witness = checked.result.witness.value();
   const std::optional<Blame>& blame = checked.result.blame;
+  const std::vector<Moment> moments = witness.runs.empty() ? std::vector<Moment>() : moments_of(witness);
+  const auto step_at = [&](std::size_t position) -> std::size_t {
+    const auto is_there = [&](const Moment& moment) { return moment.position == position; };
+    return moments.empty() ? position : std::find_if(moments.begin(), moments.end(), is_there) - moments.begin();
+  };
+  std::deque<Trace> padded;
   std::vector<const Trace*> traces;
   std::vector<std::string> names;
   for (const Trace& trace : witness.traces) {
     names.push_back(property.kind == Property::Kind::Hyper ? property.quantifiers[traces.size()].trace : "");
-    traces.push_back(&trace);
+    traces.push_back(moments.empty() ? &trace : &padded.emplace_back(values_at(moments, witness, traces.size())));
   }
   TableBuilder builder(context, to_vector(std::span(problem.models).first(traces.size())), traces,
-                       witness.answer_length());
+                       moments.empty() ? witness.answer_length() : moments.size());
+  builder.compare_only_at_positions(moments);
+  for (const Quantifier& quantifier : property.quantifiers) {
+    for (const Mention& mention : quantifier.at ? quantifier.at->mentions : std::vector<Mention>())
+      builder.mention(mention, false);
+  }
   for (const Formula::Node& node : property.body.nodes) {
     for (const Mention& mention : node.mentions) builder.mention(mention, false);
   }
   for (const Mention& mention : blame ? blame->mentions : std::vector<Mention>{}) builder.mention(mention, true);
   for (std::size_t trace = 0; trace < traces.size(); ++trace)
-    builder.mark_influence(trace, property.body.leaves_on(context.exprs, trace));
+    builder.mark_influence(trace, property.leaves_on(context.exprs, trace));
   if (const LeakPath path = leak_path(context, checked); !path.secrets.empty()) builder.follow(path);
   TraceTable table = builder.finish(std::move(names), all_signals);
   const bool refutes = property.quantifiers[0].universal;
-  if (!witness.prefix) table.loop = witness.loop;
+  table.moments = moments;
+  if (witness.loop && !witness.prefix) table.loop = step_at(*witness.loop);
   if (blame) {
-    table.decisive_step = blame->position;
+    table.decisive_step = step_at(blame->position);
     table.decisive_note = refutes ? "fails here" : "met here";
   } else if (witness.prefix) {
-    table.decisive_step = *witness.prefix - 1;
+    table.decisive_step = step_at(*witness.prefix - 1);
     table.decisive_note = refutes ? "no candidate is left" : "met here";
   }
   return table;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hypersafe/report/report.hpp"
+#include "report/alignment.hpp"
 
 namespace hypersafe::report {
 
@@ -16,11 +17,16 @@ struct TraceTable {
     bool changes(std::size_t trace, std::size_t step) const {
       return step != 0 && !values[trace][step].empty() && values[trace][step] != values[trace][step - 1];
     }
+    /// It is false between positions, where the runs are not compared.
     bool differs(std::size_t step) const;
+    /// By step, or empty if all are positions.
+    std::vector<bool> is_position;
   };
 
   std::vector<std::string> traces;
+  /// For runs that move at different speeds, a step here is one of the `moments`. Otherwise there are none.
   std::size_t steps = 0;
+  std::vector<Moment> moments;
   std::vector<Signal> signals;
   std::size_t hidden_signals = 0;
   std::optional<std::size_t> loop;
@@ -29,6 +35,16 @@ struct TraceTable {
   std::optional<std::size_t> decisive_step;
   std::string decisive_note;
 
+  /// Of the formula.
+  std::optional<std::size_t> position_at(std::size_t step) const {
+    return moments.empty() ? step : moments[step].position;
+  }
+  /// The trace's own step; nothing while it waits.
+  std::optional<std::size_t> step_of(std::size_t trace, std::size_t step) const {
+    return moments.empty() ? step : moments[step].steps[trace];
+  }
+  /// The position as text, or a dot for a silent step.
+  std::string label_of(std::size_t step) const;
   /// What is special about a step.
   std::vector<std::string> notes(std::size_t step) const;
 };

@@ -83,6 +83,11 @@ std::string to_vcd(const Context& context, const Checked& checked) {
     for (const report::TraceTable::Signal& signal : table.signals) {
       if (!signal.values[trace].empty()) writer.add(signal.name, signal.types[trace], signal.values[trace]);
     }
+    if (!table.moments.empty()) {
+      std::vector<std::string> waits;
+      for (const report::Moment& moment : table.moments) waits.emplace_back(moment.steps[trace] ? "FALSE" : "TRUE");
+      writer.add("hypersafe_waits", {Type::Boolean}, waits);
+    }
     writer.close_scope();
   }
   const auto mark = [&](const char* name, std::optional<std::size_t> from) {
@@ -92,6 +97,11 @@ std::string to_vcd(const Context& context, const Checked& checked) {
     writer.add(name, {Type::Boolean}, values);
   };
   writer.open_scope("hypersafe");
+  if (!table.moments.empty()) {
+    std::vector<std::string> is_read;
+    for (const report::Moment& moment : table.moments) is_read.emplace_back(moment.position ? "TRUE" : "FALSE");
+    writer.add("read", {Type::Boolean}, is_read);
+  }
   mark("diverged", table.divergence);
   mark("decided", table.decisive_step);
   mark("in_loop", table.loop);

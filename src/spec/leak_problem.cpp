@@ -28,7 +28,8 @@ std::vector<bool> observations_in(const Formula& body) {
 }
 
 /// What cannot influence the formula is left out, since a premise about it would pull it into the search.
-Groups groups_for(const Exprs& exprs, const Model& model, const Formula& body) {
+Groups groups_for(const Exprs& exprs, const Model& model, const Property& property) {
+  const Formula& body = property.body;
   std::vector<ExprId> observed;
   const std::vector<bool> is_observation = observations_in(body);
   for (std::size_t id = 0; id < body.nodes.size(); ++id) {
@@ -37,7 +38,9 @@ Groups groups_for(const Exprs& exprs, const Model& model, const Formula& body) {
     }
   }
   const Roles roles(exprs, model, observed);
-  std::vector<ExprId> seeds = body.atoms();
+  std::vector<ExprId> seeds;
+  for (std::size_t trace = 0; trace < property.quantifiers.size(); ++trace)
+    append(seeds, property.leaves_on(exprs, trace));
   append(seeds, model.fairness_exprs());
   const std::vector<bool> in_cone = model.cone_of_influence(exprs, std::move(seeds));
   const auto members = [&](const std::vector<Role>& of, Role role) {
@@ -83,9 +86,12 @@ void pose_leak_question(Exprs& exprs, Problem& problem, const std::function<Form
   const Model& model = *problem.models[0];
   Groups groups{
       {kPublicStart, {}}, {kPublicInputs, {}}, {kSecretStart, {}}, {kSecretInputs, {}}, {kUndefinedValues, {}}};
-  groups = groups_for(exprs, model, lower_with(groups));
+  problem.property.body = lower_with(groups);
+  groups = groups_for(exprs, model, problem.property);
   const Formula& body = problem.property.body = lower_with(groups);
-  if (problem.property.quantifiers[0].universal) problem.if_vacuous = blinded(exprs, model, body);
+  // A secret may differ in a step that is not read.
+  if (problem.property.quantifiers[0].universal && !problem.property.skips_steps())
+    problem.if_vacuous = blinded(exprs, model, body);
   if (std::exchange(groups[kUndefinedValues], {}).empty()) return;
   Formula independent = lower_with(groups);
   if (independent.atoms() != body.atoms()) problem.if_undefined_differs = std::move(independent);

@@ -96,14 +96,33 @@ struct Parse {
       throw Error(scanner.upcoming(), "quantifiers over propositions (HyperQPTL) are not supported");
     }
     const bool universal = scanner.take(is_hyperqb() ? "Forall" : "forall");
-    if (!universal && !scanner.take(is_hyperqb() ? "Exists" : "exists")) {
-      const bool is_trajectory = (scanner.sees("A") || scanner.sees("E")) && plain_name_length(scanner.after(1)) != 0;
-      if (is_trajectory) throw Error(scanner.upcoming(), "quantifiers over trajectories (A-HLTL) are not supported");
-      return false;
-    }
+    if (!universal && !scanner.take(is_hyperqb() ? "Exists" : "exists")) return false;
     if (property.quantifiers.empty()) property.span = scanner.last();
-    property.quantifiers.emplace_back(universal, smv::kNoNode);
+    property.quantifiers.push_back({universal});
     return true;
+  }
+
+  bool take_trajectory() {
+    if (!is_hyperqb() || !(scanner.sees("A") || scanner.sees("E"))) return false;
+    const std::size_t length = plain_name_length(scanner.after(1));
+    if (length == 0) return false;
+    const bool is_universal = scanner.sees("A");
+    scanner.take(1);
+    scanner.take(length);
+    property.trajectories.push_back({is_universal, scanner.last().text()});
+    return true;
+  }
+
+  /// Under trajectories, each atom names one.
+  void take_trajectory_index() {
+    if (property.trajectories.empty()) return;
+    if (!scanner.take("[")) throw expected("a trajectory in brackets, as in x[A][t]");
+    const std::string_view name = scanner.rest().substr(0, plain_name_length(scanner.rest()));
+    const auto is_named = [&](const smv::TrajectorySyntax& trajectory) { return trajectory.name == name; };
+    if (std::none_of(property.trajectories.begin(), property.trajectories.end(), is_named))
+      throw expected("a quantified trajectory");
+    scanner.take(name.size());
+    if (!scanner.take("]")) throw expected("']'");
   }
 
   bool take_literal() {
@@ -174,7 +193,8 @@ const auto primary_def = Terminal("", &Parse::take_literal) |
                          (token("'('") > open > Nested(expression) > token("')'") > close_parentheses) |
                          (open_brace > open > Nested(expression) > token("'}'") > close_brace > close_parentheses) |
                          (quoted_name > open_postfix > token("'_'") > trace > close_index) |
-                         (dotted_name > open_postfix > token("'['") > trace > token("']'") > close_index);
+                         (dotted_name > open_postfix > token("'['") > trace > token("']'") >
+                          act(&Parse::take_trajectory_index) > close_index);
 const auto operand = *Terminal("", &Parse::take_prefix) > primary;
 const auto infix = Terminal("", [](Parse& p) { return p.builder.take_infix(p.operators->infixes); });
 const auto expression_def = act([](Parse& p) { p.builder.begin_expression(); }) >> operand >> *(infix >> operand) >>
@@ -184,8 +204,9 @@ BOOST_SPIRIT_DEFINE(expression, primary)
 
 const auto quantifier = Terminal("a quantifier", &Parse::take_quantifier);
 const auto bound_trace = x3::eps > trace >
-                         act([](Parse& p) { p.property.quantifiers.back().second = p.builder.pop(); }) > token("'.'");
-const auto formula_file = x3::eps > quantifier > bound_trace > *(quantifier > bound_trace) > expression
+                         act([](Parse& p) { p.property.quantifiers.back().trace = p.builder.pop(); }) > token("'.'");
+const auto formula_file = x3::eps > quantifier > bound_trace > *(quantifier > bound_trace) >
+                          *(Terminal("", &Parse::take_trajectory) > token("'.'")) > expression
                           > grammar::end_of_file("an operator or the end of the file");
 
 smv::SpecSyntax parse(const SourceFile& file, const Operators& operators, const IsDeclared& is_declared) {

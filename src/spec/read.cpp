@@ -4,11 +4,14 @@
 
 #include <set>
 
+#include "base/collections.hpp"
 #include "formats/smv/temporal.hpp"
 #include "hypersafe/source/limits.hpp"
+#include "model/faults.hpp"
 #include "spec/black_boxes.hpp"
 #include "spec/dialect.hpp"
 #include "spec/leak_problem.hpp"
+#include "spec/trajectories.hpp"
 
 namespace hypersafe {
 namespace {
@@ -27,6 +30,49 @@ smv::SpecSyntax parse(Context& context, const SourceFile& file, std::span<const 
   }
 }
 
+Reading reading_of(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId condition) {
+  const Problem now_and_before{{.quantifiers = {{true, ""}, {true, ""}}}, {&model, &model}};
+  spec::TraceNames names(now_and_before);
+  names.knows_secrets = !model.secrets.empty();
+  Reading at = smv::Lowering(context, tree, names, true).reading(condition);
+  const Total total = FaultAnalysis(context.exprs).split(at.condition);
+  if (total.fault != kFalse)
+    throw Error(tree[condition].span, "this condition could fault; guard it, as in x != 0 & 6 / x = 3");
+  if ((context.exprs[total.value].reads & Expr::kNext) != 0)
+    throw Error(tree[condition].span, "this condition reads a next value");
+  for (Mention& mention : at.mentions) mention.name = spec::declared_form(model, mention.name);
+  at.condition = total.value;
+  return at;
+}
+
+/// What only makes sense for traces in lockstep.
+void refuse_lockstep_features(const Exprs& exprs, const Problem& problem) {
+  for (const Formula::Node& node : problem.property.body.nodes) {
+    for (const ExprId leaf :
+         node.connective == Connective::Atom ? exprs.leaves({&node.atom, 1}) : std::vector<ExprId>()) {
+      if (exprs[leaf].op == Op::Next && problem.property.quantifiers[exprs[leaf].trace()].at)
+        throw Error(node.span, "this reads a next value of a trace that has 'at'; use the operator X");
+    }
+  }
+  if (std::any_of(problem.models.begin(), problem.models.end(),
+                  [](const Model* model) { return !model->black_boxes.empty(); }))
+    throw Error(problem.property.span, "runs with black boxes can only be compared in lockstep");
+}
+
+void refuse_traces_in(const smv::Tree& tree, smv::NodeId condition, const smv::PropertySyntax& syntax) {
+  for (std::vector<smv::NodeId> pending{condition}; !pending.empty();) {
+    const smv::Node& node = tree[pending.back()];
+    pending.pop_back();
+    append(pending, node.children);
+    for (const smv::QuantifierSyntax& quantifier : syntax.quantifiers) {
+      const std::string_view trace = tree[quantifier.trace].text;
+      if (node.kind == smv::Kind::Index && tree[node.children[1]].span.text() == trace)
+        throw Error(node.span,
+                    fmt::format("the condition after 'at' reads only its own trace; write it without '[{}]'", trace));
+    }
+  }
+}
+
 Problem bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax& syntax,
              std::span<const Model* const> models) {
   const std::size_t traces = syntax.quantifiers.size();
@@ -42,12 +88,15 @@ Problem bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax&
   spec::TraceNames names(problem);
   problem.property.span = syntax.span;
   if (syntax.name != smv::kNoNode) problem.property.name = tree[syntax.name].text;
-  for (const auto& [universal, trace] : syntax.quantifiers) {
+  for (const auto& [universal, trace, at] : syntax.quantifiers) {
     if (names.trace_named(tree[trace].text) != kNoTrace) {
       throw Error(tree[trace].span, fmt::format("the trace '{}' is quantified twice", tree[trace].text));
     }
     problem.property.quantifiers.push_back({universal, std::string(tree[trace].text)});
     problem.models.push_back(models[models.size() == 1 ? 0 : problem.models.size()]);
+    if (at == smv::kNoNode) continue;
+    refuse_traces_in(tree, at, syntax);
+    problem.property.quantifiers.back().at = reading_of(context, *problem.models.back(), tree, at);
   }
   const auto lower_with = [&](spec::Groups groups) {
     names.groups = std::move(groups);
@@ -66,6 +115,8 @@ Problem bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax&
   } else {
     problem.property.body = lower_with({});
   }
+  if (!syntax.trajectories.empty()) spec::remove_trajectories(context.exprs, syntax.trajectories, problem);
+  if (problem.property.skips_steps()) refuse_lockstep_features(context.exprs, problem);
   return problem;
 }
 

@@ -11,12 +11,19 @@ Composition::Composition(Exprs& exprs, const Task& task, const Facts& facts, con
                          const KnownSteps& known_steps)
     : exprs_(exprs), task_(task), facts_(facts), aim_(aim), whole_(exprs) {
   if (aim.kind == Aim::ContinuedPrefix) was_completed_ = whole_.state("$completed", 0);
-  add_fault_selector();
+  if (task.property().skips_steps()) {
+    if (aim.kind == Aim::SpecFault)
+      throw Error(task.property().span, "a formula with 'at' whose atoms can fault has no self-composition");
+    pacing_.emplace(whole_, task.property().quantifiers);
+  } else {
+    add_fault_selector();
+  }
   // The premises bind every step of these runs, but not the steps that lead to a fault.
   const bool keeps_premises = !faulty_copy_ && (aim.kind == Aim::Prefix || aim.is_lasting());
   const std::size_t traces = task.problem->models.size();
   const Sharing sharing = keeps_premises ? Sharing(exprs, task, facts) : Sharing(traces);
   for (std::size_t trace = 0; trace < traces; ++trace) add_copy(trace, known_steps, sharing);
+  if (pacing_) pacing_->connect(copies_);
   if (aim.kind == Aim::Step) {
     target_.in_step = whole_.input("$step");
   } else if (aim.kind != Aim::ModelFault && aim.kind != Aim::DeadEnd) {
@@ -77,6 +84,7 @@ void Composition::add_copy(std::size_t trace, const KnownSteps& known_steps, con
     }
   }
   stutters_.push_back(step.stutters);
+  if (pacing_) step.stutters = exprs_.either(step.stutters, pacing_->waits(trace));
 
   if (aim_.kind != Aim::Step) copy.add_start(start);
   for (VarId id = 0; id < aim_.state.size(); ++id) {
@@ -115,7 +123,9 @@ void Composition::add_monitor() {
   }
 
   Tableau tableau(whole_, form, goal, literals,
-                  {.is_tight = aim_.kind == Aim::ShortLasso, .trusts_faults = aim_.kind == Aim::SpecFault});
+                  {.is_tight = aim_.kind == Aim::ShortLasso,
+                   .trusts_faults = aim_.kind == Aim::SpecFault,
+                   .is_position = is_position()});
   const ExprId has_faulted = faulty_copy_ ? exprs_.less(kFalse, whole_.next(*faulty_copy_)) : kFalse;
   whole_.require(exprs_.either(has_faulted, tableau.is_consistent()));
   if (!aim_.is_lasting()) {
@@ -132,22 +142,29 @@ void Composition::add_monitor() {
 
 void Composition::add_deadline(ExprId is_complete) {
   const auto last = static_cast<Value>(aim_.prefix - 1);
-  if (last == 0) return whole_.require(is_complete);
+  if (last == 0) return whole_.require(whole_.implies(is_position(), is_complete));
   const VarId position = whole_.state("$position", 0, Domain(Interval{0, last}));
   const ExprId is_early = exprs_.less(whole_.now(position), exprs_.constant(last));
-  whole_.connect(position,
-                 exprs_.ite(is_early, exprs_.make(Op::Add, whole_.now(position), kTrue), whole_.now(position)));
-  whole_.require(exprs_.either(is_early, is_complete));
+  whole_.connect(position, exprs_.ite(exprs_.both(is_position(), is_early),
+                                      exprs_.make(Op::Add, whole_.now(position), kTrue), whole_.now(position)));
+  whole_.require(whole_.implies(is_position(), exprs_.either(is_early, is_complete)));
 }
 
 ExprId Composition::add_loop(std::vector<VarId> compared, std::vector<Fairness> fairness) {
   for (std::size_t trace = 0; trace < copies_.size(); ++trace) {
     ModelCopy& copy = copies_[trace];
-    const Slice slice(exprs_, copy.total(), task_.property().body.leaves_on(exprs_, trace), {.free_as_inputs = false});
+    const Slice slice(exprs_, copy.total(), task_.property().leaves_on(exprs_, trace), {.free_as_inputs = false});
     for (const VarId id : slice.with_role(Slice::Role::Stored)) compared.push_back(copy.variable(id));
     for (const Fairness& condition : copy.total().fairness) {
-      if (task_.is_fair) fairness.push_back({copy.translate(condition.request), copy.translate(condition.grant)});
+      const ExprId moves = pacing_ ? exprs_.negate(pacing_->waits(trace)) : kTrue;
+      if (task_.is_fair)
+        fairness.push_back({exprs_.both(moves, copy.translate(condition.request)),
+                            exprs_.both(moves, copy.translate(condition.grant))});
     }
+  }
+  if (pacing_) {
+    append(compared, pacing_->variables());
+    fairness.push_back({kTrue, pacing_->is_joint()});
   }
   was_in_loop_ = whole_.state("$in_loop", 0);
   const ExprId was_in_loop = whole_.now(*was_in_loop_);
@@ -206,6 +223,11 @@ Witness Composition::witness_of(const Context& context, const Trace& run) const 
     while (position <= steps && run[position][flag] == 0) ++position;
     return position;
   };
+  if (pacing_) {
+    Witness paced = pacing_->witness_of(copies_, std::span(run).first(steps + 1), first_with(was_in_loop_.value()) - 1);
+    if (was_completed_) paced.prefix = pacing_->positions_in(std::span(run).first(first_with(*was_completed_)));
+    return paced;
+  }
   Witness witness;
   for (const ModelCopy& copy : copies_) {
     Trace& trace = witness.traces.emplace_back();

@@ -8,6 +8,7 @@
 #include "problem/task.hpp"
 #include "symbolic/known_steps.hpp"
 #include "symbolic/model_copy.hpp"
+#include "symbolic/pacing.hpp"
 #include "symbolic/tableau.hpp"
 
 namespace hypersafe::symbolic {
@@ -75,6 +76,8 @@ class Composition {
   void add_copy(std::size_t trace, const KnownSteps& known_steps, const Sharing& sharing);
   Tableau::Literals translate_literals(const spec::NormalForm& form, const spec::Goal& goal);
   void add_monitor();
+  /// Whether the step is a position of the formula.
+  ExprId is_position() const { return pacing_ ? pacing_->is_joint() : kTrue; }
   void add_deadline(ExprId is_complete);
   ExprId add_loop(std::vector<VarId> compared, std::vector<Fairness> fairness);
   std::size_t steps_to_target(const Context& context, const Trace& run) const;
@@ -85,6 +88,8 @@ class Composition {
   Aim aim_;
   ModelBuilder whole_;
   std::deque<ModelCopy> copies_;
+  /// If some trace is read at some steps only.
+  std::optional<Pacing> pacing_;
   std::vector<std::pair<ExprId, Total>> literals_;
   Target target_;
   bool has_premises_ = false;

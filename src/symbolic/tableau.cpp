@@ -9,6 +9,7 @@ using Kind = spec::NormalForm::Kind;
 Tableau::Tableau(ModelBuilder& whole, const spec::NormalForm& form, const spec::Goal& goal, const Literals& literals,
                  Options options)
     : whole_(whole), exprs_(whole.exprs), form_(form), goal_(goal), literals_(literals), options_(options) {
+  const std::size_t first_assignment = whole.model.next.assignments.size();
   const VarId claims_goal = bits_.emplace_back(whole.state("$first", 1));
   if (!options.is_tight) whole.connect(claims_goal, kFalse);
   is_first_ = whole.now(claims_goal);
@@ -23,6 +24,23 @@ Tableau::Tableau(ModelBuilder& whole, const spec::NormalForm& form, const spec::
   add_part(goal.premises);
   is_premise_ = false;
   add_part(goal.rest);
+  if (options.is_position != kTrue) stand_still_between_positions(first_assignment);
+}
+
+void Tableau::stand_still_between_positions(std::size_t first_assignment) {
+  const ExprId is_position = options_.is_position;
+  is_consistent_ = whole_.implies(is_position, is_consistent_);
+  std::vector<VarId> guessed = bits_;
+  for (Assignment& assignment : std::span(whole_.model.next.assignments).subspan(first_assignment)) {
+    assignment.choices = {
+        Choice::of(exprs_.ite(is_position, assignment.choices[0].low, whole_.now(assignment.target)))};
+    std::erase(guessed, assignment.target);
+  }
+  for (const VarId bit : guessed)
+    is_consistent_ =
+        exprs_.both(is_consistent_, exprs_.either(is_position, exprs_.equal(whole_.next(bit), whole_.now(bit))));
+  completes_ = exprs_.both(is_position, completes_);
+  for (Fairness& condition : fairness_) condition.grant = exprs_.both(is_position, condition.grant);
 }
 
 // `G p` at the top needs no bit, and p stays a plain constraint, which solvers make the most of.

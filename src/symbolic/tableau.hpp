@@ -23,6 +23,8 @@ class Tableau {
     bool is_tight = false;
     /// A literal that faults counts as true, in place of false.
     bool trusts_faults = false;
+    /// In any other step, the monitor stands still.
+    ExprId is_position = kTrue;
   };
   /// Each literal of the goal, in terms of the model.
   using Literals = std::unordered_map<spec::NnfId, Total>;
@@ -49,6 +51,7 @@ class Tableau {
   };
 
   void add_part(spec::NnfId root);
+  void stand_still_between_positions(std::size_t first_assignment);
   /// Passes a demand on to the operands. False if that would take a choice.
   bool pass_on(spec::NnfId id, Demand demand);
   void pass_on_until(spec::NnfId id, Demand demand);

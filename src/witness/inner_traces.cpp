@@ -6,115 +6,11 @@
 #include "base/collections.hpp"
 #include "base/interner.hpp"
 #include "witness/fair_paths.hpp"
-#include "witness/plain_steps.hpp"
+#include "witness/inner_graph.hpp"
 #include "witness/tableau.hpp"
 
 namespace hypersafe::witness {
 namespace {
-
-using Role = PlainSteps::Role;
-
-std::vector<Role> roles_of(const Exprs& exprs, const Model& model, const std::vector<ExprId>& leaves, bool stutter) {
-  std::vector<ExprId> seeds = model.fairness_exprs();
-  append(seeds, leaves);
-  const std::vector<bool> in_cone = model.cone_of_influence(exprs, std::move(seeds));
-  const std::vector<bool> is_free = model.free_variables(exprs);
-  std::vector<Role> roles(in_cone.size(), Role::Ignored);
-  for (VarId id = 0; id < roles.size(); ++id) {
-    if (in_cone[id]) roles[id] = (stutter ? model.variables[id].is_input() : is_free[id]) ? Role::Input : Role::State;
-  }
-  for (const ExprId leaf : leaves) {
-    if (exprs[leaf].op == Op::Next) roles[exprs[leaf].variable()] = Role::State;
-  }
-  return roles;
-}
-
-/// The graph of one inner trace. A view is a step up to what the formula and fairness can see of it.
-class InnerGraph {
- public:
-  struct View {
-    Valuation now;
-    Valuation next;
-    std::vector<bool> fairness;  ///< a request and a grant per condition
-  };
-  struct Step {
-    std::uint32_t view;
-    std::uint32_t target;
-    auto operator<=>(const Step&) const = default;
-  };
-
-  InnerGraph(const Context& context, const Problem& problem, std::size_t trace, bool stutter, const Budget& budget)
-      : model_(*problem.models[trace]),
-        leaves_(problem.property.body.leaves_on(context.exprs, trace)),
-        stutter_(stutter),
-        roles_(roles_of(context.exprs, model_, leaves_, stutter)),
-        plain_(context, model_, roles_, budget),
-        evaluator_(context),
-        budget_(budget) {
-    plain_.for_each_initial([&](const Valuation& state, const Valuation& /*same*/) {
-      initial.push_back(states_.intern(state));
-      return true;
-    });
-  }
-
-  std::vector<std::uint32_t> initial;
-  std::deque<View> views;
-
-  const std::vector<Step>& steps(std::uint32_t id) {
-    const auto [entry, is_new] = steps_.try_emplace(id);
-    std::vector<Step>& found = entry->second;
-    if (!is_new) return found;
-    const Valuation state = to_vector(states_[id]);
-    plain_.for_each_step(state, [&](const Valuation& now, const Valuation& next) {
-      found.push_back({view_of(now, next), states_.intern(next)});
-      return true;
-    });
-    if (found.empty() && stutter_) add_stutters(id, state, found);
-    sort_unique(found);
-    return found;
-  }
-
- private:
-  std::uint32_t view_of(const Valuation& now, const Valuation& next) {
-    std::vector<Value> seen;
-    evaluator_.look_at(now, next);
-    for (const ExprId condition : model_.fairness_exprs()) seen.push_back(evaluator_(condition).value);
-    const std::size_t conditions = seen.size();
-    for (const ExprId leaf : leaves_) {
-      const Expr read = evaluator_.context().exprs[leaf];
-      seen.push_back((read.op == Op::Next ? next : now)[read.variable()]);
-    }
-    const std::uint32_t id = view_ids_.intern(seen);
-    if (id == views.size()) views.push_back({now, next, std::vector<bool>(seen.data(), seen.data() + conditions)});
-    return id;
-  }
-
-  void add_stutters(std::uint32_t id, const Valuation& state, std::vector<Step>& found) {
-    std::vector<std::uint64_t> codes(state.size());
-    const auto values_of = [&](std::size_t i) {
-      return roles_[i] == Role::Input ? model_.variables[i].domain.last_code() + 1 : 1;
-    };
-    Valuation now = state;
-    do {
-      budget_.check();
-      for (VarId i = 0; i < now.size(); ++i) {
-        if (roles_[i] == Role::Input) now[i] = model_.variables[i].domain.value(codes[i]);
-      }
-      found.push_back({view_of(now, state), id});
-    } while (next_tuple(codes, values_of));
-  }
-
-  const Model& model_;
-  std::vector<ExprId> leaves_;
-  bool stutter_;
-  std::vector<Role> roles_;
-  PlainSteps plain_;
-  Evaluator evaluator_;
-  const Budget& budget_;
-  Interner<Value> states_;
-  Interner<Value> view_ids_;
-  std::unordered_map<std::uint32_t, std::vector<Step>> steps_;
-};
 
 /// The product of the witness, the inner graphs and the tableau. A node is a state per inner trace, the position in the
 /// witness and the tableau's state.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/collections.hpp"
+#include "witness/cutting.hpp"
 #include "witness/plain_steps.hpp"
 #include "witness/truth.hpp"
 
@@ -21,13 +22,15 @@ bool same_state(const Model& model, const Valuation& a, const Valuation& b) {
 
 class TraceReplay {
  public:
-  TraceReplay(const Context& context, const Problem& problem, const Witness& witness, std::size_t index)
+  TraceReplay(const Context& context, const Problem& problem, const Witness& witness, std::size_t index,
+              bool must_be_fair = true)
       : context_(context),
         problem_(problem),
         witness_(witness),
         index_(index),
         model_(*problem.models[index]),
         trace_(witness.traces[index]),
+        must_be_fair_(must_be_fair),
         evaluator_(context) {}
 
   std::optional<std::string> run(Stuttering stuttering, const Budget& budget) {
@@ -85,13 +88,13 @@ class TraceReplay {
   }
 
   std::optional<std::string> judge_loop(std::size_t loop) {
-    std::vector<ExprId> seeds = problem_.property.body.leaves_on(context_.exprs, index_);
+    std::vector<ExprId> seeds = problem_.property.leaves_on(context_.exprs, index_);
     append(seeds, model_.fairness_exprs());
     const std::vector<bool> matters = model_.cone_of_influence(context_.exprs, std::move(seeds));
     for (const VarId id : drifting_variables(model_, trace_, loop)) {
       if (matters[id]) return fmt::format("does not return to position {} in '{}'", loop, model_.variables[id].name);
     }
-    for (const Fairness& condition : model_.fairness) {
+    for (const Fairness& condition : must_be_fair_ ? model_.fairness : std::vector<Fairness>()) {
       bool is_requested = false;
       bool is_granted = false;
       for (std::size_t position = loop; position < witness_.length() && !is_granted; ++position) {
@@ -110,8 +113,23 @@ class TraceReplay {
   std::size_t index_;
   const Model& model_;
   const Trace& trace_;
+  bool must_be_fair_;
   Evaluator evaluator_;
 };
+
+std::optional<std::string> flaw_in_trace(const Context& context, const Problem& problem, const Witness& witness,
+                                         std::size_t index, Stuttering stuttering, const Budget& budget) {
+  const std::optional<Reading>& at = problem.property.quantifiers[index].at;
+  if (!at) return TraceReplay(context, problem, witness, index).run(stuttering, budget);
+  const FullRun* const run = witness.run_of(index);
+  if (run == nullptr || run->loop >= run->length()) return "has no full run";
+  const Witness whole{.traces = std::vector(index + 1, run->steps), .loop = run->loop};
+  // The way to a fault of the spec need not be fair.
+  const bool is_answer = witness.loop || witness.prefix;
+  if (std::optional<std::string> flaw = TraceReplay(context, problem, whole, index, is_answer).run(stuttering, budget))
+    return flaw;
+  return flaw_in_cut(context, *at, witness, index);
+}
 
 }  // namespace
 
@@ -126,7 +144,7 @@ std::vector<VarId> drifting_variables(const Model& model, const Trace& trace, st
 std::optional<std::string> replay_traces(const Context& context, const Problem& problem, const Witness& witness,
                                          Stuttering stuttering, const Budget& budget) {
   for (std::size_t index = 0; index < witness.traces.size(); ++index) {
-    if (const std::optional<std::string> flaw = TraceReplay(context, problem, witness, index).run(stuttering, budget)) {
+    if (const std::optional<std::string> flaw = flaw_in_trace(context, problem, witness, index, stuttering, budget)) {
       return fmt::format("trace {} {}", problem.property.quantifiers[index].trace, *flaw);
     }
   }

@@ -13,7 +13,7 @@ from statistics import geometric_mean
 
 import chart
 import tools
-from families import FAMILIES
+from families import FAMILIES, SILENT_SPEC, silent_model
 from generate import write
 from tools import Run
 
@@ -107,6 +107,18 @@ class Benchmark:
                                                large.megabytes / small.megabytes)),
                 alone.time(), f"{alone.seconds / large.seconds:.2f}")
 
+    def silence(self) -> None:
+        table("most silent steps", "states of the model", "time", "more time", "memory")
+        (self.folder / "silent.hq").write_text(SILENT_SPEC)
+        before = None
+        for steps in (1000, 10000, 100000):
+            (self.folder / "silent.smv").write_text(silent_model(steps))
+            run = tools.hypersafe(self.program, self.folder, "silent.smv", "silent.hq", runs=3)
+            agree("silent", "holds", [run])
+            row(f"{steps:,}", f"{json.loads(run.output)['results'][0]['stats']['model_states']:,}", run.time(),
+                f"{run.seconds / before:.1f}" if before else "", f"{run.megabytes:.0f} MB")
+            before = run.seconds
+
     def extremes(self) -> None:
         table("case", "states stored", "time", "memory")
         light = tools.hypersafe(self.program, ROOT, "models/traffic_light.smv", "specs/earlier_press.hq", runs=9)
@@ -188,7 +200,7 @@ def corpus_table(kind: str) -> tuple[Path, list[dict[str, str]]]:
 
 
 def main() -> None:
-    parts = ["peers", "baseline", "twins", "growth", "extremes", "ranks", "autohyper", "circuits", "cores"]
+    parts = ["peers", "baseline", "twins", "growth", "silence", "extremes", "ranks", "autohyper", "circuits", "cores"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/hypersafe")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)

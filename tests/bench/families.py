@@ -125,3 +125,18 @@ def meter(m: int = 23, broken: bool = False) -> Family:
 
 FAMILIES: dict[str, Callable[..., Family]] = {
     f.__name__: f for f in (light, walk2, walk3, kernel, sensor, diners, cache, meter)}
+
+
+SILENT_SPEC = "forall A at (print). forall B at (print). G same(pub)[A, B] -> G same(out)[A, B]\n"
+
+
+def silent_model(n: int) -> str:
+    """Prints a public value after a secret number of steps, up to n. The peers cannot ask about that."""
+    return f"""MODULE main
+IVAR pub : 0..1; sec : 0..2;
+VAR wait : 0..{n}; out : 0..30;
+DEFINE print := wait = 0;
+ASSIGN
+  init(wait) := 0; next(wait) := print ? {n} / (sec + 1) : max(wait - 1 - sec, 0);
+  init(out) := 0; next(out) := print ? (out * 3 + pub) mod 31 : out;
+"""

@@ -29,7 +29,11 @@ TEST_F(Check, EverySpecOfTheLibraryHoldsAndFailsWhereItSays) {
     int claims = 0;
     for (const std::string& line : split(read_bytes(file), '\n')) {
       if (!line.starts_with("-- Holds on: ") && !line.starts_with("-- Violated by: ")) continue;
-      const Ran ran = hypersafe({"check", source_file(line.substr(line.find(": ") + 2)), file.path(), "--json"});
+      Arguments arguments{"check", "--json"};
+      for (const std::string& model : split(line.substr(line.find(": ") + 2), ' '))
+        arguments.push_back(source_file(model));
+      arguments.push_back(file.path());
+      const Ran ran = hypersafe(arguments);
       EXPECT_EQ(ran.status, line.starts_with("-- Holds") ? 0 : 1) << file.path() << line;
       EXPECT_EQ(ran.result()["vacuous"], false);
       ++claims;
@@ -37,7 +41,7 @@ TEST_F(Check, EverySpecOfTheLibraryHoldsAndFailsWhereItSays) {
     EXPECT_EQ(claims, 2) << file.path();
     ++specs;
   }
-  EXPECT_GE(specs, 11);
+  EXPECT_GE(specs, 15);
 }
 
 TEST_F(Check, TheTrafficLightIsRefutedByTheTextbookPair) {

@@ -37,6 +37,21 @@ TEST_F(Views, EveryKindOfSavedWitnessReplays) {
   }
 }
 
+TEST_F(Views, RunsOfDifferentSpeedAreSavedWholeAndCutAnew) {
+  const std::string model = source_file("tests/cases/aligned/may_hang.smv");
+  const std::string spec = source_file("tests/cases/aligned/same_outputs.hq");
+  const Ran ran = hypersafe({"check", model, spec, "--json", "--vcd", "w.vcd", "--html", "p.html"});
+  EXPECT_EQ(ran.result()["traces"]["A"].size(), 2U);
+  EXPECT_EQ(ran.result()["runs"]["A"]["read"], Json({0, 2}));
+  EXPECT_EQ(ran.result()["runs"]["A"]["steps"][1]["print"], false);
+  EXPECT_THAT(read("w.vcd"), HasSubstr("hypersafe_waits"));
+  EXPECT_THAT(read("p.html"), HasSubstr(R"(data-step="1" class="silent")"));
+  const std::string saved = write("saved.json", ran.output);
+  EXPECT_EQ(hypersafe({"replay", model, spec, saved}).status, 1);
+  const std::string first_steps = write("s.hq", "forall A at (pc < 2). forall B at (pc < 2). X same(print)[A, B]");
+  EXPECT_EQ(hypersafe({"replay", model, first_steps, saved}).status, 0);
+}
+
 TEST_F(Views, AReplayedPrefixMustStillBeAbleToGoOn) {
   const std::string model = "MODULE main VAR x : 0..3; ASSIGN init(x) := 0; next(x) := x = 2 ? {} : min(x + 1, 3);";
   const std::string spec = write("s.hq", "forall A. G x[A] != 3 -> G x[A] != 1");

@@ -71,9 +71,30 @@ struct Formula {
   }
 };
 
+/// At which steps a trace is read: where the condition holds and, if that is only finitely often, at all steps after
+/// the last of those.
+struct Reading {
+  /// What the traces of the condition's leaves stand for. The last has one input, which is true in step 0 only.
+  enum Time : unsigned { kNow, kBefore, kClock };
+
+  /// It cannot fault. In step 0 it does not depend on the step before.
+  ExprId condition = kTrue;
+  std::vector<Mention> mentions;
+
+  static ExprId is_first_step(Exprs& exprs) { return exprs.variable(Op::Input, 0, {0, 1}, kClock); }
+  /// The model's leaves that it reads, at that time or at any.
+  std::vector<ExprId> leaves(Exprs& exprs, std::optional<Time> time = {}) const {
+    std::vector<ExprId> found = exprs.leaves({&condition, 1});
+    std::erase_if(found,
+                  [&](ExprId leaf) { return exprs[leaf].trace() == kClock || (time && exprs[leaf].trace() != time); });
+    return exprs.on_trace(found, kNow);
+  }
+};
+
 struct Quantifier {
   bool universal = true;
   std::string trace;
+  std::optional<Reading> at;
 };
 
 struct Property {
@@ -90,12 +111,28 @@ struct Property {
   Formula body;
   Span span;
   std::string instance;  ///< the module instance that states it; empty for main
+  /// For the kind Other, sentences for the user; or nothing.
+  std::string why_unchecked;
 
   /// The number of leading quantifiers of one kind.
   std::size_t outer_block() const {
     std::size_t size = 0;
     while (size < quantifiers.size() && quantifiers[size].universal == quantifiers[0].universal) ++size;
     return size;
+  }
+  /// Whether some trace is read at some steps only.
+  bool skips_steps() const {
+    return std::any_of(quantifiers.begin(), quantifiers.end(),
+                       [](const Quantifier& own) { return own.at.has_value(); });
+  }
+  /// The variable leaves of one trace that the atoms read, and those that decide when it is read.
+  std::vector<ExprId> leaves_on(const Exprs& exprs, std::size_t trace) const {
+    std::vector<ExprId> leaves = body.leaves_on(exprs, trace);
+    const std::optional<Reading>& at = quantifiers[trace].at;
+    for (const ExprId leaf : at ? exprs.leaves({&at->condition, 1}) : std::vector<ExprId>()) {
+      if (exprs[leaf].trace() != Reading::kClock) leaves.push_back(leaf);
+    }
+    return leaves;
   }
   bool alternates() const { return outer_block() < quantifiers.size(); }
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "hypersafe/model/model.hpp"
@@ -14,6 +15,8 @@ struct Problem {
   std::optional<Formula> if_undefined_differs;
   /// For a leak question: a body that holds exactly if nothing is observed once the secrets have differed.
   std::optional<Formula> if_vacuous;
+  /// Those of `models` that the spec has made from the given ones.
+  std::vector<std::shared_ptr<const Model>> own_models;
 };
 
 /// Reads a spec in any supported dialect. `models` holds one model for all traces, or one per quantifier.

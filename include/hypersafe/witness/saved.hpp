@@ -15,6 +15,13 @@ struct SavedWitness {
   std::optional<std::size_t> loop;
   std::optional<std::size_t> prefix;
   bool stutters = false;
+
+  struct Run {
+    std::vector<PartialValuation> steps;
+    std::size_t loop = 0;
+  };
+  /// By trace, for those that are read at some steps only.
+  std::vector<std::optional<Run>> runs;
 };
 
 }  // namespace hypersafe

@@ -6,6 +6,20 @@ namespace hypersafe {
 
 using Trace = std::vector<Valuation>;
 
+/// All steps of a trace that is read at some only. It is a lasso, since what is read depends on the whole future.
+struct FullRun {
+  /// The last is only the state that the last step leads to.
+  Trace steps;
+  std::size_t loop = 0;
+  /// By position of the witness, the step that is read there.
+  std::vector<std::size_t> read;
+
+  std::size_t length() const { return steps.size() - 1; }
+  /// Steps count on through the rounds of the loop.
+  std::size_t place_of(std::size_t step) const { return step < loop ? step : loop + (step - loop) % (length() - loop); }
+  const Valuation& at(std::size_t step) const { return steps[place_of(step)]; }
+};
+
 /// Traces for the outermost block of quantifiers: a counterexample to `forall`, or an example for `exists`.
 struct Witness {
   /// Each has `length() + 1` valuations. The last is only the state that the last step leads to.
@@ -24,6 +38,19 @@ struct Witness {
     Valuation next;
   };
   std::optional<FaultyStep> faulty_step;
+
+  /// Empty, or by trace. Where a trace has one, it holds only the steps of it that are read.
+  std::vector<std::optional<FullRun>> runs;
+
+  const FullRun* run_of(std::size_t trace) const {
+    if (trace >= runs.size()) return nullptr;
+    const std::optional<FullRun>& run = runs[trace];
+    return run ? &*run : nullptr;
+  }
+  /// Counting silent steps too.
+  const Valuation& step_of(std::size_t trace, std::size_t step) const {
+    return run_of(trace) != nullptr ? run_of(trace)->at(step) : traces[trace][step];
+  }
 
   std::size_t length() const { return traces[0].size() - 1; }
   std::size_t answer_length() const { return prefix.value_or(length()); }

@@ -61,7 +61,7 @@ class ExplicitEngine final : public Engine {
   std::string name() const override { return "explicit"; }
 
   Fit fit(const Task& task, const Facts& facts) const override {
-    if (task.alternates()) return {Fit::None};
+    if (task.alternates() || task.property().skips_steps()) return {Fit::None};
     Fit fit = fit_of_enumeration(facts);
     // That search has a copy of the state in each state.
     if (task.question == Task::Question::ShortLasso) fit.prospect = std::min(fit.prospect, Fit::Poor);

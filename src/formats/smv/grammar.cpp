@@ -12,7 +12,8 @@ using grammar::token;
 using Form = Statement::Form;
 
 struct Parse : Tokens {
-  Parse(const SourceFile& file, File kind, std::vector<Remark>& remarks) : Tokens(file, kind), warnings(remarks) {}
+  Parse(const SourceFile& file, File kind, std::vector<Remark>& remarks)
+      : Tokens(file, kind), is_spec(kind == File::Spec), warnings(remarks) {}
 
   void add_statement() {
     statement.span = statement.span.through(scanner.last());
@@ -26,6 +27,7 @@ struct Parse : Tokens {
     return true;
   }
 
+  bool is_spec;
   std::vector<Remark>& warnings;
   std::vector<Module> modules;
   Statement statement;
@@ -57,7 +59,10 @@ const auto arm_rest = token("':'") > inner > arm_end;
 const auto case_block = token("'case'") > open > inner > arm_rest > *(inner > arm_rest) > token("'esac'") >
                         close(Kind::Case);
 
-const auto call = token("'('") > open_postfix > -(inner > more) > token("')'") > close(Kind::Call);
+const auto call = token("'('") > open_postfix > -(inner > more) > token("')'") > act([](Parse& p) {
+                    Node& node = p.builder.close(Kind::Call);
+                    node.has_temporal |= p.is_spec && p.builder.tree[node.children[0]].text == "changed";
+                  });
 
 const auto primary_def =
     Terminal("a constant", &Tokens::take_literal) | (name > -call) |
@@ -146,12 +151,15 @@ const auto quantifier_keyword = Terminal("'forall' or 'exists'", [](Parse& p) {
   if (p.scanner.after(p.scanner.peek_name().size()).starts_with('[')) return false;
   if (!p.scanner.take("forall") && !p.scanner.take("exists")) return false;
   if (p.properties.back().quantifiers.empty()) p.properties.back().span = p.scanner.last();
-  p.properties.back().quantifiers.emplace_back(universal, kNoNode);
+  p.properties.back().quantifiers.push_back({universal});
   return true;
 });
+const auto at_word = Terminal("", [](Parse& p) { return p.scanner.take("at"); });
+const auto reading = at_word > token("'('") > inner > token("')'") >
+                     act([](Parse& p) { p.properties.back().quantifiers.back().at = p.builder.pop(); });
 const auto trace_name = x3::eps > name >
-                        act([](Parse& p) { p.properties.back().quantifiers.back().second = p.builder.pop(); }) >
-                        token("'.'");
+                        act([](Parse& p) { p.properties.back().quantifiers.back().trace = p.builder.pop(); }) > -reading
+                        > token("'.'");
 const auto formula = x3::eps > quantifier_keyword > trace_name > *(quantifier_keyword > trace_name) > expression >
                      act([](Parse& p) {
                        p.properties.back().body = p.builder.pop();

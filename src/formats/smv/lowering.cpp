@@ -109,6 +109,7 @@ Term Lowering::lower_call(const Node& node, const Scope& scope) {
   const std::span<const NodeId> arguments = std::span(node.children).subspan(1);
   if (function == "init") throw Error(node.span, "'init' can only stand on the left of ':='");
   if (function == "same" && is_spec_) throw Error(node.span, "'same' needs its traces, as in same(x, y)[A, B]");
+  if (function == "changed" && is_spec_) return lower_changed(node, scope);
   if (function == "next" && arguments.size() == 1) {
     if (is_spec_) throw Error(node.span, "a spec has no 'next'; use the operator X");
     const bool was_next = std::exchange(site_.is_next, true);
@@ -117,6 +118,26 @@ Term Lowering::lower_call(const Node& node, const Scope& scope) {
     return in_next_state(node.span, std::move(argument));
   }
   return operators_.call(node, function, lower_all(arguments, scope));
+}
+
+Reading Lowering::reading(NodeId id) {
+  allows_changed_ = true;
+  Reading at{condition(id, {"", Reading::kNow}), take_mentions()};
+  allows_changed_ = false;
+  std::erase_if(at.mentions, [](const Mention& mention) { return mention.trace != Reading::kNow; });
+  return at;
+}
+
+Term Lowering::lower_changed(const Node& node, const Scope& scope) {
+  if (!allows_changed_)
+    throw Error(node.span, "'changed' can only be joined by logical and temporal operators, or stand after 'at'");
+  if (node.children.size() < 2) throw Error(node.span, "'changed' needs an argument");
+  allows_changed_ = false;
+  ExprId changes = Reading::is_first_step(exprs_);
+  for (const NodeId argument : std::span(node.children).subspan(1))
+    changes = exprs_.either(changes, exprs_.negate(same_in(argument, scope, {"", Reading::kBefore})));
+  allows_changed_ = true;
+  return {{Type::Boolean}, changes, {}};
 }
 
 Term Lowering::in_next_state(const Span& span, Term term) {

@@ -52,6 +52,8 @@ class Lowering {
   /// As `term`, but `id` may also name an array or a module.
   Named meaning(NodeId id, const Scope& scope);
   ExprId condition(NodeId id, const Scope& scope);
+  /// The condition after `at`. The names must give one model for the traces 0 and 1.
+  Reading reading(NodeId id);
   Value constant(NodeId id, const Scope& scope) { return operators_.constant(tree_[id].span, term(id, scope)); }
   /// The full name that `id` stands for. It may not depend on a variable.
   std::string fixed_name(NodeId id, const Scope& scope);
@@ -64,6 +66,7 @@ class Lowering {
   /// The trace that an `Index` node selects, or kNoTrace.
   int selected_trace(const Node& node) const;
   const Tree& tree() const { return tree_; }
+  Exprs& exprs() { return exprs_; }
   Operators& operators() { return operators_; }
   /// The names read since the last call.
   std::vector<Mention> take_mentions() { return std::exchange(mentions_, {}); }
@@ -100,6 +103,7 @@ class Lowering {
   Term lower_case(const Node& node, const Scope& scope);
   Term lower_binary(const Node& node, const Scope& scope);
   Term lower_same(const Node& node);
+  Term lower_changed(const Node& node, const Scope& scope);
   ExprId same_in(NodeId id, const Scope& first, const Scope& second);
   /// The bits of a slice of a circuit's vector, by their declared indices. Empty for any other expression.
   std::vector<ExprId> sliced_bits(const Node& node, const Scope& scope);
@@ -118,6 +122,7 @@ class Lowering {
   Names& names_;
   Operators operators_;
   bool is_spec_;
+  bool allows_changed_ = false;
   std::vector<Mention> mentions_;
   Site site_;
   std::vector<CaseArm> arms_;

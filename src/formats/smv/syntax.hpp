@@ -105,9 +105,22 @@ struct ModelSyntax {
   std::vector<Module> modules;
 };
 
+struct QuantifierSyntax {
+  bool is_universal = true;
+  NodeId trace = kNoNode;
+  NodeId at = kNoNode;
+};
+
+/// HyperQB's `A t.` or `E t.`
+struct TrajectorySyntax {
+  bool is_universal = true;
+  std::string_view name;
+};
+
 struct PropertySyntax {
   NodeId name = kNoNode;
-  std::vector<std::pair<bool, NodeId>> quantifiers;  ///< universal or not, and the trace
+  std::vector<QuantifierSyntax> quantifiers;
+  std::vector<TrajectorySyntax> trajectories;
   NodeId body = kNoNode;
   Span span;
 };

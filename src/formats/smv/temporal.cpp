@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "hypersafe/source/limits.hpp"
 
 namespace hypersafe::smv {
@@ -39,6 +41,7 @@ class FormulaLowering {
         const std::uint32_t then = add(Connective::Implies, {test, operand(1)}, node);
         return add(Connective::And, {then, add(Connective::Or, {test, operand(2)}, node)}, node);
       }
+      case Kind::Call: return tree_[node.children[0]].text == "changed" ? changed(node, scope) : atom(id, scope);
       case Kind::Bounded: return window(node, scope, depth);
       case Kind::Temporal:
         return add(node.connective, node.children.size() == 1 ? Operands{operand(0)} : Operands{operand(0), operand(1)},
@@ -85,6 +88,18 @@ class FormulaLowering {
     return add(kind == Kind::And ? Connective::And : Connective::Or, std::move(operands), tree_[id]);
   }
 
+  std::uint32_t changed(const Node& node, const Scope& scope) {
+    if (node.children.size() < 2) throw Error(node.span, "'changed' needs an argument");
+    lowering_.take_mentions();
+    std::vector<ExprId> values;
+    for (const NodeId argument : std::span(node.children).subspan(1)) {
+      const Term term = lowering_.term(argument, scope);
+      if (term.is_set()) throw Error(tree_[argument].span, "'changed' needs a value, not a set");
+      values.push_back(term.value);
+    }
+    return add_changed(lowering_.exprs(), formula, values, lowering_.take_mentions(), node.span);
+  }
+
   /// G [2,3] p is X X (p & X p).
   std::uint32_t window(const Node& node, const Scope& scope, std::size_t depth) {
     const Value from = lowering_.constant(node.children[0], scope);
@@ -110,6 +125,26 @@ class FormulaLowering {
 };
 
 }  // namespace
+
+// A formula remembers only truth values, so the values are compared bit by bit.
+std::uint32_t add_changed(Exprs& exprs, Formula& formula, std::span<const ExprId> values,
+                          const std::vector<Mention>& mentions, const Span& span) {
+  const auto add = [&](Connective connective, std::vector<std::uint32_t> operands) {
+    return formula.add({connective, std::move(operands), kNoExpr, {}, span});
+  };
+  const auto atom = [&](ExprId truth) { return formula.add({Connective::Atom, {}, truth, mentions, span}); };
+  std::vector<std::uint32_t> ways{add(Connective::WeakYesterday, {atom(kFalse)})};
+  for (const ExprId value : values) {
+    const Interval range = exprs[value].range;
+    const ExprId code = exprs.make(Op::Subtract, value, exprs.constant(range.low));
+    for (Value place = 0; place < static_cast<Value>(std::bit_width(range.width())); ++place) {
+      const std::uint32_t bit =
+          atom(exprs.make(Op::BitAnd, exprs.make(Op::ShiftRight, code, exprs.constant(place)), kTrue));
+      ways.push_back(add(Connective::Not, {add(Connective::Iff, {bit, add(Connective::Yesterday, {bit})})}));
+    }
+  }
+  return add(Connective::Or, std::move(ways));
+}
 
 Formula lower_formula(Lowering& lowering, NodeId root, const Scope& scope) {
   FormulaLowering walk(lowering);

@@ -8,4 +8,8 @@ namespace hypersafe::smv {
 /// so that a counterexample can point at the part that fails.
 Formula lower_formula(Lowering& lowering, NodeId root, const Scope& scope);
 
+/// Adds nodes for "this is position 0, or one of the values differs from the position before".
+std::uint32_t add_changed(Exprs& exprs, Formula& formula, std::span<const ExprId> values,
+                          const std::vector<Mention>& mentions, const Span& span);
+
 }  // namespace hypersafe::smv

@@ -94,6 +94,8 @@ std::string draw_graph(Context& context, const Model& model, const Checked* chec
     throw Error(
         "a formula with both forall and exists has no single monitor or product; draw the model with --show model");
   }
+  if (request.subject == Subject::Product && checked->problem->property.skips_steps())
+    throw Error("runs that are read with 'at' have no product in lockstep; draw the model with --show model");
   const std::optional<report::Drawing> drawing =
       request.subject == Subject::Model     ? report::draw_model(context, model, checked, request.around, budget)
       : request.subject == Subject::Product ? report::draw_product(context, *checked, request.around, budget)

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "base/collections.hpp"
+#include "report/alignment.hpp"
 #include "report/graph/drawn_monitor.hpp"
 #include "report/graph/neighbourhood.hpp"
 #include "witness/walker.hpp"
@@ -170,8 +171,14 @@ std::optional<Drawing> draw_model(const Context& context, const Model& model, co
   for (std::size_t trace = 0; witness != nullptr && trace < witness->traces.size(); ++trace) {
     if (checked->problem->models[trace] != &model) continue;
     std::vector<Valuation> path;
-    for (std::size_t step = 0; step < witness->prefix.value_or(witness->length() + 1); ++step)
-      path.push_back(states.state_of(witness->traces[trace][step]));
+    if (witness->runs.empty()) {
+      for (std::size_t step = 0; step < witness->prefix.value_or(witness->length() + 1); ++step)
+        path.push_back(states.state_of(witness->traces[trace][step]));
+    } else {
+      for (const Valuation& values : values_at(moments_of(*witness), *witness, trace))
+        path.push_back(states.state_of(values));
+      path.pop_back();
+    }
     graph.add_path(checked->problem->property.quantifiers[trace].trace, path);
     initial.push_back(path[0]);
   }

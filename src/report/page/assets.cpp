@@ -39,6 +39,7 @@ table { border-collapse: collapse; }
 .timeline .truth { background: #f4f4f4; }
 .timeline .truth td { color: #111; }
 .changed { font-weight: bold; color: #000 !important; box-shadow: inset 2px 0 #000; }
+.silent { opacity: 0.45; font-style: italic; }
 .differs { background: repeating-linear-gradient(135deg, #ffe2a3 0 5px, #fff6df 5px 10px); }
 .in-loop { border-top: 4px double #111; }
 .timeline .decisive { outline: 3px solid #b3261e; outline-offset: -3px; font-weight: bold; }
@@ -101,7 +102,8 @@ function placeBadges(section, step) {
 }
 
 function makeStepper(section) {
-  const steps = [...section.querySelectorAll("th[data-step]")].map(cell => Number(cell.dataset.step));
+  const heads = [...section.querySelectorAll("th[data-step]")];
+  const steps = heads.map(cell => Number(cell.dataset.step));
   const slider = section.querySelector("input[type=range]");
   const loop = section.dataset.loop === undefined ? steps.length - 1 : steps.indexOf(Number(section.dataset.loop));
   let index = 0;
@@ -111,7 +113,8 @@ function makeStepper(section) {
     for (const old of section.querySelectorAll(".current")) old.classList.remove("current");
     for (const part of section.querySelectorAll(`[data-step="${step}"]`)) part.classList.add("current");
     section.querySelector("th.current").closest(".stave").classList.add("current");
-    section.querySelector("output").textContent = `Step ${step} (last: ${steps.at(-1)})`;
+    const label = heads[index].textContent === "." ? "A silent step" : `Step ${heads[index].textContent}`;
+    section.querySelector("output").textContent = `${label} (last: ${heads.at(-1).textContent})`;
     slider.value = index;
     placeBadges(section, step);
   }

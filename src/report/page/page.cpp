@@ -101,7 +101,7 @@ std::string graphs_of(Context& context, const Checked& checked, const Budget& bu
                  fmt::format("p{}m{}n", checked.number, model - problem.models.begin()), has_witness, budget,
                  [&](auto around, const Budget& own) { return draw_model(context, **model, &checked, around, own); });
     }
-    if (!problem.property.alternates()) {
+    if (!problem.property.alternates() && !problem.property.skips_steps()) {
       html += figure("The product with the monitor", fmt::format("p{}n", checked.number), has_witness, budget,
                      [&](auto around, const Budget& own) { return draw_product(context, checked, around, own); });
     }

@@ -16,7 +16,9 @@ class SourceLines {
   }
 
   /// The arms that gave the shown signals their values at `step`, and the other assignments that changed one.
-  std::string rows(const Model& model, const Trace& trace, const std::string& name, std::size_t step) {
+  std::string rows(const Model& model, const Witness& witness, std::size_t trace, const std::string& name,
+                   std::size_t step) {
+    const Valuation& now = witness.step_of(trace, step);
     std::map<std::string, Span> lines;
     const auto add_arms = [&](std::initializer_list<CaseArm::Place> places) {
       for (const CaseArm& arm : model.arms) {
@@ -26,15 +28,15 @@ class SourceLines {
         if (is_wanted && evaluator_(arm.taken).is(true)) lines[arm.owner] = arm.span;
       }
     };
-    const Valuation& before = trace[step == 0 ? 0 : step - 1];
+    const Valuation& before = witness.step_of(trace, step == 0 ? 0 : step - 1);
     for (const Assignment& assignment : (step == 0 ? model.initial : model.next).assignments) {
       const std::string& target = model.variables[assignment.target].name;
-      const bool is_set = step == 0 || before[assignment.target] != trace[step][assignment.target];
+      const bool is_set = step == 0 || before[assignment.target] != now[assignment.target];
       if (is_set && is_shown(target) && assignment.span.file != nullptr) lines[owner_of(target)] = assignment.span;
     }
-    evaluator_.look_at(before, trace[step]);
+    evaluator_.look_at(before, now);
     add_arms({step == 0 ? CaseArm::Place::Initial : CaseArm::Place::Step});
-    evaluator_.look_at(trace[step], trace[step + 1]);
+    evaluator_.look_at(now, witness.step_of(trace, step + 1));
     add_arms({CaseArm::Place::Always, CaseArm::Place::Definition});
     std::string html;
     for (const auto& [owner, span] : lines) {
@@ -68,14 +70,14 @@ std::string source_lines(const Context& context, const Checked& checked, const T
   for (const std::size_t step : steps) {
     std::string rows;
     for (std::size_t trace = 0; trace < table.traces.size(); ++trace) {
-      rows += lines.rows(*checked.problem->models[trace], checked.result.witness.value().traces[trace],
-                         table.traces[trace], step);
+      if (const std::optional<std::size_t> own = table.step_of(trace, step))
+        rows += lines.rows(*checked.problem->models[trace], checked.result.witness.value(), trace, table.traces[trace],
+                           *own);
     }
     if (!rows.empty())
-      html += fmt::format(
-          R"(<div class="why" data-step="{0}"><h2>The lines that made step {0}</h2><table>{1}</table></div>)"
-          "\n",
-          step, rows);
+      html += fmt::format(R"(<div class="why" data-step="{0}"><h2>The lines that made {2}</h2><table>{1}</table></div>)"
+                          "\n",
+                          step, rows, table.position_at(step) ? "step " + table.label_of(step) : "this silent step");
   }
   return html;
 }

@@ -40,7 +40,8 @@ class Timelines {
         R"(<div class="controls"><button data-move="-1">&larr; Back</button><button data-move="1">Next &rarr;</button>)"
         R"(<output></output><input type="range" min="0" value="0" aria-label="Step">)";
     const auto add_jump = [&](std::optional<std::size_t> step, const std::string& note) {
-      if (step && staves > 1) html_ += fmt::format(R"(<button data-go="{0}">{1} ({0})</button>)", *step, note);
+      if (step && staves > 1)
+        html_ += fmt::format(R"(<button data-go="{0}">{1} ({2})</button>)", *step, note, table_.label_of(*step));
     };
     add_jump(table_.divergence, "first difference");
     add_jump(table_.loop, "loop starts");
@@ -56,6 +57,7 @@ class Timelines {
     }
     html_ += R"(<p class="quiet key"><span class="changed">changed</span> )";
     if (table_.divergence) html_ += R"(<span class="differs">differs between the runs</span> )";
+    if (!table_.moments.empty()) html_ += R"(<span class="silent">a step that is not read</span> )";
     html_ += shown_steps.size() < table_.steps
                  ? "Only the steps near the marked ones are shown; --vcd writes all.</p>\n"
                  : "Step with the arrow keys, or click a column.</p>\n";
@@ -83,8 +85,8 @@ class Timelines {
     }
     html_ += R"(</tr><tr><th scope="row" colspan="2">step</th>)";
     for (std::size_t step = first_; step < end_; ++step) {
-      html_ += fmt::format(R"(<th scope="col" data-step="{0}" class="{1}">{0}</th>)", step,
-                           table_.loop && step >= *table_.loop ? "in-loop" : "");
+      html_ += fmt::format(R"(<th scope="col" data-step="{0}" class="{1}">{2}</th>)", step,
+                           table_.loop && step >= *table_.loop ? "in-loop" : "", table_.label_of(step));
     }
     html_ += "</tr></thead>\n";
     for (const TraceTable::Signal& signal : table_.signals) draw_signal(signal, "");
@@ -106,6 +108,10 @@ class Timelines {
       }
       html_ += fmt::format(R"(<th scope="row">{}</th>)", escaped(table_.traces[trace]));
       for (std::size_t step = first_; step < end_ && !signal.values[trace].empty(); ++step) {
+        if (!table_.position_at(step)) {
+          add_cell(step, "silent", table_.step_of(trace, step) ? escaped(signal.values[trace][step]) : "");
+          continue;
+        }
         add_cell(
             step,
             fmt::format("{} {}", signal.changes(trace, step) ? "changed" : "", signal.differs(step) ? "differs" : ""),
@@ -129,9 +135,11 @@ class Timelines {
                          is_decisive ? "decisive" : "premise",
                          escaped(checked_.problem->property.body.nodes[shown].span.summary(26)));
     for (std::size_t step = first_; step < end_; ++step) {
-      const char* const value = is_by_step || step == (is_decisive ? table_.decisive_step : 0)
-                                    ? kTruths[static_cast<std::size_t>(truth_->at(shown, step))]
-                                    : "";
+      const std::optional<std::size_t> position = table_.position_at(step);
+      const char* const value =
+          position && (is_by_step || (is_decisive ? step == table_.decisive_step : *position == 0))
+              ? kTruths[static_cast<std::size_t>(truth_->at(shown, *position))]
+              : "";
       add_cell(step, is_decisive && step == table_.decisive_step ? "decisive" : "", value);
     }
     html_ += "</tr></tbody>\n";
