@@ -3,7 +3,7 @@
 # shellcheck disable=SC2034
 
 BUILD_PACKAGES=(g++ cmake ninja-build libboost-dev libboost-filesystem-dev libgraphviz-dev libboost-regex-dev
-  libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev libcadical-dev libz3-dev libopenmpi-dev openmpi-bin)
+  libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev libcadical-dev libbdd-dev libz3-dev libopenmpi-dev openmpi-bin)
 TEST_PACKAGES=(libgtest-dev libgmock-dev python3 git graphviz yosys berkeley-abc iverilog chromium clang libclang-rt-14-dev
   dpkg-dev file)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck mypy python3-pyflakes)

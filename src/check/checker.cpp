@@ -3,10 +3,11 @@
 #include <chrono>
 
 #include "base/collections.hpp"
+#include "check/branching.hpp"
 #include "check/certificate.hpp"
 #include "check/leak.hpp"
 #include "check/saved.hpp"
-#include "engines/explicit/survey.hpp"
+#include "spec/implications.hpp"
 
 namespace hypersafe {
 
@@ -40,8 +41,14 @@ Result Checker::check(const Problem& problem) {
   }
   const auto started = std::chrono::steady_clock::now();
   Result result;
-  if (const std::optional<StopCause> cause = stop_of([&] { result = check::decide_leak(*shared_, problem); }))
+  const auto decide = problem.property.is_branching() ? check::decide_branching : check::decide_leak;
+  if (const std::optional<StopCause> cause = stop_of([&] { result = decide(*shared_, problem); }))
     result.reason = reason_of(*cause);
+  append(result.notes, problem.property.notes);
+  if (std::optional<std::string> warning =
+          spec::warn_of_missing_brackets(shared_->context.exprs, problem.property.body, problem.models);
+      warning && !problem.property.is_computation())
+    result.notes.push_back(std::move(*warning));
   for (const Model* model : problem.models) {
     for (const std::string& note : model->notes) {
       if (!contains(result.notes, note)) result.notes.push_back(note);
@@ -57,16 +64,13 @@ std::string Checker::certificate(const Problem& problem, const Result& result, b
 }
 
 Replayed Checker::replay(const Problem& problem, const SavedWitness& saved) {
-  return check::replay_saved(*shared_, problem, saved);
+  return (problem.property.is_branching() ? check::replay_branching : check::replay_saved)(*shared_, problem, saved);
 }
 
 Census Checker::count_states(const Model& model) {
-  Workers workers(shared_->threads);
-  engines::StateCount count = engines::count_states(
-      model, {shared_->context, workers, shared_->budget, shared_->settings, shared_->options.cluster});
-  Census census{.states = std::move(count.states), .diameter = count.diameter};
-  if (count.stop) census.reason = reason_of(*count.stop);
-  if (count.dead_end) census.dead_end = DeadEnd{&model, std::move(*count.dead_end)};
+  Census census;
+  if (const std::optional<StopCause> cause = stop_of([&] { census = check::take_census(*shared_, model); }))
+    census.reason = reason_of(*cause);
   shared_->pass_on(census.reason);
   return census;
 }

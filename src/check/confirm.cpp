@@ -1,5 +1,6 @@
 #include "check/confirm.hpp"
 
+#include "witness/branching.hpp"
 #include "witness/faults.hpp"
 #include "witness/replay.hpp"
 
@@ -27,6 +28,13 @@ void confirm(const Context& context, const Task& task, const engines::Evidence& 
     if (!fault->path) return;
     if (fault->is_in_spec) confirm_paths(context, task, *fault->path, budget);
     fault_of(context, task, *fault);
+  }
+  if (const auto* const value = evidence.as<engines::Evaluated>();
+      value != nullptr && value->path && task.along == nullptr) {
+    confirm_paths(context, task, *value->path, budget);
+    require(value->is_fair &&
+                witness::claims_along(context, task.property().body, value->holds, *value->path, value->truths),
+            "a path does not show what it should");
   }
   const auto* const found = evidence.as<engines::Found>();
   if (found == nullptr) return;

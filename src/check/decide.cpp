@@ -4,8 +4,10 @@
 #include "check/confirm.hpp"
 #include "check/judge.hpp"
 #include "check/smallest_cause.hpp"
+#include "spec/implications.hpp"
 #include "witness/blame.hpp"
 #include "witness/inner_traces.hpp"
+#include "witness/lassos.hpp"
 
 namespace hypersafe::check {
 namespace {
@@ -50,6 +52,8 @@ class Conclusion {
       check_assumptions();
     }
     check_vacuity();
+    if (result_.verdict == Verdict::Holds && result_.is_vacuous == false && !result_.witness && !problem_.if_vacuous)
+      stop_of([&] { find_idle_implications(); });
     stop_of([&] { find_dead_end(); });
     portfolio_.stop_all();
     append(result_.notes, portfolio_.mishaps());
@@ -57,21 +61,14 @@ class Conclusion {
   }
 
  private:
-  template <class Ask>
-  auto await(Ask ask) {
-    auto finding = ask();
-    for (; !finding; finding = ask()) portfolio_.wait();
-    return std::move(*finding);
-  }
-
   void check_assumptions() {
     for (const Model* model : problem_.models) {
       if (!model->has_assumptions || session_.options.dead_ends == DeadEnds::Stutter) continue;
       Finding<const Model*> empty;
-      const bool is_cut = stop_of([&] {
-                            empty =
-                                await([&] { return follow_ups_.without_traces(*model, ruling_.search, true, brief_); });
-                          }).has_value();
+      const bool is_cut =
+          stop_of([&] {
+            empty = portfolio_.await([&] { return follow_ups_.without_traces(*model, ruling_.search, true, brief_); });
+          }).has_value();
       if (empty.found) {
         result_.verdict = Verdict::Unknown;
         result_.reason = Reason::NoTraces;
@@ -86,7 +83,7 @@ class Conclusion {
   /// Where an exhaustive search is likely to end, it gets its time. A leak is worth more at once than at its shortest.
   Terms terms_for_shortening(const Task& shorter) const {
     const Lineup lineup = line_up(shorter, Facts(context_.exprs, problem_, session_.facts), session_.candidates, false);
-    const bool has_favourite = !lineup.entrants.empty() && lineup.entrants[0].prospect == Prospect::Good;
+    const bool has_favourite = !lineup.entrants.empty() && lineup.entrants[0].fit.prospect == Prospect::Good;
     return has_favourite && problem_.models[0]->secrets.empty() ? Terms() : Terms{std::max(kShorteningSeconds, took_)};
   }
 
@@ -109,6 +106,11 @@ class Conclusion {
     const Task& search = ruling_.search;
     result_.is_shortest = witness.prefix && ruling_.answer.as<engines::Found>()->is_shortest;
     if (witness.prefix && !result_.is_shortest) stop_of([&] { shorten(witness); });
+    if (!search.may_repeat_inputs && witness.loop) {
+      witness.prefix.reset();
+      result_.is_shortest = false;
+      if (witness.runs.empty()) witness::tighten(witness);
+    }
     const auto is_first = [&](const Model* model) { return model == problem_.models[0]; };
     const bool compares_copies =
         witness.traces.size() > 1 && std::all_of(problem_.models.begin(), problem_.models.end(), is_first);
@@ -160,6 +162,28 @@ class Conclusion {
     });
   }
 
+  /// The search ends with the first implication about which it cannot tell soon.
+  void find_idle_implications() {
+    const Formula& body = property_.body;
+    const spec::Implications implications = spec::implications_of(body);
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(brief_.seconds.value());
+    for (const std::uint32_t id : implications.nodes) {
+      Problem& triggered = side_problems_.emplace_back(Problem{property_, problem_.models});
+      spec::NormalForm form(context_.exprs, body);
+      Task task{.problem = &triggered,
+                .sought = spec::assumptions_of(form),
+                .stuttering = ruling_.search.stuttering,
+                .is_fair = ruling_.search.is_fair,
+                .wants_witness = false};
+      task.sought.push_back(
+          {triggered.property.body.add({Connective::Eventually, {body.nodes[id].operands[0]}}), true});
+      const Answer answer = portfolio_.solve(task, {std::max(kPassingSeconds, kBriefShare * took_)});
+      if (answer.as<engines::Proved>() != nullptr) result_.idle_implications.push_back(id);
+      if (answer.as<engines::GaveUp>() != nullptr || std::chrono::steady_clock::now() > deadline) break;
+    }
+    result_.is_vacuous = implications.are_all(result_.idle_implications);
+  }
+
   void find_dead_end() {
     const bool compares =
         session_.options.dead_ends == DeadEnds::Compare && property_.kind != Property::Kind::Invariant;
@@ -168,13 +192,15 @@ class Conclusion {
     const bool is_met = is_split || ruling_.answer.dead_ends == engines::Known::Yes;
     const std::size_t states = is_met ? SIZE_MAX : std::max<std::size_t>(kPassingStates, result_.stats.model_states);
     const Terms terms = is_split ? Terms() : is_met ? brief_ : Terms{kPassingSeconds};
-    result_.dead_end = await([&] { return follow_ups_.dead_end(states, terms); }).found;
+    result_.dead_end = portfolio_.await([&] { return follow_ups_.dead_end(states, terms); }).found;
   }
 
   Session& session_;
   Context& context_;
   const Problem& problem_;
   const Property& property_;
+  /// Those of further tasks, which the portfolio remembers.
+  std::deque<Problem> side_problems_;
   Portfolio portfolio_;
   FollowUps follow_ups_;
   Ruling ruling_;

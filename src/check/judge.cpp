@@ -42,7 +42,9 @@ Judge::Judge(Session& session, Portfolio& portfolio, FollowUps& follow_ups, cons
       is_universal_(problem.property.quantifiers[0].universal),
       is_invariant_(problem.property.kind == Property::Kind::Invariant) {
   spec::NormalForm form(session.context.exprs, problem.property.body);
-  needs_lasso_ = witness_task(problem, Stuttering::None).needs_lasso(spec::witness_goal(form, problem.property));
+  const spec::Goal goal = spec::witness_goal(form, problem.property);
+  needs_lasso_ = witness_task(problem, Stuttering::None).needs_lasso(goal);
+  shows_loop_ = goal.denies_eventuality && !problem.property.alternates();
 }
 
 const Task& Judge::search_under(Stuttering stuttering) {
@@ -50,6 +52,7 @@ const Task& Judge::search_under(Stuttering stuttering) {
   if (is_new) {
     entry->second.depth = session_.options.depth.value_or(kAnyDepth);
     entry->second.wants_shortest = wants_shortest_;
+    entry->second.may_repeat_inputs = !shows_loop_;
     entry->second.checkpoint = session_.next_checkpoint();
   }
   return entry->second;

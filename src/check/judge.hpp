@@ -55,6 +55,8 @@ class Judge {
   bool wants_shortest_;
   bool is_universal_;
   bool is_invariant_;
+  /// A prefix is what is sought, but only the loop after it shows why it is a counterexample.
+  bool shows_loop_ = false;
   bool needs_lasso_ = false;
   std::map<Stuttering, Task> searches_;
 };

@@ -15,28 +15,35 @@ std::vector<double> weights_of(std::span<const Claim> claims) {
   for (const Claim& claim : claims) {
     weights.push_back(claim.prospect == Prospect::Fair ? 2 : 1);
     has_favourite |= claim.prospect == Prospect::Good;
-    if (claim.prospect != Prospect::Good) of_rivals += weights.back();
+    if (claim.prospect != Prospect::Good && !claim.wants_own_core) of_rivals += weights.back();
   }
   for (std::size_t i = 0; i < claims.size() && has_favourite; ++i) {
-    if (claims[i].prospect != Prospect::Good) weights[i] *= kShareOfRivals / of_rivals;
+    if (claims[i].prospect != Prospect::Good && !claims[i].wants_own_core) weights[i] *= kShareOfRivals / of_rivals;
+  }
+  double of_others = 0;
+  for (std::size_t i = 0; i < claims.size(); ++i) of_others += claims[i].wants_own_core ? 0 : weights[i];
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    if (claims[i].wants_own_core) weights[i] = std::max(of_others, 1.0);
   }
   return weights;
 }
 
 }  // namespace
 
-Lineup line_up(const Task& task, const Facts& facts, const Candidates& candidates, bool waits_for_first) {
+Lineup line_up(const Task& task, const Facts& facts, const Candidates& candidates, bool waits_for_first,
+               const engines::Engine* leader) {
   Lineup lineup;
   for (const engines::Engine* engine : candidates.engines) {
     engines::Fit fit = engine->fit(task, facts);
     if (fit.prospect > Prospect::Remote || (fit.prospect == Prospect::Remote && candidates.are_chosen)) {
-      lineup.entrants.insert(fit.goes_first ? lineup.entrants.begin() : lineup.entrants.end(),
-                             {engine, std::max(fit.prospect, Prospect::Poor), fit.starts_with_next});
+      fit.prospect = std::max(fit.prospect, Prospect::Poor);
+      const bool goes_first = fit.goes_first || (engine == leader && fit.wants_own_core && !waits_for_first);
+      lineup.entrants.insert(goes_first ? lineup.entrants.begin() : lineup.entrants.end(), {engine, std::move(fit)});
     } else if (!fit.why_not.empty() && !contains(lineup.notes, fit.why_not)) {
       lineup.notes.push_back(std::move(fit.why_not));
     }
   }
-  if (waits_for_first && lineup.entrants.size() > 1 && lineup.entrants[0].prospect == Prospect::Poor)
+  if (waits_for_first && lineup.entrants.size() > 1 && lineup.entrants[0].fit.prospect == Prospect::Poor)
     lineup.entrants.erase(lineup.entrants.begin());
   return lineup;
 }

@@ -10,8 +10,7 @@ using Prospect = engines::Fit::Prospect;
 struct Lineup {
   struct Entrant {
     const engines::Engine* engine;
-    Prospect prospect;
-    bool starts_with_next = false;
+    engines::Fit fit;
   };
 
   /// Each joins once the one before it has had its head start, or has ended.
@@ -27,7 +26,9 @@ struct Candidates {
 };
 
 /// With `waits_for_first`, an answer may be held back until the first entrant ends, so that must not be a long shot.
-Lineup line_up(const Task& task, const Facts& facts, const Candidates& candidates, bool waits_for_first);
+/// `leader` has answered the last task about the model.
+Lineup line_up(const Task& task, const Facts& facts, const Candidates& candidates, bool waits_for_first,
+               const engines::Engine* leader = nullptr);
 
 /// In seconds of its own running time.
 double head_start_of(Prospect prospect);
@@ -41,6 +42,7 @@ struct Claim {
   double debt = 0;
   /// Turns for which it kept a core past its grant, and which it has yet to give back.
   unsigned overdraft = 0;
+  bool wants_own_core = false;
 };
 
 /// The cores for each claim during the next turn, which is added to the debts. Over many turns, all claims together get

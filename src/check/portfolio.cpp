@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/collections.hpp"
 #include "check/confirm.hpp"
 
 namespace hypersafe::check {
@@ -39,7 +40,8 @@ std::optional<Answer> Portfolio::ask(const Task& task, const Terms& terms) {
   if (race == races_.end()) {
     const Exprs::Watch watch(session_.context.exprs, session_.budget);
     Facts facts(session_.context.exprs, *task.problem, session_.facts);
-    race = races_.emplace(races_.end(), task, std::move(facts), terms, session_.candidates);
+    race = races_.emplace(races_.end(), task, std::move(facts), terms, session_.candidates,
+                          session_.knowledge_of(*task.problem->models[0]).leader);
   }
   race->is_wanted = true;
   race->terms.is_background &= terms.is_background;
@@ -109,7 +111,7 @@ std::vector<Portfolio::Entry> Portfolio::contenders() {
 }
 
 Prospect Portfolio::prospect_of(const Race& race, const Runner& runner) const {
-  const Prospect prospect = runner.entrant.prospect;
+  const Prospect prospect = runner.entrant.fit.prospect;
   return prospect == Prospect::Good && (has_upset_ || race.terms.is_background) ? Prospect::Poor : prospect;
 }
 
@@ -120,14 +122,30 @@ void Portfolio::start_due() {
   for (const auto& [race, runner] : entries) {
     if (race == held_back || runner->state == State::Postponed) continue;
     if (runner->state == State::Waiting) start(*race, *runner);
-    const double head_start = runner->entrant.starts_with_next ? 0 : head_start_of(prospect_of(*race, *runner));
+    const double head_start = runner->entrant.fit.head_start.value_or(head_start_of(prospect_of(*race, *runner)));
     if (runner->state == State::Running && runner->seconds < head_start) held_back = race;
   }
   const auto is_postponed = [](const Entry& entry) { return entry.second->state == State::Postponed; };
   if (std::all_of(entries.begin(), entries.end(), is_postponed)) resume_postponed(nullptr);
 }
 
+/// An exclusive engine leaves a task that matters less, and comes back to it later.
+bool Portfolio::make_room_for(const Race& race, const Runner& runner) {
+  const auto urgency_of = [](const Race& own) { return own.winner() ? 0 : own.terms.is_background ? 1 : 2; };
+  const std::vector<Entry> active = contenders();
+  for (Race& other : races_) {
+    for (Runner& holder : other.runners) {
+      if (!holder.job || holder.entrant.engine != runner.entrant.engine) continue;
+      if (contains(active, Entry(&other, &holder)) && urgency_of(other) >= urgency_of(race)) return false;
+      holder.job.reset();
+      holder.state = State::Waiting;
+    }
+  }
+  return true;
+}
+
 void Portfolio::start(Race& race, Runner& runner) {
+  if (runner.entrant.fit.is_exclusive && !make_room_for(race, runner)) return;
   // A task that may be cut short, or that is small by nature, is not worth the other ranks' time.
   const bool is_shared = race.task.wants_witness && !race.terms.seconds;
   const Job::Surroundings surroundings{session_.context, cores_, session_.budget, session_.settings,
@@ -167,8 +185,8 @@ void Portfolio::take_turn() {
     if (runner->job->share().take_parallel_work()) runner->parallel_turns = kParallelTurns;
     // The favourite keeps its idle cores too: on a core that shares caches with its own, a rival would slow it down.
     const Prospect prospect = prospect_of(*race, *runner);
-    claims.push_back(
-        {prospect, prospect == Prospect::Good || runner->parallel_turns != 0, runner->debt, runner->overdraft});
+    claims.push_back({prospect, prospect == Prospect::Good || runner->parallel_turns != 0, runner->debt,
+                      runner->overdraft, runner->entrant.fit.wants_own_core && !race->terms.is_background});
   }
   const std::vector<unsigned> granted = share_cores(claims, cores_.count());
   for (std::size_t i = 0; i < running.size(); ++i) running[i].second->job->share().grant(granted[i]);
@@ -186,7 +204,8 @@ void Portfolio::take_turn() {
     if (granted[i] == 0) continue;
     runner->seconds += kTurn.count();
     if (runner->parallel_turns != 0) --runner->parallel_turns;
-    is_slow_ |= claims[i].prospect != Prospect::Good && runner->seconds >= kSlowSeconds && !session_.is_long_run();
+    is_slow_ |= claims[i].prospect != Prospect::Good && !claims[i].wants_own_core && runner->seconds >= kSlowSeconds &&
+                !session_.is_long_run();
   }
 }
 
@@ -227,9 +246,11 @@ bool Portfolio::collect() {
       resume_postponed(runner);
     }
     has_news |= runner->state == State::Ended;
+    if (race->winner() && race->task.wants_witness && &race->runners[*race->winner()] == runner)
+      session_.knowledge_of(*race->task.problem->models[0]).leader = runner->entrant.engine;
     const std::span<const Runner> beaten = race->winner() ? race->contenders() : std::span<Runner>();
     has_upset_ |= std::any_of(beaten.begin(), beaten.end(),
-                              [](const Runner& other) { return other.entrant.prospect == Prospect::Good; });
+                              [](const Runner& other) { return other.entrant.fit.prospect == Prospect::Good; });
   }
   return has_news;
 }

@@ -27,6 +27,13 @@ class Portfolio {
 
   /// Runs the engines until something changes. They rest while the caller works.
   void wait();
+  /// Asks until there is an answer.
+  template <class Ask>
+  auto await(Ask ask) {
+    auto finding = ask();
+    for (; !finding; finding = ask()) wait();
+    return std::move(*finding);
+  }
   /// Stops all other tasks.
   Answer solve(const Task& task, const Terms& terms);
   void stop_all();
@@ -42,6 +49,7 @@ class Portfolio {
   Prospect prospect_of(const Race& race, const Runner& runner) const;
   void drop_unwanted();
   void start_due();
+  bool make_room_for(const Race& race, const Runner& runner);
   void start(Race& race, Runner& runner);
   void resume_postponed(const Runner* except);
   void take_turn();

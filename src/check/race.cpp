@@ -18,9 +18,10 @@ int urgency_of(Reason reason) {
 
 }  // namespace
 
-Race::Race(Task own_task, Facts own_facts, const Terms& own_terms, const Candidates& candidates)
+Race::Race(Task own_task, Facts own_facts, const Terms& own_terms, const Candidates& candidates,
+           const engines::Engine* leader)
     : task(std::move(own_task)), facts(std::move(own_facts)), terms(own_terms) {
-  Lineup lineup = line_up(task, facts, candidates, terms.is_in_plan_order);
+  Lineup lineup = line_up(task, facts, candidates, terms.is_in_plan_order, leader);
   for (const Lineup::Entrant& entrant : lineup.entrants) runners.push_back({entrant});
   notes = std::move(lineup.notes);
 }

@@ -48,7 +48,8 @@ struct Race {
     unsigned parallel_turns = 0;
   };
 
-  Race(Task own_task, Facts own_facts, const Terms& own_terms, const Candidates& candidates);
+  Race(Task own_task, Facts own_facts, const Terms& own_terms, const Candidates& candidates,
+       const engines::Engine* leader);
 
   Task task;
   Facts facts;

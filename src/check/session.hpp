@@ -27,6 +27,8 @@ struct ModelKnowledge {
   /// A search of so many states has met no dead end.
   std::size_t live_states = 0;
   std::optional<Trace> dead_end;
+  /// The engine that answered the last search for traces or for a value.
+  const engines::Engine* leader = nullptr;
   /// By whether it stutters, whether an initial state is enough, and whether a trace must be fair.
   std::map<std::array<bool, 3>, bool> has_traces;
 };

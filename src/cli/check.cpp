@@ -78,7 +78,7 @@ void define_check(CLI::App& command) {
   on_run(command, [options](Run& run) { return check(run, *options); });
 }
 
-const Subcommand kCheck(10, "check", "Check a spec, or else the model's own LTLSPECs and INVARSPECs", define_check);
+const Subcommand kCheck(10, "check", "Check a spec, or else the model's own specs", define_check);
 
 }  // namespace
 }  // namespace hypersafe::cli

@@ -63,8 +63,10 @@ class BlackBoxCheck {
 
   /// False if the black box does not follow a witness. All properties are then checked again, on the better model.
   bool check_hypothesis() {
-    const Model& model =
+    Model& model =
         run_.models.emplace_back(automata::to_model(run_.context, learning_.hypothesis(), "the learned model"));
+    // The program may have outputs that it has not shown yet.
+    model.names["output"].values.clear();
     read_spec_for(model);
     Checker checker(run_.context, run_.with_common(search_), run_.budget);
     for (Checked& checked : results_) {

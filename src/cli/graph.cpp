@@ -23,15 +23,14 @@ ExitStatus graph(Run& run, const GraphOptions& options) {
                             options.subject.value_or(Subject::Model) != Subject::Model;
   std::optional<Checked> checked;
   if (has_property) {
-    checked = inputs.only_property();
+    checked = inputs.only_property(options.subject.value_or(Subject::Model) == Subject::Model);
     checked->result = Checker(run.context, run.with_common(options.search), run.budget).check(*checked->problem);
     run.budget.check();
   }
   const GraphFormat by_name = options.output.ends_with(".svg")   ? GraphFormat::Svg
                               : options.output.ends_with(".mmd") ? GraphFormat::Mermaid
                                                                  : GraphFormat::Dot;
-  const bool has_product =
-      checked && !checked->problem->property.alternates() && !checked->problem->property.skips_steps();
+  const bool has_product = checked && checked->problem->property.has_product();
   const GraphRequest request{options.subject.value_or(has_product ? Subject::Product : Subject::Model),
                              options.format.value_or(by_name), options.around};
   const std::string text =

@@ -164,11 +164,14 @@ void Inputs::read_models(Run& run, const std::vector<std::string>& files, const 
   }
 }
 
-Checked Inputs::only_property() const {
+Checked Inputs::only_property(bool may_branch) const {
   std::vector<Checked> all = selected();
   if (all.size() > 1) throw Error(fmt::format("there are {} properties; choose one with --property", all.size()));
   if (all[0].problem->property.kind == Property::Kind::Other)
     throw Error(all[0].problem->property.span, "this logic is not supported");
+  if (!may_branch && all[0].problem->property.is_branching())
+    throw Error(all[0].problem->property.span,
+                "this speaks of all paths from a state, so it has no monitor and no self-composition");
   return all[0];
 }
 
@@ -179,8 +182,8 @@ const Model& Inputs::only_model() const {
 
 std::vector<Checked> Inputs::selected() const {
   if (problems_.empty()) {
-    throw Error(
-        fmt::format("nothing to check: {} has no LTLSPEC or INVARSPEC, and no spec file is given", models_[0]->name));
+    throw Error(fmt::format("nothing to check: {} has no SPEC, LTLSPEC or INVARSPEC, and no spec file is given",
+                            models_[0]->name));
   }
   std::vector<Checked> all;
   for (const Problem& problem : problems_) all.push_back({&problem, all.size() + 1, {}});

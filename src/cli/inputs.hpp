@@ -40,7 +40,7 @@ class Inputs {
   /// The properties that `--property` selects, without results. Throws Error if there is none.
   std::vector<Checked> selected() const;
   /// Throws Error unless exactly one is selected.
-  Checked only_property() const;
+  Checked only_property(bool may_branch = false) const;
 
  private:
   void read_models(Run& run, const std::vector<std::string>& files, const VerilogDesign& design);

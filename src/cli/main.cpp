@@ -48,6 +48,16 @@ CLI::Validator positive() {
           ""};
 }
 
+std::string without_command(const std::vector<std::string>& words) {
+  NearestName nearest(words[0]);
+  for (const auto& [rank, entry] : subcommands()) nearest.consider(entry.name);
+  const auto is_file = [](const std::string& word) { return word.find_first_of("./") != std::string::npos; };
+  if (nearest.hint().empty() && std::any_of(words.begin(), words.end(), is_file))
+    return "a command is missing; to check a model, write: hypersafe check " + CLI::detail::join(words, " ");
+  return "'" + words[0] + "' is no command" +
+         (nearest.hint().empty() ? "; hypersafe --help lists them" : nearest.hint());
+}
+
 int run_program(int argc, char** argv) {
   CLI::App app("hypersafe checks hyperproperties: requirements that relate several runs of a system.", "hypersafe");
   app.set_version_flag("--version", "hypersafe " HYPERSAFE_VERSION);
@@ -59,8 +69,12 @@ int run_program(int argc, char** argv) {
   try {
     app.parse(own_arguments, argv);
   } catch (const CLI::ParseError& error) {
-    if (app.exit(error) == 0) return 0;
-    if (contains(std::span(argv, own_arguments), std::string_view("--json"))) std::cout << to_json(Error(error.what()));
+    const std::vector<std::string> words = app.remaining();
+    const bool lacks_command = error.get_exit_code() != 0 && app.get_subcommands().empty() && !words.empty();
+    const Error message(lacks_command ? without_command(words) : error.what());
+    if (lacks_command) std::cerr << message.render();
+    if (!lacks_command && app.exit(error) == 0) return 0;
+    if (contains(std::span(argv, own_arguments), std::string_view("--json"))) std::cout << to_json(message);
     return kBadInput;
   }
   if (exit_status) return *exit_status;

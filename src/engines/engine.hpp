@@ -1,5 +1,7 @@
 #pragma once
 
+#include <typeindex>
+
 #include "base/workers.hpp"
 #include "engines/evidence.hpp"
 #include "hypersafe/base/cluster.hpp"
@@ -22,8 +24,30 @@ struct Fit {
   std::string why_not;
   /// It is likely to answer at once, so it does not wait for the engines before it.
   bool goes_first = false;
-  /// It takes no head start.
-  bool starts_with_next = false;
+  /// The seconds for which it runs before the next engine joins, if not those that go with its prospect.
+  std::optional<double> head_start;
+  /// It is as likely to answer as all others together, but has use for one core only. Once it has answered a task about
+  /// a model, it goes first in the next.
+  bool wants_own_core = false;
+  /// Only one of its runs can go on at a time.
+  bool is_exclusive = false;
+};
+
+/// What engines keep from one task to the next, one object of each type. It must hold no expression that a run has
+/// made.
+class Keepsakes {
+ public:
+  template <class T>
+  T& of() {
+    const std::lock_guard lock(mutex_);
+    std::shared_ptr<void>& own = by_type_[typeid(T)];
+    if (!own) own = std::make_shared<T>();
+    return *static_cast<T*>(own.get());
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::type_index, std::shared_ptr<void>> by_type_;
 };
 
 /// The same for all tasks of a run.
@@ -37,6 +61,7 @@ struct Settings {
   bool is_alone = false;
   std::function<void(const Progress&)> progress;
   std::function<void(const std::string&)> notify;
+  std::shared_ptr<Keepsakes> kept = std::make_shared<Keepsakes>();
 };
 
 /// What one run of an engine has to itself.
@@ -56,7 +81,7 @@ struct Workspace {
   }
 };
 
-/// A way to answer tasks. It keeps no state, since several of its runs may go on at once.
+/// A way to answer tasks. It keeps no state of its own, since several of its runs may go on at once.
 class Engine {
  public:
   virtual ~Engine() = default;

@@ -56,7 +56,28 @@ struct GaveUp {
   std::string why;
 };
 
-using Outcome = std::variant<Found, Proved, CheckedUpTo, FaultMet, GaveUp>;
+/// The value of a branching property. Only states from which a fair path leads on count.
+struct Evaluated {
+  bool has_traces = true;
+  /// In every initial state.
+  bool holds = true;
+  std::optional<Distance> distance;
+  std::optional<Witness> path;
+  /// By position of the path and by node of the formula.
+  std::vector<std::vector<bool>> truths;
+  /// Every state of the path counts.
+  bool is_fair = true;
+  /// By node, whether it is true in any reachable state.
+  std::vector<bool> is_ever_true;
+};
+
+struct Counted {
+  /// In decimal.
+  std::string states;
+  std::size_t diameter = 0;
+};
+
+using Outcome = std::variant<Found, Proved, CheckedUpTo, FaultMet, GaveUp, Evaluated, Counted>;
 
 enum class Known { NotLookedAt, No, Yes };
 

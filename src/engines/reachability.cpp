@@ -62,6 +62,7 @@ class Reduction {
       if (!aim.is_lasting()) question.on_checked = [this](Depth checked) { note_checked(checked); };
       question.length = wanted_length();
       question.twins = composition.twins();
+      if (depth == kAnyDepth && aim.kind != Aim::ShortLasso) question.loop = composition.loop();
       Outcome outcome = solver_.solve(question);
       Witness* const witness = witness_in(outcome);
       if (witness == nullptr) return outcome;
@@ -183,6 +184,12 @@ class Reduction {
 };
 
 }  // namespace
+
+std::optional<Fit> unfit_for_reachability(const Task& task) {
+  if (task.asks_about_all_states()) return Fit{Fit::None, "Only the engines explicit and bdd decide CTL and COMPUTE."};
+  if (!task.alternates()) return {};
+  return Fit{Fit::None, "Only the explicit engine (--engine explicit) decides a formula with both forall and exists."};
+}
 
 Outcome answer_by_reachability(const Task& task, const Facts& facts, Workspace& workspace, ReachabilitySolver& solver) {
   if (task.depth == 0) return CheckedUpTo{0};

@@ -23,6 +23,8 @@ struct Reachability {
   std::function<void(Depth)> on_checked;
   Length length = Length::Shortest;
   std::vector<symbolic::TwinSignal> twins;
+  /// Set if the target is the end of any loop, however long.
+  std::optional<symbolic::LoopWatch> loop;
 };
 
 /// All that a symbolic engine has to provide.
@@ -36,8 +38,8 @@ class ReachabilitySolver {
   virtual bool is_complete() const = 0;
 };
 
-inline constexpr const char* kOnlyExplicitAlternates =
-    "Only the explicit engine (--engine explicit) decides a formula with both forall and exists.";
+/// Nothing if `answer_by_reachability` takes the task.
+std::optional<Fit> unfit_for_reachability(const Task& task);
 
 /// Answers a task without alternation by one or more questions to the solver.
 Outcome answer_by_reachability(const Task& task, const Facts& facts, Workspace& workspace, ReachabilitySolver& solver);

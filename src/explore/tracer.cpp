@@ -27,22 +27,10 @@ void Tracer::unpack(const Word* state, Valuation& valuation) const {
   for (std::size_t i = 0; i < stored_.size(); ++i) valuation[stored_[i]] = stepper_.state().value(i, state);
 }
 
-// An assignment reads only values that are already chosen, so the evaluator's memory stays valid.
-void Tracer::run_dropped(const Relation& relation, const Valuation& now, Valuation& chosen) {
-  evaluator_.look_at(now, chosen);
-  for (const Assignment& assignment : relation.assignments) {
-    if (slice_.roles[assignment.target] != Slice::Role::Dropped) continue;
-    const Offer offer = offer_of(assignment, slice_.model(), evaluator_);
-    // Keeping its value where it may lets a lasso close early.
-    const bool can_stay = offer.contains(now[assignment.target]);
-    chosen[assignment.target] = can_stay ? now[assignment.target] : offer.values.at(0).low;
-  }
-}
-
 Valuation Tracer::start(const Word* state) {
   Valuation valuation = plainest_valuation(slice_.model());
   unpack(state, valuation);
-  run_dropped(slice_.model().initial, valuation, valuation);
+  slice_.run_dropped(nullptr, valuation, evaluator_);
   return valuation;
 }
 
@@ -79,7 +67,7 @@ Valuation Tracer::take_step(Valuation& now, Yield yield, const Word* target, std
   Valuation next = now;
   if (status == Status::DeadEnd) return next;
   unpack(row.data(), next);
-  run_dropped(slice_.model().next, now, next);
+  slice_.run_dropped(&now, next, evaluator_);
   return next;
 }
 

@@ -29,7 +29,6 @@ class Tracer {
 
   Valuation take_step(Valuation& now, Yield yield, const Word* target, std::span<const Word> label);
   void unpack(const Word* state, Valuation& valuation) const;
-  void run_dropped(const Relation& relation, const Valuation& now, Valuation& chosen);
 
   const Slice& slice_;
   std::vector<VarId> stored_;

@@ -19,6 +19,15 @@ std::size_t blank_length(std::string_view text) {
   return 0;
 }
 
+/// What cpp leaves behind, such as `# 12 "file.smv"`.
+bool is_line_marker(std::string_view text, std::size_t offset) {
+  if (text[offset] != '#' || (offset != 0 && text[offset - 1] != '\n' && text.substr(0, offset) != "\uFEFF"))
+    return false;
+  const std::size_t number = text.find_first_not_of(" \t", offset + 1);
+  const std::size_t name = text.find_first_not_of("0123456789 \t", offset + 1);
+  return name != std::string_view::npos && text[name] == '"' && is_digit(text[number]);
+}
+
 Span span_at(const SourceFile& file, std::size_t offset, std::size_t length) {
   return {&file, static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(offset + length)};
 }
@@ -43,7 +52,7 @@ std::size_t Scanner::skip_blanks(std::size_t offset) const {
     const std::string_view rest = text.substr(offset);
     if (const std::size_t blank = blank_length(rest)) {
       offset += blank;
-    } else if (rest.starts_with("--")) {
+    } else if (rest.starts_with("--") || is_line_marker(text, offset)) {
       offset += run_length(rest, [](char c) { return c != '\n'; });
     } else if (rest.starts_with("/--")) {
       const std::size_t end = rest.find("--/", 3);

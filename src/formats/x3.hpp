@@ -100,9 +100,33 @@ struct get_info<hypersafe::grammar::Terminal<Match>> {
   std::string operator()(const hypersafe::grammar::Terminal<Match>& terminal) const { return terminal.name; }
 };
 
-template <class Subject>
-struct get_info<hypersafe::grammar::Nested<Subject>> {
-  std::string operator()(const hypersafe::grammar::Nested<Subject>& nested) const { return what(nested.subject); }
+// Without these, X3 describes a parser by the name of its C++ type.
+template <class Left, class Right>
+struct get_info<sequence<Left, Right>> {
+  std::string operator()(const sequence<Left, Right>& both) const {
+    const std::string first = what(both.left);
+    return first.empty() ? what(both.right) : first;
+  }
+};
+
+template <class Left, class Right>
+struct get_info<alternative<Left, Right>> {
+  std::string operator()(const alternative<Left, Right>& either) const {
+    const std::string first = what(either.left);
+    const std::string second = what(either.right);
+    return first.empty() || second.empty() ? first + second : first + " or " + second;
+  }
+};
+
+template <class Parser>
+requires std::is_base_of_v<unary_parser<typename Parser::subject_type, Parser>, Parser>
+struct get_info<Parser> {
+  std::string operator()(const Parser& wrapper) const { return what(wrapper.subject); }
+};
+
+template <>
+struct get_info<eps_parser> {
+  std::string operator()(const eps_parser& /*nothing*/) const { return ""; }
 };
 
 }  // namespace boost::spirit::x3

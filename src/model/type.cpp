@@ -42,6 +42,11 @@ unsigned Domain::bits() const { return static_cast<unsigned>(std::bit_width(last
 
 bool Domain::contains(Value value) const { return range_.contains(value) && this->value(code(value)) == value; }
 
+ExprId Domain::value_of(Exprs& exprs, ExprId code) const {
+  if (has_gaps()) return exprs.make(Op::Lookup, code, exprs.add_table(values_));
+  return exprs.make(Op::Add, code, exprs.constant(range_.low));
+}
+
 ExprId Domain::covers(Exprs& exprs, ExprId low, ExprId high) const {
   const auto inside = [&](Value first, Value last) {
     const ExprId above = exprs.at_most(exprs.constant(first), low);

@@ -39,7 +39,7 @@ Cone::Cone(Exprs& exprs, const Task& source, const Facts& facts, bool cuts)
 
 void Cone::add_part(Exprs& exprs, const Slice& slice) {
   const Model& source = slice.model();
-  Part& part = parts_[&source];
+  Part& part = parts_.emplace(&source, Part{slice}).first->second;
   Model& model = part.model;
   model.name = source.name;
   model.has_assumptions = source.has_assumptions;
@@ -79,10 +79,7 @@ Valuation Cone::widened(const Model& source, const Valuation& own, const Valuati
   for (VarId id = 0; id < ids.size(); ++id) {
     if (const std::optional<VarId> own_id = ids[id]) values[id] = own[*own_id];
   }
-  evaluator.look_at(before != nullptr ? *before : values, values);
-  for (const Assignment& assignment : (before != nullptr ? source.next : source.initial).assignments) {
-    if (!ids[assignment.target]) values[assignment.target] = offer_of(assignment, source, evaluator).values.at(0).low;
-  }
+  parts_.at(&source).slice.run_dropped(before, values, evaluator);
   return values;
 }
 

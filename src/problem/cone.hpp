@@ -25,6 +25,7 @@ class Cone {
 
  private:
   struct Part {
+    Slice slice;
     Model model;
     /// By variable of the source.
     std::vector<std::optional<VarId>> ids;

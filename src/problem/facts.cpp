@@ -8,7 +8,7 @@ namespace hypersafe {
 namespace {
 
 /// A slice with no more bits than this in all is not worth a plan.
-constexpr double kFewBits = 16;
+constexpr std::size_t kFewBits = 16;
 constexpr double kHopelessBits = 64;
 
 bool is_made_of_gates(const Model& model) {
@@ -29,14 +29,6 @@ bool holds_secret(const Slice& slice) {
     return std::any_of(secret.variables.begin(), secret.variables.end(),
                        [&](VarId id) { return slice.roles[id] != Slice::Role::Dropped; });
   });
-}
-
-double declared_bits(const Slice& slice) {
-  double bits = 0;
-  for (VarId id = 0; id < slice.roles.size(); ++id) {
-    if (slice.roles[id] != Slice::Role::Dropped) bits += slice.model().variables[id].domain.bits();
-  }
-  return bits;
 }
 
 /// At the start, and in a step.
@@ -92,7 +84,7 @@ void Facts::derive(Exprs& exprs, const Problem& problem, FactCache& cache) {
     models_[&model] = cache.of(exprs, model);
     const Slice slice(exprs, total(model), problem.property.leaves_on(exprs, trace), {});
     are_secrets_out_of_reach &= !holds_secret(slice);
-    if (declared_bits(slice) <= kFewBits || contains(measured, slice)) continue;
+    if (slice.bits() <= kFewBits || contains(measured, slice)) continue;
     measured.push_back(slice);
     const auto [start_bits, step_bits] = open_bits_of(exprs, slice, of(model).is_circuit);
     if (step_bits > step.bits) step = {step_bits, &model};

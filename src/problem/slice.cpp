@@ -58,6 +58,31 @@ Slice::Slice(const Exprs& exprs, const TotalModel& source, std::span<const ExprI
   }
 }
 
+std::size_t Slice::bits() const {
+  std::size_t count = 0;
+  for (VarId id = 0; id < roles.size(); ++id)
+    count += roles[id] == Role::Dropped ? 0 : model().variables[id].domain.bits();
+  return count;
+}
+
+bool Slice::covers(const Slice& other) const {
+  const auto has = [](Role own, Role wanted) { return wanted == Role::Dropped || own == wanted; };
+  return total == other.total && std::equal(roles.begin(), roles.end(), other.roles.begin(), has);
+}
+
+// An assignment reads only values that are already chosen, so the evaluator's memory stays valid.
+void Slice::run_dropped(const Valuation* before, Valuation& values, Evaluator& evaluator) const {
+  const Valuation& now = before != nullptr ? *before : values;
+  evaluator.look_at(now, values);
+  for (const Assignment& assignment : (before != nullptr ? model().next : model().initial).assignments) {
+    if (roles[assignment.target] != Role::Dropped) continue;
+    const Offer offer = offer_of(assignment, model(), evaluator);
+    // Keeping its value where it may lets a lasso close early.
+    const bool can_stay = offer.contains(now[assignment.target]);
+    values[assignment.target] = can_stay ? now[assignment.target] : offer.values.at(0).low;
+  }
+}
+
 std::vector<VarId> Slice::with_role(Role role) const {
   std::vector<VarId> ids;
   for (VarId id = 0; id < roles.size(); ++id) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hypersafe/model/evaluator.hpp"
 #include "model/faults.hpp"
 
 namespace hypersafe {
@@ -40,6 +41,12 @@ struct Slice {
 
   const Model& model() const { return total->model; }
   std::vector<VarId> with_role(Role role) const;
+  /// Of the variables that it does not drop.
+  std::size_t bits() const;
+  /// Whether it has all variables that the other has, in the same model.
+  bool covers(const Slice& other) const;
+  /// Gives the dropped variables their first choices after a step from `before`, or without one at the start.
+  void run_dropped(const Valuation* before, Valuation& values, Evaluator& evaluator) const;
   bool operator==(const Slice&) const = default;
 
   const TotalModel* total;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hypersafe/spec/read.hpp"
+#include "hypersafe/witness/witness.hpp"
 #include "spec/normal_form.hpp"
 
 namespace hypersafe {
@@ -23,6 +24,10 @@ struct Task {
     SpecFault,
     /// The shortest run of the problem's one model to a state without a step.
     DeadEnd,
+    /// The value of a branching property, with a path that explains it. Any reachable fault comes first.
+    Branching,
+    /// How many states the problem's one model can reach. Any reachable fault comes first.
+    Census,
   };
 
   Question question = Question::Traces;
@@ -44,6 +49,8 @@ struct Task {
   Depth depth = kAnyDepth;
   /// A search for a dead end may end after about this many states.
   std::size_t most_states = SIZE_MAX;
+  /// For a branching property: these states of the model stand in place of a path of the engine's choice.
+  const Trace* along = nullptr;
   /// The file in which to save the search, if any.
   std::string checkpoint;
 
@@ -51,6 +58,8 @@ struct Task {
 
   const Property& property() const { return problem->property; }
   bool alternates() const { return wants_witness && property().alternates(); }
+  /// Only some engines answer these.
+  bool asks_about_all_states() const { return question == Question::Branching || question == Question::Census; }
   /// Whether two of its traces range over one model.
   bool compares_copies() const;
   bool drops_assumptions(const Model& model) const {

@@ -63,6 +63,11 @@ Json or_null(const std::optional<T>& value) {
 
 Json json_of(std::optional<Reason> reason) { return reason ? Json(report::name_of(*reason)) : Json(); }
 
+Json json_of(const std::optional<Distance>& distance) {
+  if (!distance) return {};
+  return distance->kind == Distance::Steps ? Json(distance->steps) : Json(report::text_of(*distance));
+}
+
 Json traces_of(const Context& context, const Problem& problem, const Witness& witness, std::size_t first,
                std::size_t end) {
   Json traces = Json::object();
@@ -84,7 +89,9 @@ void add_witness(const Context& context, const Checked& checked, const Witness& 
                             {"loop", *witness.loop}};
   }
   const Json after = traces_of(context, problem, witness, witness.length(), witness.length() + 1);
-  for (const auto& [name, steps] : after.items()) json["next"][name] = steps[0];
+  for (const auto& [name, steps] : after.items()) {
+    if (witness.loop || !problem.property.is_branching()) json["next"][name] = steps[0];
+  }
   for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
     const FullRun* const run = witness.run_of(trace);
     if (run == nullptr) continue;
@@ -112,8 +119,15 @@ void add_witness(const Context& context, const Checked& checked, const Witness& 
     json["decided_by"] = {{"step", blame->position},
                           {"subformula", problem.property.body.nodes[blame->node].span.text()},
                           {"value", blame->truth}};
-  } else {
+  } else if (problem.property.alternates()) {
     json["rechecked"] = checked.result.inner_rechecked;
+  }
+  for (const Claim& claim : checked.result.claims) {
+    const std::string_view subformula = problem.property.body.nodes[claim.node].span.text();
+    json["shows"].push_back(
+        {{"from", claim.first}, {"to", or_null(claim.last)}, {"subformula", subformula}, {"value", claim.truth}});
+    json["decided_by"] = {
+        {"step", claim.last.value_or(claim.first)}, {"subformula", subformula}, {"value", claim.truth}};
   }
 }
 
@@ -135,7 +149,7 @@ Json json_of(const Stats& stats) {
 }
 
 Json json_of(const Context& context, const Checked& checked) {
-  constexpr std::array kKinds{"hyper", "ltl", "invar", "other"};
+  constexpr std::array kKinds{"hyper", "ltl", "invar", "other", "ctl", "compute", "compute"};
   const Result& result = checked.result;
   Json json{{"name", checked.name()},
             {"kind", kKinds[static_cast<std::size_t>(checked.problem->property.kind)]},
@@ -148,6 +162,7 @@ Json json_of(const Context& context, const Checked& checked) {
             {"notes", result.notes},
             {"formula", checked.problem->property.span.text()},
             {"vacuous", or_null(result.is_vacuous)}};
+  if (checked.problem->property.is_computation()) json["value"] = json_of(result.distance);
   if (result.witness) add_witness(context, checked, *result.witness, json);
   if (!result.reason && !result.witness) json["proof"] = {{"rechecked", result.is_rechecked}};
   if (result.leak_proof) {
@@ -157,6 +172,8 @@ Json json_of(const Context& context, const Checked& checked) {
   if (result.reason == Reason::Deadlock) {
     json["readings"] = {{"ignore", report::name_of(result.if_ignored)},
                         {"stutter", report::name_of(result.if_stuttered)}};
+    if (result.distance_if_ignored) json["readings"]["ignore"] = json_of(result.distance_if_ignored);
+    if (result.distance_if_stuttered) json["readings"]["stutter"] = json_of(result.distance_if_stuttered);
   }
   json["stats"] = json_of(result.stats);
   return json;

@@ -2,26 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
-#include "report/leak_path.hpp"
-#include "report/trace_table.hpp"
-#include "witness/replay.hpp"
-#include "witness/unfolding.hpp"
-
 namespace hypersafe::report {
 namespace {
 
-constexpr std::size_t kLongestExcerpt = 300;
-constexpr std::size_t kMostValues = 8;
-
-std::string trace_names(std::span<const Quantifier> quantifiers) {
-  std::string names;
-  for (const Quantifier& quantifier : quantifiers) names += (names.empty() ? "" : ", ") + quantifier.trace;
-  return names;
-}
-
-std::string under_reading(Verdict verdict) {
+std::string under_reading(Verdict verdict, const std::optional<Distance>& distance) {
+  if (distance) return "it is " + text_of(*distance);
   return verdict == Verdict::Unknown ? "the model has no trace"
          : verdict == Verdict::Holds ? "it holds"
                                      : "it is violated";
@@ -30,7 +15,7 @@ std::string under_reading(Verdict verdict) {
 std::string why_unknown(const Result& result, Reason reason) {
   const std::string covered = fmt::format("Every run of up to {} was checked.", counted(result.stats.depth, "step"));
   switch (reason) {
-    case Reason::Unsupported: return "This logic is not checked; LTLSPEC, INVARSPEC and HyperLTL are.";
+    case Reason::Unsupported: return "PSL is not checked; CTL, LTL, invariants and HyperLTL are.";
     case Reason::Hypothesis: return "The verdict rests on a learned model, which is only a hypothesis.";
     case Reason::NoTraces:
       return "A model has no trace: no initial state, or no infinite path that is fair and keeps its assumptions. Any "
@@ -45,93 +30,9 @@ std::string why_unknown(const Result& result, Reason reason) {
     case Reason::Deadlock:
       return fmt::format(
           "The verdict depends on what a dead end means: with --deadlock ignore {}, and with --deadlock stutter {}.",
-          under_reading(result.if_ignored), under_reading(result.if_stuttered));
+          under_reading(result.if_ignored, result.distance_if_ignored),
+          under_reading(result.if_stuttered, result.distance_if_stuttered));
     default: return result.stats.depth == 0 ? why_stopped(reason) : why_stopped(reason) + " " + covered;
-  }
-}
-
-/// Where there are many, those that differ between the traces come first.
-std::vector<std::string> values_of(const Context& context, const Problem& problem, const Witness& witness,
-                                   const Blame& blame) {
-  const Property& property = problem.property;
-  std::deque<Mention> wholes;
-  std::set<std::pair<std::string, unsigned>> seen;
-  for (const Mention& mention : blame.mentions) {
-    const std::string whole = problem.models[mention.trace]->whole_signal(mention.name);
-    if (mention.expr != kNoExpr && seen.emplace(whole, mention.trace).second) wholes.emplace_back(mention).name = whole;
-  }
-  std::vector<std::pair<const Mention*, std::string>> values;
-  std::unordered_map<std::string_view, std::pair<std::string, bool>> first_and_differs;
-  for (const Mention& mention : wholes) {
-    const std::string& value =
-        values
-            .emplace_back(&mention, value_at(context, *problem.models[mention.trace], mention, witness, blame.position))
-            .second;
-    auto& [first, differs] = first_and_differs.try_emplace(mention.name, value, false).first->second;
-    differs |= value != first;
-  }
-  if (values.size() > kMostValues) {
-    std::stable_partition(values.begin(), values.end(),
-                          [&](const auto& value) { return first_and_differs[value.first->name].second; });
-  }
-  std::vector<std::string> shown;
-  for (const auto& [mention, value] : std::span(values).first(std::min(values.size(), kMostValues))) {
-    const std::string trace =
-        property.kind == Property::Kind::Hyper ? '[' + property.quantifiers[mention->trace].trace + ']' : "";
-    shown.push_back(fmt::format("{}{} = {}", mention->name, trace, value));
-  }
-  if (values.size() > kMostValues) shown.emplace_back("...");
-  return shown;
-}
-
-std::string cause_of(const Model& model, const Cause& cause) {
-  if (cause.differences.empty()) return "Cause: no difference between the runs is needed.";
-  std::map<std::pair<Difference::Kind, std::string>, std::set<std::size_t>> steps_of;
-  for (const auto& [variable, step, kind] : cause.differences) steps_of[{kind, model.signal_of(variable)}].insert(step);
-  std::vector<std::pair<std::pair<Difference::Kind, std::string>, std::set<std::size_t>>> in_order(steps_of.begin(),
-                                                                                                   steps_of.end());
-  std::stable_sort(in_order.begin(), in_order.end(),
-                   [](const auto& a, const auto& b) { return *a.second.begin() < *b.second.begin(); });
-  std::vector<std::string> parts;
-  for (const auto& [signal, steps] : in_order) {
-    const std::string when = steps.size() > kMostValues
-                                 ? counted(steps.size(), "step")
-                                 : fmt::format("step{} {}", steps.size() == 1 ? "" : "s", fmt::join(steps, ", "));
-    parts.push_back(signal.first == Difference::Start
-                        ? "the initial '" + signal.second + "'"
-                        : fmt::format("{}'{}' at {}",
-                                      signal.first == Difference::Choice ? "the model's choice of " : "", signal.second,
-                                      when));
-  }
-  if (parts.size() > kMostValues) {
-    parts[kMostValues] = fmt::format("{} more", parts.size() - kMostValues);
-    parts.resize(kMostValues + 1);
-  }
-  const bool needs_remark = cause.differences.size() > 1 && cause.differences.front().kind != Difference::Choice;
-  const char* const quality = !needs_remark       ? ""
-                              : cause.is_smallest ? " Fewer differences will not do."
-                              : cause.is_minimal  ? " None of these could be dropped."
-                                                  : "";
-  return fmt::format("Cause: a difference in {}.{}", fmt::join(parts, ", and in "), quality);
-}
-
-void explain_alternation(const Checked& checked, const Witness& witness, Explanation& explanation) {
-  const Property& property = checked.problem->property;
-  const std::span<const Quantifier> rest = std::span(property.quantifiers).subspan(property.outer_block());
-  const auto block_end =
-      std::find_if(rest.begin(), rest.end(), [&](const Quantifier& q) { return q.universal != rest[0].universal; });
-  const std::string inner = trace_names({rest.begin(), block_end});
-  if (!property.quantifiers[0].universal) {
-    explanation.lead = fmt::format("With these traces, the rest of the formula holds for every choice of {}.", inner);
-  } else if (witness.prefix) {
-    explanation.lead =
-        fmt::format("No choice of {} fits: the last candidate fails at step {}.", inner, *witness.prefix - 1);
-  } else {
-    explanation.lead = fmt::format("No choice of {} fits these traces.", inner);
-  }
-  if (!checked.result.inner_rechecked) {
-    explanation.remarks.push_back(
-        fmt::format("The traces were replayed, but the claim about {} was not checked a second time.", inner));
   }
 }
 
@@ -148,6 +49,15 @@ const char* name_of(Reason reason) {
   return kNames[static_cast<std::size_t>(reason)];
 }
 
+std::string text_of(const Distance& distance) {
+  if (distance.kind == Distance::Steps) return std::to_string(distance.steps);
+  return distance.kind == Distance::Infinity ? "infinity" : "undefined";
+}
+
+std::string headline_of(const Result& result) {
+  return result.distance ? "value " + text_of(*result.distance) : name_of(result.verdict);
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
 }
@@ -158,7 +68,7 @@ std::string place_of(const Span& span) {
 }
 
 std::string title_of(const Checked& checked) {
-  constexpr std::array kKinds{"property", "LTLSPEC", "INVARSPEC", "spec"};
+  constexpr std::array kKinds{"property", "LTLSPEC", "INVARSPEC", "spec", "SPEC", "COMPUTE", "COMPUTE"};
   const Property& property = checked.problem->property;
   const std::string title = fmt::format("{} {}", kKinds[static_cast<std::size_t>(property.kind)], checked.name());
   return property.instance.empty() || !property.name.empty() ? title : title + " in " + property.instance;
@@ -184,7 +94,9 @@ std::vector<std::string> findings_of(const Checked& checked) {
   if (result.reason) {
     if (checked.problem->property.why_unchecked.empty()) findings.push_back(why_unknown(result, *result.reason));
   } else if (!result.witness) {
-    const char* const outcome = result.verdict == Verdict::Holds ? "Proved" : "No such traces exist. Shown";
+    const char* const outcome = result.distance                    ? "Computed"
+                                : result.verdict == Verdict::Holds ? "Proved"
+                                                                   : "No such traces exist. Shown";
     const std::string size = result.stats.states == 0 ? "" : ": " + counted(result.stats.states, "state");
     findings.push_back(fmt::format("{} by {}{}.", outcome, result.method, size));
     if (result.is_rechecked) findings.back() += " Independent code has rechecked the invariant.";
@@ -193,7 +105,16 @@ std::vector<std::string> findings_of(const Checked& checked) {
     findings.emplace_back(*made ? "The solver gave up on a term, which was given a concrete value."
                                 : "No term was made concrete.");
   }
-  if (result.is_vacuous == true) {
+  if (result.distance && result.distance->kind == Distance::Undefined)
+    findings.emplace_back("One of its two conditions is never true.");
+  for (const std::uint32_t id : result.idle_implications) {
+    constexpr std::size_t kLongestPart = 200;
+    const std::vector<Formula::Node>& nodes = checked.problem->property.body.nodes;
+    findings.push_back(fmt::format("Warning: '{}' is never true, so this holds vacuously: {}",
+                                   nodes[nodes[id].operands[0]].span.summary(kLongestPart),
+                                   nodes[id].span.summary(kLongestPart)));
+  }
+  if (result.is_vacuous == true && result.idle_implications.empty()) {
     findings.emplace_back("Warning: it holds vacuously, because no traces meet its premises.");
   } else if (!result.is_vacuous && result.verdict == Verdict::Holds && !result.is_saved) {
     findings.emplace_back("Whether any traces meet its premises was not determined, so it may hold vacuously.");
@@ -211,7 +132,7 @@ std::vector<std::string> stats_of(const Stats& stats) {
 
 std::string caption_of(const Checked& checked) {
   const Witness& witness = checked.result.witness.value();
-  const bool refutes = checked.problem->property.quantifiers[0].universal;
+  const bool refutes = checked.refutes();
   const std::string length = counted(witness.answer_length(), witness.runs.empty() ? "step" : "observation");
   if (checked.result.is_saved) return "The saved traces, " + length;
   const char* const kind = checked.result.is_shortest ? (refutes ? "Shortest counterexample" : "Shortest example")
@@ -222,45 +143,6 @@ std::string caption_of(const Checked& checked) {
                               : checked.result.witness_stutters           ? " if dead ends stutter"
                                                                           : " if dead ends are ignored";
   return fmt::format("{}{}, {}, found by {}", kind, reading, length, checked.result.method);
-}
-
-Explanation explain(const Context& context, const Checked& checked) {
-  const Property& property = checked.problem->property;
-  const Witness& witness = checked.result.witness.value();
-  Explanation explanation;
-  if (const std::optional<Blame>& blame = checked.result.blame) {
-    for (const std::uint32_t premise : checked.result.premises) {
-      explanation.premises.push_back(property.body.nodes[premise].span.summary(kLongestExcerpt));
-    }
-    const Formula::Node& node = property.body.nodes[blame->node];
-    const bool is_lasting = witness::is_temporal(node.connective) && !witness::unfolding_of(node.connective).is_past;
-    explanation.lead = fmt::format("{} {} this is {}:", is_lasting ? "On the run from step" : "At step",
-                                   blame->position, blame->truth ? "true" : "false");
-    explanation.subformula = node.span.summary(kLongestExcerpt);
-    if (checked.result.cause)
-      explanation.remarks.push_back(cause_of(*checked.problem->models[0], *checked.result.cause));
-    if (!is_lasting) explanation.values = values_of(context, *checked.problem, witness, *blame);
-    if (const std::vector<std::string> carriers = leak_path(context, checked).carriers; !carriers.empty()) {
-      const std::span<const std::string> named = std::span(carriers).first(std::min(carriers.size(), kMostValues));
-      explanation.remarks.push_back(fmt::format("The difference travels through {}{}.", fmt::join(named, ", "),
-                                                carriers.size() > kMostValues ? ", ..." : ""));
-    }
-  } else {
-    explain_alternation(checked, witness, explanation);
-  }
-  if (!witness.loop || witness.prefix) return explanation;
-  explanation.remarks.insert(explanation.remarks.begin(), fmt::format("After step {} comes step {} again, for ever.",
-                                                                      witness.length() - 1, *witness.loop));
-  for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
-    const Model& model = *checked.problem->models[trace];
-    const std::vector<VarId> drifting = witness::drifting_variables(model, witness.traces[trace], *witness.loop);
-    if (drifting.empty()) continue;
-    explanation.remarks.push_back(
-        fmt::format("Variables that cannot affect the formula, such as '{}', take longer to repeat.",
-                    model.variables[drifting[0]].name));
-    break;
-  }
-  return explanation;
 }
 
 }  // namespace hypersafe::report

@@ -7,6 +7,10 @@ namespace hypersafe::report {
 
 const char* name_of(Verdict verdict);
 const char* name_of(Reason reason);
+/// A number, "infinity" or "undefined".
+std::string text_of(const Distance& distance);
+/// The verdict, or the value of a COMPUTE.
+std::string headline_of(const Result& result);
 
 /// "1 step", "1,200 steps".
 std::string counted(std::uint64_t count, std::string_view noun);
@@ -20,16 +24,5 @@ std::vector<std::string> findings_of(const Checked& checked);
 std::vector<std::string> stats_of(const Stats& stats);
 /// What the witness is, to stand above its traces.
 std::string caption_of(const Checked& checked);
-
-/// How the traces settle the formula.
-struct Explanation {
-  std::vector<std::string> premises;
-  std::string lead;
-  std::string subformula;  ///< empty if the lead says it all
-  std::vector<std::string> values;
-  std::vector<std::string> remarks;
-};
-
-Explanation explain(const Context& context, const Checked& checked);
 
 }  // namespace hypersafe::report

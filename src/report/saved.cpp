@@ -14,14 +14,18 @@ template <class Read>
 auto read_json(const SourceFile& file, Read read) {
   try {
     const SavedJson json = SavedJson::parse(file.text());
+    if (json.is_object() && json.contains("#meta"))
+      throw Error(
+          fmt::format("{} is an ITF file, which is for other tools; save the result with check --json", file.name()));
     if (json.at("schema") != 1)
       throw Error(fmt::format("{} is not of schema 1, which this version reads", file.name()));
     return read(json);
   } catch (const SavedJson::parse_error& error) {
     const auto offset = static_cast<std::uint32_t>(std::min(error.byte - 1, file.text().size()));
     throw Error({&file, offset, offset}, "this is not valid JSON");
-  } catch (const SavedJson::exception& error) {
-    throw Error(fmt::format("{} is not as hypersafe writes it: {}", file.name(), error.what()));
+  } catch (const SavedJson::exception&) {
+    throw Error(fmt::format("{} is not as hypersafe --json writes it: a key is missing, or a value has the wrong type",
+                            file.name()));
   }
 }
 
@@ -69,7 +73,8 @@ SavedWitness::Run run_of(const SavedJson& result, const std::string& trace, cons
 }
 
 SavedWitness witness_of(const SavedJson& result, const Problem& problem) {
-  SavedWitness saved{.stutters = result.value("stutters", false)};
+  SavedWitness saved{.stutters = result.value("stutters", false),
+                     .verdict_holds = result.value("verdict", "") == "holds"};
   const auto continuation = result.find("continuation");
   const bool is_continued = continuation != result.end();
   const SavedJson no_loop;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "report/explanation.hpp"
 #include "report/phrases.hpp"
 #include "report/proof.hpp"
 #include "report/text_table.hpp"
@@ -23,10 +24,10 @@ std::string draw_witness(const Context& context, const Checked& checked, const T
                                  report::draw_table(report::table_of(context, checked, style.all), style));
   const report::Explanation explanation = report::explain(context, checked);
   for (const std::string& premise : explanation.premises) text += fmt::format("  The premise holds: {}\n", premise);
-  text += "  " + explanation.lead;
-  if (!explanation.subformula.empty()) text += ' ' + paint(explanation.subformula, Ink::Bold, style);
-  text += '\n';
-  if (!explanation.values.empty()) text += fmt::format("    where {}\n", fmt::join(explanation.values, ", "));
+  for (const auto& [lead, subformula, values] : explanation.statements) {
+    text += fmt::format("  {}{}\n", lead, subformula.empty() ? "" : ' ' + paint(subformula, Ink::Bold, style));
+    if (!values.empty()) text += fmt::format("    where {}\n", fmt::join(values, ", "));
+  }
   for (const std::string& remark : explanation.remarks) text += fmt::format("  {}\n", remark);
   return text;
 }
@@ -42,8 +43,7 @@ std::string to_text(const Context& context, const DeadEnd& dead_end, const TextS
 std::string to_text(const Context& context, std::span<const ReplayOutcome> outcomes, const TextStyle& style) {
   std::string text;
   for (const auto& [checked, flaw] : outcomes) {
-    const char* const kind =
-        checked.problem->property.quantifiers[0].universal ? "a counterexample to" : "an example for";
+    const char* const kind = checked.refutes() ? "a counterexample to" : "an example for";
     text += text.empty() ? "" : "\n";
     text +=
         flaw ? fmt::format("no longer {} {}: {}\n", kind, report::title_of(checked), *flaw)
@@ -56,7 +56,7 @@ std::string to_text(const Context& context, const Checked& checked, const TextSt
   constexpr std::array kInks{Ink::Green, Ink::Red, Ink::Yellow};
   const Result& result = checked.result;
   const Span& span = checked.problem->property.span;
-  std::string verdict = report::name_of(result.verdict);
+  std::string verdict = report::headline_of(result);
   if (result.reason) verdict += fmt::format(" ({})", report::name_of(*result.reason));
   std::string text =
       fmt::format("{}: {} ({})\n  {}\n", paint(verdict, kInks[static_cast<std::size_t>(result.verdict)], style),

@@ -7,6 +7,7 @@
 
 #include "base/collections.hpp"
 #include "report/leak_path.hpp"
+#include "witness/blame.hpp"
 
 namespace hypersafe::report {
 namespace {
@@ -268,16 +269,21 @@ TraceTable table_of(const Context& context, const Checked& checked, bool all_sig
     for (const Mention& mention : node.mentions) builder.mention(mention, false);
   }
   for (const Mention& mention : blame ? blame->mentions : std::vector<Mention>{}) builder.mention(mention, true);
+  for (const Claim& claim : checked.result.claims) {
+    for (const Mention& mention : witness::mentions_below(property.body, claim.node)) builder.mention(mention, true);
+  }
   for (std::size_t trace = 0; trace < traces.size(); ++trace)
     builder.mark_influence(trace, property.leaves_on(context.exprs, trace));
   if (const LeakPath path = leak_path(context, checked); !path.secrets.empty()) builder.follow(path);
   TraceTable table = builder.finish(std::move(names), all_signals);
-  const bool refutes = property.quantifiers[0].universal;
+  const bool refutes = checked.refutes();
   table.moments = moments;
   if (witness.loop && !witness.prefix) table.loop = step_at(*witness.loop);
-  if (blame) {
-    table.decisive_step = step_at(blame->position);
-    table.decisive_note = refutes ? "fails here" : "met here";
+  if (const std::vector<Claim>& claims = checked.result.claims; blame || !claims.empty()) {
+    table.decisive_step = blame ? step_at(blame->position) : claims.back().last.value_or(claims.back().first);
+    const bool lasts = blame ? property.body.nodes[blame->node].connective == Connective::Eventually && !blame->truth
+                             : !claims.back().last;
+    table.decisive_note = std::string(refutes ? "fails" : "met") + (lasts ? " from here on" : " here");
   } else if (witness.prefix) {
     table.decisive_step = step_at(*witness.prefix - 1);
     table.decisive_note = refutes ? "no candidate is left" : "met here";

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "hypersafe/report/exports.hpp"
-#include "report/json_values.hpp"
 #include "report/trace_table.hpp"
 
 namespace hypersafe {
@@ -107,32 +106,6 @@ std::string to_vcd(const Context& context, const Checked& checked) {
   mark("in_loop", table.loop);
   writer.close_scope();
   return writer.finish();
-}
-
-std::string to_itf(const Context& context, const Checked& checked) {
-  using report::Json;
-  const Problem& problem = *checked.problem;
-  const Witness& witness = checked.result.witness.value();
-  Json json{
-      {"#meta", {{"format", "ITF"}, {"source", problem.models[0]->name}, {"description", "Created by hypersafe"}}},
-      {"vars", Json::array()},
-      {"states", Json::array()}};
-  for (std::size_t step = 0; step < witness.answer_length(); ++step)
-    json["states"].push_back({{"#meta", {{"index", step}}}});
-  for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
-    const std::string& name = problem.property.quantifiers[trace].trace;
-    json["vars"].push_back(name);
-    Json records = report::json_of(context, *problem.models[trace],
-                                   std::span(witness.traces[trace]).first(witness.answer_length()));
-    for (std::size_t step = 0; step < records.size(); ++step) {
-      for (Json& value : records[step]) {
-        if (value.is_number()) value = {{"#bigint", value.dump()}};
-      }
-      json["states"][step][name] = std::move(records[step]);
-    }
-  }
-  if (witness.loop && !witness.prefix) json["loop"] = *witness.loop;
-  return report::dump(json);
 }
 
 }  // namespace hypersafe

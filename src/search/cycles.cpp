@@ -30,10 +30,27 @@ struct Region {
 class CycleFinder {
  public:
   CycleFinder(const ExpandedGraph& graph, const Acceptance& acceptance, const Budget& budget)
-      : graph_(graph), acceptance_(acceptance), budget_(budget), cells_(graph.nodes.size()) {}
+      : graph_(graph), acceptance_(acceptance), budget_(budget), cells_(graph.nodes.size()) {
+    constexpr std::size_t kBytesPerNode = 48;
+    constexpr std::size_t kFewNodes = 1 << 14;
+    if (graph.nodes.size() > kFewNodes) budget.reserve(graph.nodes.size() * kBytesPerNode);
+  }
 
   std::optional<Lasso> find(std::span<const NodeId> roots) {
-    const std::vector<NodeId> reached = breadth_first(roots, [&](const Edge& edge) { return is_open(edge.target); });
+    const std::vector<NodeId> reached = judge_all(roots);
+    return accepted_.empty() ? std::nullopt : std::optional(shortest(roots, reached));
+  }
+
+  std::vector<NodeId> accepted_nodes(std::span<const NodeId> roots) {
+    std::vector<NodeId> nodes = judge_all(roots);
+    std::erase_if(nodes, [&](NodeId node) { return cells_[node].accepted == 0; });
+    return nodes;
+  }
+
+ private:
+  /// Returns the nodes that it reaches, the nearest first.
+  std::vector<NodeId> judge_all(std::span<const NodeId> roots) {
+    std::vector<NodeId> reached = breadth_first(roots, [&](const Edge& edge) { return is_open(edge.target); });
     pending_.push_back({++regions_, reached, Bits(acceptance_.words()), {}});
     for (const NodeId node : reached) cells_[node].region = regions_;
     while (!pending_.empty()) {
@@ -41,10 +58,9 @@ class CycleFinder {
       pending_.pop_back();
       split(region);
     }
-    return accepted_.empty() ? std::nullopt : std::optional(shortest(roots, reached));
+    return reached;
   }
 
- private:
   struct Cell {
     std::uint32_t region;
     std::uint32_t accepted;  ///< its index in `accepted_`, plus one
@@ -247,10 +263,12 @@ class CycleFinder {
 
 std::optional<Lasso> accepted_lasso(const ExpandedGraph& graph, const Acceptance& acceptance,
                                     std::span<const NodeId> roots, const Budget& budget) {
-  constexpr std::size_t kBytesPerNode = 48;
-  constexpr std::size_t kFewNodes = 1 << 14;
-  if (graph.nodes.size() > kFewNodes) budget.reserve(graph.nodes.size() * kBytesPerNode);
   return CycleFinder(graph, acceptance, budget).find(roots);
+}
+
+std::vector<NodeId> nodes_on_accepted_cycles(const ExpandedGraph& graph, const Acceptance& acceptance,
+                                             std::span<const NodeId> roots, const Budget& budget) {
+  return CycleFinder(graph, acceptance, budget).accepted_nodes(roots);
 }
 
 }  // namespace hypersafe::search

@@ -66,6 +66,9 @@ struct Lasso {
 std::optional<Lasso> accepted_lasso(const ExpandedGraph& graph, const Acceptance& acceptance,
                                     std::span<const NodeId> roots, const Budget& budget);
 
+std::vector<NodeId> nodes_on_accepted_cycles(const ExpandedGraph& graph, const Acceptance& acceptance,
+                                             std::span<const NodeId> roots, const Budget& budget);
+
 /// Looks for an accepted lasso in a graph that is built on the fly. It grows the graph breadth-first, which finds
 /// shallow lassos, and depth-first, which closes deep ones early, and looks for cycles whenever the graph has doubled.
 class LassoSearch {

@@ -103,11 +103,15 @@ class Automaton::Expansion {
       }
     }
     sort_unique(claims);
-    Options options{clause};
+    Options options = always();
+    Clause certain = clause;
     for (const Item unclaimed : claims) {
-      options = both(options, either({{unclaimed}}, now(formula_of(unclaimed), side_of(unclaimed))));
+      const Options ways = either({{unclaimed}}, now(formula_of(unclaimed), side_of(unclaimed)));
+      if (ways.size() == 1) append(certain, ways[0]);
+      if (ways.size() != 1) options = both(options, ways);
     }
-    return options;
+    sort_unique(certain);
+    return both(options, {certain});
   }
 
   Options before(NnfId id, Side side, bool at_first) const {

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "base/collections.hpp"
+#include "base/deep_stack.hpp"
 
 namespace hypersafe::spec {
 namespace {
@@ -105,7 +106,9 @@ NnfId NormalForm::junction(Kind kind, const std::vector<NnfId>& operands) {
   if (literal(fused) == decisive) return decisive;
   if (literal(fused) != neutral) others.push_back(literal(fused));
   if (!under_next.empty()) {
-    others.push_back(make(Kind::Next, {under_next.size() == 1 ? under_next[0] : junction(kind, under_next)}));
+    others.push_back(make(Kind::Next, {under_next.size() == 1 ? under_next[0] : with_enough_stack([&] {
+                            return junction(kind, under_next);
+                          })}));
   }
   if (!under_distributing.empty()) {
     const NnfId inner = under_distributing.size() == 1 ? under_distributing[0] : junction(kind, under_distributing);
@@ -117,7 +120,7 @@ NnfId NormalForm::junction(Kind kind, const std::vector<NnfId>& operands) {
 
 NnfId NormalForm::of(std::uint32_t source_node, bool positive) {
   std::optional<NnfId>& known = converted_[source_node][positive ? 1 : 0];
-  if (!known) known = convert(source_.nodes[source_node], positive);
+  if (!known) known = with_enough_stack([&] { return convert(source_.nodes[source_node], positive); });
   return *known;
 }
 
@@ -209,6 +212,7 @@ Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts) {
     (is_premise ? premises : rest).push_back(id);
     (is_premise ? goal.premise_parts : goal.rest_parts).push_back({source, positive});
     if (!is_premise) continue;
+    goal.denies_eventuality |= !positive && !node.constrains_inputs;
     are_invariants &= node.kind == Kind::Release && node.operands[0] == NormalForm::kFalseFormula &&
                       form[node.operands[1]].kind == Kind::Literal;
     collect_atoms(form.source(), source, premise_atoms);

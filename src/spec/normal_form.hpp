@@ -82,6 +82,9 @@ struct Goal {
   std::vector<Signed> rest_parts;
 
   bool has_inner_premises = false;
+  /// Some premise is no assumption of the formula, but says that a conclusion such as `F p` never comes true; and p
+  /// is not just up to the inputs.
+  bool denies_eventuality = false;
   /// A literal that must hold in every step up to the one that completes the rest.
   NnfId assumed = NormalForm::kTrueFormula;
   /// A prefix is complete only once it owes no premise either, so that a search meets every atom that can matter.

@@ -4,6 +4,7 @@
 #include "formats/smv/tree_builder.hpp"
 #include "formats/x3.hpp"
 #include "spec/dialect.hpp"
+#include "spec/groupings.hpp"
 
 namespace hypersafe::spec {
 namespace {
@@ -222,7 +223,9 @@ smv::SpecSyntax parse(const SourceFile& file, const Operators& operators, const 
 smv::SpecSyntax parse_autohyper(const SourceFile& file) { return parse(file, kAutoHyperFormula, {}); }
 
 smv::SpecSyntax parse_hyperqb(const SourceFile& file, const IsDeclared& is_declared) {
-  return parse(file, kHyperQB, is_declared);
+  smv::SpecSyntax syntax = parse(file, kHyperQB, is_declared);
+  refuse_ambiguous_equalities(syntax.tree);
+  return syntax;
 }
 
 }  // namespace hypersafe::spec

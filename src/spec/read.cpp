@@ -18,8 +18,9 @@ namespace {
 
 using smv::kNoTrace;
 
-smv::SpecSyntax parse(Context& context, const SourceFile& file, std::span<const Model* const> models) {
-  switch (spec::dialect_of(file)) {
+smv::SpecSyntax parse(Context& context, const SourceFile& file, spec::Dialect dialect,
+                      std::span<const Model* const> models) {
+  switch (dialect) {
     case spec::Dialect::AutoHyper: return spec::parse_autohyper(file);
     case spec::Dialect::HyperQB:
       return spec::parse_hyperqb(file, [&](std::string_view name) {
@@ -123,13 +124,20 @@ Problem bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax&
 }  // namespace
 
 std::vector<Problem> read_spec(Context& context, SourceFile source, std::span<const Model* const> models) {
-  const smv::SpecSyntax syntax = parse(context, context.keep(std::move(source)), models);
+  const SourceFile& file = context.keep(std::move(source));
+  const spec::Dialect dialect = spec::dialect_of(file);
+  const smv::SpecSyntax syntax = parse(context, file, dialect, models);
   if (!syntax.secrets.empty() && (models.size() != 1 || models[0]->secrets.empty()))
     throw Error(syntax.tree[syntax.secrets[0].target].span, "secrets can be declared only for one model");
   std::vector<Problem> problems;
   std::set<std::string> names;
   for (const smv::PropertySyntax& property : syntax.properties) {
     problems.push_back(bind(context, syntax.tree, property, models));
+    if (dialect != spec::Dialect::Native) {
+      problems.back().property.notes.push_back(
+          fmt::format("The formula was read in {}'s dialect, with its precedence.",
+                      dialect == spec::Dialect::HyperQB ? "HyperQB" : "AutoHyper"));
+    }
     if (const std::string& name = problems.back().property.name; !names.insert(name).second) {
       throw Error(syntax.tree[property.name].span, fmt::format("two properties are named '{}'", name));
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "formats/smv/advice.hpp"
+
 namespace hypersafe::spec {
 
 using smv::kNoTrace;
@@ -75,6 +77,8 @@ Error TraceNames::undefined(const Span& use, const std::string& name, const smv:
     return {use, fmt::format("'{0}' needs a trace, as in {0}[{1}]", name, problem_.property.quantifiers[0].trace)};
   }
   const Model& model = *problem_.models[std::max(scope.trace, 0)];
+  if (const std::optional<std::string> advice = smv::advice_for_word(name, true))
+    return {use, fmt::format("'{}' is not defined in {}; {}", name, model.name, *advice)};
   NearestName nearest(declared_form(model, name));
   for (const auto& [known, named] : model.names) nearest.consider(known);
   for (const auto& [known, value] : model.symbols) nearest.consider(known);

@@ -31,7 +31,9 @@ Composition::Composition(Exprs& exprs, const Task& task, const Facts& facts, con
   }
   if (!faulty_copy_ || aim.kind == Aim::Step) return;
   if (aim.kind == Aim::ModelFault) target_.in_state = exprs.less(kFalse, whole_.now(*faulty_copy_));
-  target_.in_step = exprs.either(target_.in_step, exprs.less(kFalse, whole_.next(*faulty_copy_)));
+  const ExprId faults = exprs.less(kFalse, whole_.next(*faulty_copy_));
+  target_.in_step = exprs.either(target_.in_step, faults);
+  if (loop_) loop_->shortcut = faults;
 }
 
 // After a fault nothing is constrained, so such a run can go on for as long as a solver unrolls it.
@@ -137,6 +139,7 @@ void Composition::add_monitor() {
   const ExprId is_complete = exprs_.either(whole_.now(*was_completed_), tableau.completes());
   whole_.connect(*was_completed_, is_complete);
   target_.in_step = exprs_.both(target_.in_step, is_complete);
+  loop_.value().fairness.push_back({kTrue, is_complete});
   if (aim_.prefix != kAnyDepth) add_deadline(is_complete);
 }
 
@@ -168,7 +171,8 @@ ExprId Composition::add_loop(std::vector<VarId> compared, std::vector<Fairness> 
   }
   was_in_loop_ = whole_.state("$in_loop", 0);
   const ExprId was_in_loop = whole_.now(*was_in_loop_);
-  const ExprId is_in_loop = exprs_.either(was_in_loop, whole_.input("$loop_starts"));
+  const ExprId starts = whole_.input("$loop_starts");
+  const ExprId is_in_loop = exprs_.either(was_in_loop, starts);
   whole_.connect(*was_in_loop_, is_in_loop);
   const ExprId starts_loop = exprs_.both(exprs_.negate(was_in_loop), is_in_loop);
 
@@ -187,6 +191,8 @@ ExprId Composition::add_loop(std::vector<VarId> compared, std::vector<Fairness> 
     const ExprId is_requested = in_loop("requested", fairness[i].request);
     closes = exprs_.both(closes, whole_.implies(is_requested, in_loop("granted", fairness[i].grant)));
   }
+  loop_ = {*was_in_loop_, static_cast<VarId>(whole_.model.variables.size()), exprs_[starts].variable(),
+           std::move(fairness)};
   return closes;
 }
 

@@ -41,6 +41,19 @@ struct TwinSignal {
   std::vector<std::array<VarId, 2>> variables;
 };
 
+/// The part of a composition that only watches for a loop. An engine that finds loops by itself can do without it.
+struct LoopWatch {
+  /// Its variables, from the first up to the end. All but `starts` have one value after any run of the others.
+  VarId first = 0;
+  VarId end = 0;
+  /// The input that is true at the loop's first position.
+  VarId starts = 0;
+  /// What a loop must meet. It may read next values.
+  std::vector<Fairness> fairness;
+  /// A step that meets this reaches the target without a loop.
+  ExprId shortcut = kFalse;
+};
+
 /// The copies of a task without alternation and their monitor, as one model that never faults and a target in it. This
 /// is all that a symbolic engine sees of a task. For a loop, the model guesses where it starts, saves the state there
 /// and reaches the target on coming back (Biere, Artho and Schuppan's liveness to safety).
@@ -58,6 +71,7 @@ class Composition {
 
   /// For a continued prefix, the variable that is true once the goal is complete. The target needs that.
   std::optional<VarId> completion() const { return was_completed_; }
+  const std::optional<LoopWatch>& loop() const { return loop_; }
   /// Each later copy of a model is paired with the first.
   std::vector<TwinSignal> twins() const;
 
@@ -100,6 +114,7 @@ class Composition {
   /// These are true after the step that completes the goal, and after the first step of the loop.
   std::optional<VarId> was_completed_;
   std::optional<VarId> was_in_loop_;
+  std::optional<LoopWatch> loop_;
 };
 
 }  // namespace hypersafe::symbolic

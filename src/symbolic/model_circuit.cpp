@@ -86,10 +86,7 @@ ExprId ModelCircuit::decode(const Domain& domain, std::span<const ExprId> bits, 
     const ExprId shifted = exprs_.make(Op::BitXor, code, sign);
     is_valid = exprs_.both(is_valid, exprs_.at_most(shifted, exprs_.make(Op::BitXor, last, sign)));
   }
-  if (!domain.has_gaps()) return exprs_.make(Op::Add, code, exprs_.constant(domain.range().low));
-  std::vector<Value> members;
-  for (std::uint64_t i = 0; i <= domain.last_code(); ++i) members.push_back(domain.value(i));
-  return exprs_.make(Op::Lookup, code, exprs_.add_table(std::move(members)));
+  return domain.value_of(exprs_, code);
 }
 
 ExprId ModelCircuit::encode(const Domain& domain, ExprId value) {

@@ -37,7 +37,9 @@ class TraceReplay {
     const bool stutter = model_.stutters(stuttering);
     if (!judge_initial(model_, trace_[0], evaluator_).allowed()) return "does not start in an initial state";
     bool is_stuck = false;
-    const std::size_t steps = witness_.length() - (is_invariant_of_states(context_.exprs, problem_.property) ? 1 : 0);
+    const bool ends_in_state = is_invariant_of_states(context_.exprs, problem_.property) ||
+                               (problem_.property.is_branching() && !witness_.loop);
+    const std::size_t steps = witness_.length() - (ends_in_state ? 1 : 0);
     for (std::size_t step = 0; step < steps; ++step) {
       if (judge_step(model_, trace_[step], trace_[step + 1], evaluator_).allowed()) continue;
       const bool is_past_assumptions = model_.has_assumptions && !stutter && step >= witness_.answer_length();

@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import chart
+import courses
 import tools
 from families import FAMILIES, SILENT_SPEC, silent_model
 from generate import write
@@ -43,9 +44,11 @@ def agree(name: str, expected: str, runs: Iterable[Run]) -> None:
 
 class Benchmark:
     def __init__(self, program: Path, folder: Path, families: list[str], chart_file: Path | None,
-                 baseline: Path | None, designs: Path | None, by_hand: Path | None) -> None:
+                 baseline: Path | None, designs: Path | None, by_hand: Path | None, nusmv: Path | None,
+                 smv_files: list[Path]) -> None:
         self.program, self.folder, self.families, self.chart_file = program, folder, families, chart_file
         self.baseline_program, self.designs, self.by_hand = baseline, designs, by_hand
+        self.nusmv_program, self.smv_files = nusmv, smv_files
 
     def ours(self, name: str, *options: str, size: int | None = None, broken: bool = False, runs: int = 3) -> Run:
         write(self.folder, name, FAMILIES[name](*([size] if size else []), broken=broken))
@@ -192,6 +195,24 @@ class Benchmark:
         print(f"\nOn the {len(ratios)} rows that take the script over 2 s: geometric mean {geometric_mean(ratios):.1f},"
               f" least {min(ratios):.1f}")
 
+    def nusmv(self) -> None:
+        """Lists only the files on which a tool takes over half a second."""
+        if self.nusmv_program is None:
+            print("\nnusmv: skipped, because --nusmv is not given")
+            return
+        ours_whole, theirs_whole, missed = 0, 0, []
+        table("file", "hypersafe", "specs answered", "NuSMV", "specs answered")
+        for file in sorted(file for path in self.smv_files for file in ([path] if path.is_file() else path.rglob("*.smv"))):
+            ours, our_answers = courses.by_hypersafe(self.program, file)
+            theirs, their_answers = courses.by_nusmv(self.nusmv_program, file)
+            ours_whole += ours.verdict == "answered"
+            theirs_whole += theirs.verdict == "answered"
+            if their_answers - our_answers:
+                missed.append(str(file))
+            if max(ours.seconds, theirs.seconds) > 0.5 or file in self.smv_files:
+                row(f"{file.parent.name}/{file.name}", ours.time(), our_answers.total(), theirs.time(), their_answers.total())
+        print(f"\nFiles answered in full: hypersafe {ours_whole}, NuSMV {theirs_whole}. With an answer of NuSMV's alone: {missed}")
+
 
 def corpus_table(kind: str) -> tuple[Path, list[dict[str, str]]]:
     folder = Path(os.environ["HYPERSAFE_CORPUS"]).resolve() / kind
@@ -200,7 +221,7 @@ def corpus_table(kind: str) -> tuple[Path, list[dict[str, str]]]:
 
 
 def main() -> None:
-    parts = ["peers", "baseline", "twins", "growth", "silence", "extremes", "ranks", "autohyper", "circuits", "cores"]
+    parts = ["peers", "baseline", "twins", "growth", "silence", "extremes", "ranks", "autohyper", "circuits", "cores", "nusmv"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/hypersafe")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
@@ -209,10 +230,12 @@ def main() -> None:
     parser.add_argument("--baseline", type=lambda path: Path(path).resolve(), help="an earlier build to compare with")
     parser.add_argument("--designs", type=Path, help="a folder with the repositories of corpus/rtl, as OWNER/NAME")
     parser.add_argument("--by-hand", type=lambda path: Path(path).resolve(), help="the script miter_by_hand.py")
+    parser.add_argument("--nusmv", type=lambda path: Path(path).resolve(), help="the program NuSMV")
+    parser.add_argument("--smv", type=lambda path: Path(path).resolve(), nargs="+", default=[], help="files and folders for it")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(arguments.program.resolve(), Path(folder), arguments.families, arguments.chart,
-                              arguments.baseline, arguments.designs, arguments.by_hand)
+                              arguments.baseline, arguments.designs, arguments.by_hand, arguments.nusmv, arguments.smv)
         for part in arguments.parts:
             if part in ("autohyper", "circuits", "cores") and "HYPERSAFE_CORPUS" not in os.environ:
                 print(f"\n{part}: skipped, because HYPERSAFE_CORPUS is not set")

@@ -101,7 +101,8 @@ TEST_F(Check, AFaultIsAnErrorOnlyIfItIsReachableAndComesWithItsPath) {
 }
 
 TEST_F(Check, OwnSpecsAreCheckedAndViolatedOutranksUnknown) {
-  const std::string model = std::string(kCounter) + "SPEC AG x < 10 INVARSPEC NAME small := x < 5 LTLSPEC G F x = 3";
+  const std::string model =
+      std::string(kCounter) + "PSLSPEC always x < 10; INVARSPEC NAME small := x < 5 LTLSPEC G F x = 3";
   const Ran ran = check(model, "");
   EXPECT_EQ(ran.status, 1);
   EXPECT_EQ(ran.result()["reason"], "unsupported");

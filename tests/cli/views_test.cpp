@@ -52,6 +52,32 @@ TEST_F(Views, RunsOfDifferentSpeedAreSavedWholeAndCutAnew) {
   EXPECT_EQ(hypersafe({"replay", model, first_steps, saved}).status, 0);
 }
 
+TEST_F(Views, APathThatExplainsCtlIsSavedShownAndReplayed) {
+  const std::string model =
+      "MODULE main VAR s : 0..2; ASSIGN init(s) := 0; next(s) := s = 2 ? {} : s + 1; SPEC AG EF s = 0";
+  const std::string stuck = write("stuck.smv", fmt::format(fmt::runtime(model), "2"));
+  const Ran ran = hypersafe({"check", stuck, "--json", "--html", "p.html"});
+  EXPECT_EQ(ran.result()["kind"], "ctl");
+  EXPECT_EQ(ran.result()["shows"], Json::parse(R"([{"from":1,"to":1,"subformula":"EF s = 0","value":false}])"));
+  EXPECT_THAT(read("p.html"), HasSubstr("So no path from there reaches this:"));
+  const std::string saved = write("saved.json", ran.output);
+  EXPECT_EQ(hypersafe({"replay", stuck, saved}).status, 1);
+  EXPECT_EQ(hypersafe({"replay", write("round.smv", fmt::format(fmt::runtime(model), "0")), saved}).status, 0);
+  EXPECT_EQ(hypersafe({"graph", stuck, "--property", "1"}).status, 0);
+  EXPECT_EQ(hypersafe({"compose", stuck, "-o", "c.aig"}).status, 2);
+}
+
+TEST_F(Views, ItfHasTheTypesThatApalacheNeedsAndIsNoSavedResult) {
+  const std::string model =
+      write("m.smv", "MODULE main VAR a : array 0..0 of {1, x}; a_0 : 0..1; b : boolean; INVARSPEC b & a[0] = x");
+  const Ran ran = hypersafe({"check", model, "--itf"});
+  EXPECT_EQ(ran.json()["#meta"]["varTypes"], Json({{"A", "{ a_0: Str, a_0_: Int, b: Bool }"}}));
+  EXPECT_TRUE(ran.json()["states"][0]["A"]["a_0"].is_string());
+  EXPECT_THAT(hypersafe({"replay", model, write("t.json", ran.output)}).errors, HasSubstr("is an ITF file"));
+  EXPECT_THAT(hypersafe({"replay", model, write("t.json", "{}")}).errors, Not(HasSubstr("exception")));
+  EXPECT_THAT(hypersafe({model}).errors, HasSubstr("write: hypersafe check " + model));
+}
+
 TEST_F(Views, AReplayedPrefixMustStillBeAbleToGoOn) {
   const std::string model = "MODULE main VAR x : 0..3; ASSIGN init(x) := 0; next(x) := x = 2 ? {} : min(x + 1, 3);";
   const std::string spec = write("s.hq", "forall A. G x[A] != 3 -> G x[A] != 1");

@@ -47,9 +47,12 @@ class Reference {
     // The naive monitor knows no premises inside a formula, and does not simplify one.
     const NaiveMonitor naive(problem_.property.body, !is_universal_);
     tells_length_ = !is_finite_ || (naive.is_finite() && naive.premises() == goal.premise_parts.size());
+    shows_loop_ = goal.denies_eventuality;
   }
 
   bool tells_length() const { return tells_length_; }
+  /// A prefix is sought, but a lasso is shown.
+  bool shows_loop() const { return shows_loop_; }
 
   /// More than one only where the naive search cannot tell the length of a shortest witness.
   std::vector<Gist> allowed() {
@@ -102,6 +105,7 @@ class Reference {
   bool is_universal_;
   bool is_finite_ = false;
   bool tells_length_ = false;
+  bool shows_loop_ = false;
 };
 
 class Conformance : public ::testing::TestWithParam<std::string> {
@@ -109,13 +113,13 @@ class Conformance : public ::testing::TestWithParam<std::string> {
   /// An engine that starts a solver takes a hundred times as long on problems this small.
   static unsigned cases() {
     const bool runs_in_process = GetParam() == "relational" || GetParam() == "bounded";
-    return seeds(GetParam() == "explicit" ? 1500 : runs_in_process ? 200 : 80);
+    return seeds(GetParam() == "explicit" ? 1500 : GetParam() == "bdd" ? 600 : runs_in_process ? 200 : 80);
   }
 
   void expect_conformance(const Case& given, unsigned seed) {
     SCOPED_TRACE(fmt::format("{}{}\ndead ends: {}", given.model, given.spec, static_cast<int>(given.dead_ends)));
     Reference reference(given);
-    const std::vector<Gist> allowed = reference.allowed();
+    std::vector<Gist> allowed = reference.allowed();
     // Without a depth, an engine that cannot prove takes long to give up.
     const bool is_bounded = seed % 5 == 4 || ((GetParam() == "concolic" || GetParam() == "bounded") && seed % 16 != 0);
     const std::optional<Gist> gist =
@@ -130,6 +134,9 @@ class Conformance : public ::testing::TestWithParam<std::string> {
     }
     ++answered_;
     const bool has_known_length = reference.tells_length() || gist->kind == "fault";
+    for (Gist& own : allowed) {
+      if (own.kind != "fault" && reference.shows_loop() && !gist->steps) own.steps.reset();
+    }
     EXPECT_THAT(allowed, ::testing::Contains(has_known_length ? *gist : Gist{gist->kind}));
     if (allowed.size() > 1 || !has_known_length) {
       EXPECT_EQ(gist, gist_of(given, "explicit", {}));

@@ -11,7 +11,8 @@ std::string verdicts_of(const Json& results, const std::string& kind) {
   for (const Json& result : results) {
     if (result["kind"] != kind) continue;
     const bool is_true = result["verdict"] == "holds" || result["reason"] == "no_traces";
-    letters += std::string(letters.empty() ? "" : ",") + (is_true ? "T" : result["verdict"] == "violated" ? "F" : "?");
+    const std::string letter = is_true ? "T" : result["verdict"] == "violated" ? "F" : "?";
+    letters += (letters.empty() ? "" : ",") + (kind == "compute" ? result["value"].dump() : letter);
   }
   return letters.empty() ? "-" : letters;
 }
@@ -23,10 +24,16 @@ void expect_as_recorded(const std::string& file, const Row& row) {
   EXPECT_EQ(counted.json()["states"].dump(), row.at("states"));
   EXPECT_EQ(counted.json()["diameter"].dump(), row.at("diameter"));
   EXPECT_EQ(counted.json()["deadlock"], row.at("deadlock") == "yes");
-  if (row.at("ltl_verdicts") == "-" && row.at("invar_verdicts") == "-") return;
+  const auto recorded = [&](const char* column) { return row.contains(column) ? row.at(column) : "-"; };
+  const auto is_blank = [&](const char* column) { return recorded(column) == "-"; };
+  const std::array columns{"ltl_verdicts", "invar_verdicts", "ctl_verdicts", "compute_values"};
+  if (std::all_of(columns.begin(), columns.end(), is_blank)) return;
   const Json results = scratch.hypersafe({"check", file, "--json", "--deadlock", "ignore"}).json()["results"];
   EXPECT_EQ(verdicts_of(results, "ltl"), row.at("ltl_verdicts"));
   EXPECT_EQ(verdicts_of(results, "invar"), row.at("invar_verdicts"));
+  if (!row.contains("ctl_verdicts")) return;
+  EXPECT_EQ(verdicts_of(results, "ctl"), row.at("ctl_verdicts"));
+  EXPECT_EQ(verdicts_of(results, "compute"), row.at("compute_values"));
 }
 
 TEST(Corpus, SmvModelsMatchNuSmv) {

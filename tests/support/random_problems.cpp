@@ -136,6 +136,26 @@ std::string RandomProblems::formula(const std::string& traces, unsigned operator
   return fmt::format("({} {} {})", left, binary, formula(traces, operators - on_left));
 }
 
+std::string RandomProblems::branching_formula(unsigned operators) {
+  if (operators == 0) return condition(Reads::State, below(2));
+  const unsigned kind = below(8);
+  const char paths = one_in(2) ? 'A' : 'E';
+  const unsigned from = below(3);
+  const std::string window = one_in(4) ? fmt::format(" {}..{}", from, from + below(4)) : "";
+  const char* const bounded = window.empty() ? "" : "B";
+  if (kind == 0) return "!" + branching_formula(operators);
+  if (kind < 5) {
+    const char name = pick(window.empty() ? std::vector{'X', 'F', 'G', 'G'} : std::vector{'F', 'G'});
+    return fmt::format("({}{}{}{} {})", paths, bounded, name, window, branching_formula(operators - 1));
+  }
+  if (kind == 5) --operators;
+  const unsigned on_left = below(operators + 1);
+  const std::string left = branching_formula(on_left);
+  const std::string right = branching_formula(operators - on_left);
+  if (kind == 5) return fmt::format("{} [{} {}U{} {}]", paths, left, bounded, window, right);
+  return fmt::format("({} {} {})", left, pick<std::string>({"&", "|", "->", "->", "<->", "xor"}), right);
+}
+
 // Symmetric in all traces, or now and then only nearly so.
 std::string RandomProblems::agreement(const std::string& traces) {
   if (traces.size() == 1 || one_in(6)) return atom(traces);

@@ -35,6 +35,8 @@ class RandomProblems {
   std::pair<std::string, std::string> faulting_atom(char trace);
   /// Any formula with at most this many temporal operators.
   std::string formula(const std::string& traces, unsigned operators);
+  /// A formula of CTL about the state, with at most this many temporal operators.
+  std::string branching_formula(unsigned operators);
   /// Mostly what users write: invariants, under premises that the copies agree.
   std::string safety_formula(const std::string& traces);
 

@@ -46,6 +46,9 @@ struct Result {
   bool is_saved = false;
   /// Without alternation, the part of the formula that the witness turns on.
   std::optional<Blame> blame;
+  /// For CTL, in place of that: what the path shows, in its order.
+  std::vector<Claim> claims;
+  std::optional<Distance> distance;
   /// For a counterexample over several copies of one model.
   std::optional<Cause> cause;
   /// With alternation, whether independent code confirmed that no inner traces answer the witness.
@@ -61,11 +64,15 @@ struct Result {
   std::vector<std::uint32_t> premises;
   /// It holds because no tuple of traces meets them. Nothing if that was not determined.
   std::optional<bool> is_vacuous;
+  /// The nodes `p -> q` that hold at every step because p is never true.
+  std::vector<std::uint32_t> idle_implications;
 
   std::optional<DeadEnd> dead_end;
   /// Under Reason::Deadlock, the verdicts. Unknown means that there is no trace.
   Verdict if_ignored = Verdict::Unknown;
   Verdict if_stuttered = Verdict::Unknown;
+  std::optional<Distance> distance_if_ignored;
+  std::optional<Distance> distance_if_stuttered;
 
   Stats stats;
 };

@@ -30,6 +30,9 @@ enum class Connective : std::uint8_t {
   Triggered,
 };
 
+/// Over which paths from a state a temporal operator of CTL ranges.
+enum class Paths : std::uint8_t { Linear, Some, All };
+
 /// A variable or DEFINE that an atom names.
 struct Mention {
   std::string name;
@@ -46,6 +49,9 @@ struct Formula {
     ExprId atom = kNoExpr;
     std::vector<Mention> mentions;
     Span span;
+    Paths paths = Paths::Linear;
+    /// The steps that a bounded operator of CTL looks at.
+    std::optional<Interval> window;
   };
 
   std::vector<Node> nodes;
@@ -103,6 +109,9 @@ struct Property {
     Ltl,
     Invariant,  ///< `body` is `G p`; it ranges over all reachable states, fair or not
     Other,      ///< a logic that is not checked; it has no body
+    Ctl,
+    Minimum,  ///< of the steps from one condition to another, which are the operands of the body's root
+    Maximum,
   };
 
   std::string name;  ///< empty if it has none
@@ -113,6 +122,18 @@ struct Property {
   std::string instance;  ///< the module instance that states it; empty for main
   /// For the kind Other, sentences for the user; or nothing.
   std::string why_unchecked;
+  /// Sentences on how it was read, which its result repeats.
+  std::vector<std::string> notes;
+
+  bool is_computation() const { return kind == Kind::Minimum || kind == Kind::Maximum; }
+  /// Whether it speaks of the tree of all paths. In CTL, `p` and `AG p` do not: they mean what they do in LTL.
+  bool is_branching() const {
+    const auto is_temporal = [](const Formula::Node& node) { return node.paths != Paths::Linear; };
+    if (kind != Kind::Ctl) return is_computation();
+    const Formula::Node& root = body.nodes.back();
+    const bool is_always = root.paths == Paths::All && root.connective == Connective::Always && !root.window;
+    return std::any_of(body.nodes.begin(), body.nodes.end() - (is_always ? 1 : 0), is_temporal);
+  }
 
   /// The number of leading quantifiers of one kind.
   std::size_t outer_block() const {
@@ -134,6 +155,8 @@ struct Property {
     }
     return leaves;
   }
+  /// Whether one monitor can follow its traces step by step.
+  bool has_product() const { return !alternates() && !skips_steps() && !is_branching(); }
   bool alternates() const { return outer_block() < quantifiers.size(); }
 };
 

@@ -92,6 +92,8 @@ struct Named {
   std::vector<ExprId> bits;
   /// It is a vector of a circuit too, but one variable holds it.
   bool is_memory_word = false;
+  /// If not empty, all values that it has. A spec may compare it with no other.
+  std::vector<Value> values;
   /// Of a bit that a register of a circuit drives.
   std::optional<VarId> stored_in;
 };
@@ -137,6 +139,8 @@ struct Model {
   std::unordered_map<std::string, Named> names;
   std::unordered_map<std::string, Value> symbols;
   std::vector<Property> properties;
+  /// The Boolean DEFINEs as they were written, to explain their values. A very large model has none.
+  std::unordered_map<std::string, Formula> definitions;
   std::vector<CaseArm> arms;
   Outline outline;
   /// The constraints of `next` are a circuit's assumptions, which limit its environment and make no dead ends.

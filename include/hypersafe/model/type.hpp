@@ -50,6 +50,8 @@ class Domain {
   /// What a trace shows where any value will do.
   Value plainest() const { return contains(0) ? 0 : range_.low; }
 
+  /// An expression for the member with this code. For any other code its value means nothing.
+  ExprId value_of(Exprs& exprs, ExprId code) const;
   /// An expression that says whether all of `low..high` lies in the domain.
   ExprId covers(Exprs& exprs, ExprId low, ExprId high) const;
   std::string describe(const Type& type, const Context& context) const;

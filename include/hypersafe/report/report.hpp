@@ -10,6 +10,11 @@ struct Checked {
   std::size_t number = 1;  ///< in its file, from 1
   Result result;
 
+  /// Whether its traces, if it has any, are a counterexample.
+  bool refutes() const {
+    return problem->property.is_branching() ? result.verdict != Verdict::Holds
+                                            : problem->property.quantifiers[0].universal;
+  }
   std::string name() const { return problem->property.name.empty() ? std::to_string(number) : problem->property.name; }
 };
 

@@ -8,6 +8,8 @@ namespace hypersafe::limits {
 inline constexpr std::size_t kFileBytes = std::size_t{256} << 20;
 inline constexpr std::size_t kBracketNesting = 20'000;
 inline constexpr std::size_t kTemporalNesting = 1'000;
+/// Of nested windows in LTL, added up.
+inline constexpr std::size_t kWindowSteps = 10'000;
 inline constexpr std::size_t kModuleNesting = 1'000;
 inline constexpr std::size_t kVariablesAndInstances = 1'000'000;
 inline constexpr std::size_t kExpressionNodes = 20'000'000;

@@ -15,6 +15,8 @@ struct SavedWitness {
   std::optional<std::size_t> loop;
   std::optional<std::size_t> prefix;
   bool stutters = false;
+  /// The verdict that it was saved with.
+  bool verdict_holds = false;
 
   struct Run {
     std::vector<PartialValuation> steps;

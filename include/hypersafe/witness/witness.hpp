@@ -42,6 +42,14 @@ struct Witness {
   /// Empty, or by trace. Where a trace has one, it holds only the steps of it that are read.
   std::vector<std::optional<FullRun>> runs;
 
+  /// For one trace. Without a loop, no step leaves its last state.
+  static Witness of_path(Trace path, std::optional<std::size_t> loop) {
+    if (loop) return {.traces = {std::move(path)}, .loop = loop};
+    const std::size_t positions = path.size();
+    path.push_back(path.back());
+    return {.traces = {std::move(path)}, .prefix = positions};
+  }
+
   const FullRun* run_of(std::size_t trace) const {
     if (trace >= runs.size()) return nullptr;
     const std::optional<FullRun>& run = runs[trace];
@@ -68,6 +76,25 @@ struct Blame {
   std::size_t position = 0;
   bool truth = false;
   std::vector<Mention> mentions;
+};
+
+/// That a part of a CTL formula has this value at each of some positions of a path.
+struct Claim {
+  std::uint32_t node = 0;
+  bool truth = false;
+  std::size_t first = 0;
+  /// Nothing for all from the first on, round the loop.
+  std::optional<std::size_t> last;
+};
+
+/// What a COMPUTE gives.
+struct Distance {
+  enum Kind { Steps, Infinity, Undefined };
+
+  Kind kind = Steps;
+  std::size_t steps = 0;
+
+  bool operator==(const Distance&) const = default;
 };
 
 /// A value in which copies of one model differ, though they need not.

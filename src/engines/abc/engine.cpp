@@ -41,7 +41,7 @@ class AbcEngine final : public Engine {
   std::string name() const override { return "abc"; }
 
   Fit fit(const Task& task, const Facts& /*facts*/) const override {
-    if (task.alternates()) return {Fit::None, kOnlyExplicitAlternates};
+    if (std::optional<Fit> unfit = unfit_for_reachability(task)) return *unfit;
     if (!has_abc()) return {Fit::None, kAbcIsMissing};
     // On copies it is there in case the relational engine's guesses mislead that.
     return {task.compares_copies() && task.depth == kAnyDepth ? Fit::Poor : Fit::Fair};

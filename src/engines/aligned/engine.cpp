@@ -80,7 +80,7 @@ class AlignedEngine final : public Engine {
   std::string name() const override { return "explicit"; }
 
   Fit fit(const Task& task, const Facts& facts) const override {
-    return task.property().skips_steps() ? fit_of_enumeration(facts) : Fit{Fit::None};
+    return task.property().skips_steps() ? fit_of_enumeration(task, facts) : Fit{Fit::None};
   }
 
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {

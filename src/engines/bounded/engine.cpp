@@ -53,9 +53,10 @@ class BoundedEngine final : public Engine {
   std::string name() const override { return "bounded"; }
 
   Fit fit(const Task& task, const Facts& /*facts*/) const override {
-    if (task.alternates()) return {Fit::None, kOnlyExplicitAlternates};
+    if (std::optional<Fit> unfit = unfit_for_reachability(task)) return *unfit;
     // It runs beside one other engine: the relational one before it where that takes part, and else ABC.
-    return {.prospect = Fit::Fair, .starts_with_next = task.depth != kAnyDepth || !task.compares_copies()};
+    if (task.depth == kAnyDepth && task.compares_copies()) return {Fit::Fair};
+    return {.prospect = Fit::Fair, .head_start = 0};
   }
 
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {

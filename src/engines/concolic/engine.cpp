@@ -110,7 +110,7 @@ class ConcolicEngine final : public Engine {
   std::string name() const override { return "concolic"; }
 
   Fit fit(const Task& task, const Facts& facts) const override {
-    if (task.alternates()) return {Fit::None, kOnlyExplicitAlternates};
+    if (std::optional<Fit> unfit = unfit_for_reachability(task)) return *unfit;
     if (task.property().skips_steps()) return {Fit::None, "The concolic search compares runs only in lockstep."};
     // On gates, Z3 has nothing over the bounded engine.
     const auto is_circuit = [&](const Model* model) { return facts.of(*model).is_circuit; };

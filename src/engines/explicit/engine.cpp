@@ -61,9 +61,11 @@ class ExplicitEngine final : public Engine {
   std::string name() const override { return "explicit"; }
 
   Fit fit(const Task& task, const Facts& facts) const override {
-    if (task.alternates() || task.property().skips_steps()) return {Fit::None};
-    Fit fit = fit_of_enumeration(facts);
+    if (task.alternates() || task.property().skips_steps() || task.question == Task::Question::Branching)
+      return {Fit::None};
+    Fit fit = fit_of_enumeration(task, facts);
     // That search has a copy of the state in each state.
+    if (task.question == Task::Question::Census) fit.prospect = std::max(fit.prospect, Fit::Poor);
     if (task.question == Task::Question::ShortLasso) fit.prospect = std::min(fit.prospect, Fit::Poor);
     return fit;
   }
@@ -72,6 +74,7 @@ class ExplicitEngine final : public Engine {
     switch (task.question) {
       case Task::Question::ModelFault: return find_model_fault({task, facts, workspace});
       case Task::Question::DeadEnd: return find_dead_end({task, facts, workspace});
+      case Task::Question::Census: return count_states({task, facts, workspace});
       case Task::Question::ShortLasso: {
         workspace.method = "breadth-first search for a short lasso";
         InvariantSolver solver(workspace);

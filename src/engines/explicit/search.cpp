@@ -11,6 +11,8 @@ namespace {
 constexpr double kWidestEasyStep = 16;
 constexpr double kWidestEasyStart = 24;
 constexpr double kWidestPossible = 34;
+/// There, BDDs are as likely to win.
+constexpr double kSecondsAloneOnOneTrace = 0.2;
 
 Known dead_ends_in(const compose::Copies& copies) {
   return copies.has_seen(explore::Status::DeadEnd) ? Known::Yes : Known::No;
@@ -32,14 +34,16 @@ ExplicitSearch::ExplicitSearch(const Task& own_task, const Facts& own_facts, Wor
   if (!task.wants_witness) search_context.reductions.bisimulation = false;
 }
 
-Fit fit_of_enumeration(const Facts& facts) {
+Fit fit_of_enumeration(const Task& task, const Facts& facts) {
   const bool is_step = facts.step.bits >= facts.start.bits;
   const Width& widest = is_step ? facts.step : facts.start;
   if (widest.bits > kWidestPossible) {
     return {Fit::Remote, fmt::format("{} has {:.0f} bits of {}, too many to enumerate.", widest.model->name,
                                      widest.bits, is_step ? "input" : "initial values")};
   }
-  return {facts.step.bits <= kWidestEasyStep && facts.start.bits <= kWidestEasyStart ? Fit::Good : Fit::Poor};
+  if (facts.step.bits > kWidestEasyStep || facts.start.bits > kWidestEasyStart) return {Fit::Poor};
+  if (task.problem->models.size() > 1) return {Fit::Good};
+  return {.prospect = Fit::Good, .head_start = kSecondsAloneOnOneTrace};
 }
 
 Attempt evidence_of(const ExplicitSearch& search, compose::Copies& copies, const compose::Path& path,

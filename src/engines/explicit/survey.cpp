@@ -4,7 +4,6 @@
 
 #include "compose/packed_system.hpp"
 #include "explore/tracer.hpp"
-#include "witness/faults.hpp"
 
 namespace hypersafe::engines {
 namespace {
@@ -103,30 +102,20 @@ Evidence find_dead_end(const ExplicitSearch& search) {
   return {CheckedUpTo{search.stats.depth}};
 }
 
-StateCount count_states(const Model& model, Workspace workspace) {
-  StateCount count;
-  boost::multiprecision::cpp_int unstored = 1;
-  count.stop = stop_of([&] {
-    const Exprs::Watch watch(workspace.context.exprs, workspace.budget);
-    const Problem problem = any_trace_of(model, Property::Kind::Invariant);
-    const Task task{.problem = &problem};
-    const Facts facts(workspace.context.exprs, problem);
-    const ExplicitSearch search(task, facts, workspace);
-    Survey survey(search, true);
-    unstored = unstored_combinations(survey.slice());
-    for (bool goes_on = true; goes_on;) {
-      goes_on = survey.advance();
-      if (std::optional<Trace> path = survey.fault())
-        throw witness::fault_at_end(workspace.context, model, std::move(*path));
-      if (count.dead_end || !survey.is_at(Flag::DeadEnd)) continue;
-      Workspace aside{workspace.context, workspace.workers, workspace.budget, workspace.settings};
-      count.dead_end = std::get<Found>(find_dead_end({task, facts, aside}).outcome).witness.value().traces[0];
-      witness::replay_path(workspace.context, model, *count.dead_end);
-    }
-  });
-  count.states = boost::multiprecision::cpp_int(unstored * workspace.stats.states).str();
-  count.diameter = workspace.stats.depth;
-  return count;
+Evidence count_states(const ExplicitSearch& search) {
+  Survey survey(search, true);
+  Known dead_ends = Known::No;
+  for (bool goes_on = true; goes_on;) {
+    goes_on = survey.advance();
+    if (std::optional<Trace> path = survey.fault())
+      return {FaultMet{path->size() - 1, Witness{.traces = {std::move(*path)}}}};
+    if (survey.is_at(Flag::DeadEnd)) dead_ends = Known::Yes;
+  }
+  const boost::multiprecision::cpp_int states = unstored_combinations(survey.slice()) * search.stats.states;
+  return {.outcome = Counted{states.str(), search.stats.depth},
+          .fault_free = kAnyDepth,
+          .dead_ends = dead_ends,
+          .covers_models = true};
 }
 
 }  // namespace hypersafe::engines

@@ -185,10 +185,10 @@ class RelationalEngine final : public Engine {
   std::string name() const override { return "relational"; }
 
   Fit fit(const Task& task, const Facts& facts) const override {
-    if (task.alternates()) return {Fit::None, kOnlyExplicitAlternates};
+    if (std::optional<Fit> unfit = unfit_for_reachability(task)) return *unfit;
     if (task.depth != kAnyDepth || !task.compares_copies()) return {Fit::Remote};
     if (facts.are_secrets_out_of_reach) return {.prospect = Fit::Fair, .goes_first = true};
-    return {.prospect = Fit::Fair, .starts_with_next = true};
+    return {.prospect = Fit::Fair, .head_start = 0};
   }
 
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {

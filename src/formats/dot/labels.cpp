@@ -44,11 +44,14 @@ EdgeLabel edge_label(const Attributes& edge) {
   }
   EdgeLabel label{{}, {}, label_text(edge)};
   const std::string raw = edge["label"];
+  // An input such as `GET /login` has slashes of its own.
+  const std::size_t spaced = (label.whole + ' ').find(" / ");
   if (const auto line_break = boost::ifind_first(raw, "<br"); edge.has_html_label && line_break) {
     boost::split(label.inputs, std::string(raw.begin(), line_break.begin()), boost::is_any_of("|"));
     for (std::string& input : label.inputs) input = html_text(input);
     label.output = html_text(std::string(line_break.begin(), raw.end()));
-  } else if (const std::size_t slash = label.whole.find('/', 1); slash != std::string::npos) {
+  } else if (const std::size_t slash = spaced != std::string::npos ? spaced + 1 : label.whole.find('/', 1);
+             slash != std::string::npos) {
     label.inputs = {trimmed(label.whole.substr(0, slash))};
     label.output = trimmed(label.whole.substr(slash + 1));
   } else {

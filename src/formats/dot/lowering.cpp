@@ -85,6 +85,7 @@ Model to_model(Context& context, const Automaton& automaton, const std::string& 
     const Enumeration outputs(context, model, automaton.outputs);
     const ExprId place = automaton.kind == Kind::Mealy ? edge : state;
     model.names["output"].term = {outputs.type, exprs.make(Op::Lookup, place, outputs.table(exprs, automaton.labels))};
+    model.names["output"].values = outputs.values;
   }
   return model;
 }

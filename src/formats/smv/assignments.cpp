@@ -31,33 +31,28 @@ void Assignments::add(const Hierarchy::Placed& placed) {
   const std::string name = lowering_.target_name(left, scope);
   const Named* named = hierarchy_.find(name, kNoTrace, tree[left].span);
   if (named == nullptr) throw hierarchy_.undefined(tree[left].span, name, scope);
+  assign_elements(when, name, "", placed);
+}
+
+void Assignments::assign_elements(When when, const std::string& name, const std::string& suffix,
+                                  const Hierarchy::Placed& placed) {
   const NodeId right = placed.statement->right;
+  const Span span = lowering_.tree()[right].span;
+  const Scope scope{placed.instance->name};
+  if (const Named& target = *hierarchy_.find(name + suffix, kNoTrace, span); target.kind == Named::Kind::Array) {
+    if (lowering_.indices_of(right, scope, suffix) != target.indices)
+      throw Error(span, fmt::format("'{}' and '{}' do not have the same shape", name, span.summary(60)));
+    for (Value i = target.indices.low; i <= target.indices.high; ++i)
+      assign_elements(when, name, element_name(suffix, i), placed);
+    return;
+  }
   const bool needs_turn = when == When::Next && hierarchy_.has_processes();
   using Place = CaseArm::Place;
   lowering_.enter({when == When::Initially ? Place::Initial
                    : when == When::Next    ? Place::Step
                                            : Place::Always,
-                   name, needs_turn ? hierarchy_.is_running(placed.instance->process) : kTrue});
-  if (named->kind == Named::Kind::Array && lowering_.is_name(right)) {
-    assign_whole(when, name, lowering_.target_name(right, scope), placed);
-  } else {
-    assign(when, name, {lowering_.term(right, scope), tree[right].span}, placed);
-  }
-}
-
-void Assignments::assign_whole(When when, const std::string& name, const std::string& source,
-                               const Hierarchy::Placed& placed) {
-  const Span span = lowering_.tree()[placed.statement->right].span;
-  const Named& to = *hierarchy_.find(name, kNoTrace, span);
-  const Named* from = hierarchy_.find(source, kNoTrace, span);
-  if (from == nullptr) throw hierarchy_.undefined(span, source, {placed.instance->name});
-  if (from->kind != to.kind || from->indices != to.indices) {
-    throw Error(span, fmt::format("'{}' and '{}' do not have the same shape", name, source));
-  }
-  if (to.kind != Named::Kind::Array) return assign(when, name, {from->term, span}, placed);
-  for (Value i = to.indices.low; i <= to.indices.high; ++i) {
-    assign_whole(when, element_name(name, i), element_name(source, i), placed);
-  }
+                   name + suffix, needs_turn ? hierarchy_.is_running(placed.instance->process) : kTrue});
+  assign(when, name + suffix, {lowering_.element(right, scope, suffix), span}, placed);
 }
 
 void Assignments::assign(When when, const std::string& name, Source source, const Hierarchy::Placed& placed) {

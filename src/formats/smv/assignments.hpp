@@ -27,7 +27,7 @@ class Assignments {
     std::map<std::size_t, Source> next;  ///< by process
   };
 
-  void assign_whole(When when, const std::string& name, const std::string& source, const Hierarchy::Placed& placed);
+  void assign_elements(When when, const std::string& name, const std::string& suffix, const Hierarchy::Placed& placed);
   void assign(When when, const std::string& name, Source source, const Hierarchy::Placed& placed);
   std::optional<Assignment> next_assignment(VarId id, const Target& target);
   void order(std::vector<Assignment>& assignments, Op leaf);

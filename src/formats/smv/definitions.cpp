@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include "base/deep_stack.hpp"
+#include "formats/smv/advice.hpp"
 #include "formats/smv/hierarchy.hpp"
+#include "formats/smv/temporal.hpp"
 
 // The part of Hierarchy that gives DEFINEs and parameters their values.
 namespace hypersafe::smv {
@@ -27,6 +29,17 @@ void Hierarchy::define(const std::string& name, const Span& span, const Definiti
 void Hierarchy::lower_definitions() {
   for (const Outline::Definition& definition : model_.outline.definitions) {
     if (!definition.is_parameter) find(definition.name, kNoTrace, {});
+  }
+}
+
+void Hierarchy::record_definitions() {
+  constexpr std::size_t kLargestRecorded = 200'000;
+  if (context_.exprs.size() + definitions_.size() > kLargestRecorded) return;
+  for (const Outline::Definition& own : model_.outline.definitions) {
+    const auto named = model_.names.find(own.name);
+    if (named == model_.names.end() || named->second.term.is_set() || named->second.term.type != kBoolean) continue;
+    const Definition& definition = definitions_.at(own.name);
+    model_.definitions[own.name] = lower_formula(lowering_, definition.body, {definition.instance->name});
   }
 }
 
@@ -73,7 +86,21 @@ const Named* Hierarchy::find(const std::string& name, int /*trace*/, const Span&
   definition.in_progress = true;
   open_definitions_.push_back(name);
   Lowering::Site outer = lowering_.enter({CaseArm::Place::Definition, name});
-  Named named = lowering_.meaning(definition.body, {definition.instance->name});
+  const Scope scope{definition.instance->name};
+  Named named;
+  if (lowering_.is_name(definition.body)) {
+    named = lowering_.meaning(definition.body, scope);
+  } else if (const std::optional<Interval> indices = lowering_.indices_of(definition.body, scope, definition.suffix)) {
+    named = {Named::Kind::Array, {}, *indices};
+    for (Value i = indices->low; i <= indices->high; ++i) {
+      definitions_[element_name(name, i)] = {definition.body, definition.instance, definition.is_parameter, false,
+                                             element_name(definition.suffix, i)};
+      declared_at_[element_name(name, i)] = declared_at_.at(name);
+      find(element_name(name, i), kNoTrace, use);
+    }
+  } else {
+    named.term = lowering_.element(definition.body, scope, definition.suffix);
+  }
   lowering_.enter(std::move(outer));
   open_definitions_.pop_back();
   if (!definition.is_parameter && named.kind == Named::Kind::Term) cut_if_secret(name, named.term);
@@ -94,6 +121,10 @@ std::optional<Names::Alias> Hierarchy::alias(const std::string& name) const {
 Error Hierarchy::undefined(const Span& use, const std::string& name, const Scope& scope) const {
   const std::string prefix = member_name(scope.instance, "");
   const std::string_view local = std::string_view(name).substr(name.starts_with(prefix) ? prefix.size() : 0);
+  const bool is_like_trace =
+      local.size() == 1 && std::isupper(local[0]) != 0 && use.begin != 0 && use.file->text()[use.begin - 1] == '[';
+  if (const std::optional<std::string> advice = is_like_trace ? kTracesNeedSpecFile : advice_for_word(local, false))
+    return {use, fmt::format("'{}' is not defined; {}", local, *advice)};
   NearestName nearest(local);
   for (const auto& [known, span] : declared_at_) {
     nearest.consider(std::string_view(known).substr(known.starts_with(prefix) ? prefix.size() : 0));

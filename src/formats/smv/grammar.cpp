@@ -18,7 +18,7 @@ struct Parse : Tokens {
   void add_statement() {
     statement.span = statement.span.through(scanner.last());
     modules.back().statements.push_back(statement);
-    statement.left = statement.right = kNoNode;
+    statement.left = statement.right = statement.instance = kNoNode;
   }
 
   bool forgives_missing_semicolon() {
@@ -64,8 +64,14 @@ const auto call = token("'('") > open_postfix > -(inner > more) > token("')'") >
                     node.has_temporal |= p.is_spec && p.builder.tree[node.children[0]].text == "changed";
                   });
 
+const auto step_count = Terminal("a number of steps", &Tokens::take_step_count);
+const auto step_range = x3::eps > step_count > token("'..'") > step_count;
+const auto path_until = Terminal("", &Tokens::open_path_brackets) > inner >
+                        (token("'U'") | (token("'BU'") > step_range)) > inner > token("']'") >
+                        act(&Tokens::close_path_brackets);
+
 const auto primary_def =
-    Terminal("a constant", &Tokens::take_literal) | (name > -call) |
+    Terminal("a constant", &Tokens::take_literal) | path_until | (name > -call) |
     (token("'('") > open > inner > token("')'") > act([](Parse& p) { p.builder.close_parentheses(); })) | case_block |
     (token("'{'") > open > inner > more > token("'}'") > close(Kind::Set)) |
     (token("'['") > open > inner > more > token("']'") > close(Kind::Array));
@@ -75,36 +81,44 @@ const auto slice_end = token("':'") > inner > token("']'") > close(Kind::Slice);
 const auto traces_end = comma > inner > more > token("']'") > close(Kind::Traces);
 const auto postfix_def =
     (dot > open_postfix > Terminal("a name", &Tokens::take_member)) |
-    (token("'['") > open_postfix > inner >> (slice_end | traces_end | (x3::eps > token("']'") > close(Kind::Index))));
+    (token("'['") > open_postfix > inner > ((token("']'") > close(Kind::Index)) | slice_end | traces_end));
 
 const auto window = Terminal("", &Tokens::take_bounded_prefix) > inner > comma > inner > token("']'");
-const auto prefix = window | Terminal("", &Tokens::take_prefix);
+const auto prefix =
+    window | (Terminal("", &Tokens::take_bounded_ctl_prefix) > step_range) | Terminal("", &Tokens::take_prefix);
 const auto operand_def = ((prefix >> *prefix > primary) | primary) >> *postfix;
 
-const auto infix =
-    Terminal("", &Tokens::take_infix) | (Terminal("", &Tokens::take_question_mark) > inner > token("':'"));
+const auto infix = (Terminal("", &Tokens::take_bounded_infix) > inner > comma > inner > token("']'")) |
+                   Terminal("", &Tokens::take_infix) |
+                   (Terminal("", &Tokens::take_question_mark) > inner > token("':'"));
 const auto end_expression = act([](Parse& p) { p.builder.end_expression(); });
 const auto no_expression = end_expression >> x3::eps(false);
 const auto expression_def = act([](Parse& p) { p.builder.begin_expression(); }) >>
                             ((operand >> *(infix > operand) >> end_expression) | no_expression);
 
-const auto word_type = (token("'word'") > open > token("'['") > inner > token("']'") > close(Kind::WordType));
+const auto word = Terminal("'word'", [](Parse& p) {
+  return p.scanner.take("word") ||
+         (p.scanner.sees("Word") && p.scanner.after(4).starts_with('[') && p.scanner.take("Word"));
+});
+const auto word_type = (word > open > token("'['") > inner > token("']'") > close(Kind::WordType));
 const auto signedness = Terminal("", [](Parse& p) {
-  const std::string_view word = p.scanner.peek_name();
-  return (word == "signed" || word == "unsigned") && p.scanner.after(word.size()).starts_with("word") &&
-         p.scanner.take(word);
+  const std::string_view sign = p.scanner.peek_name();
+  const std::string_view after = p.scanner.after(sign.size());
+  return (sign == "signed" || sign == "unsigned") && (after.starts_with("word") || after.starts_with("Word")) &&
+         p.scanner.take(sign);
 });
 const auto remember_signedness = act([](Parse& p) { p.builder.leaf(Kind::Name); });
 // An enum, a range and a module instance are read as the expressions that they look like.
-const auto type_def = (token("'boolean'") > act([](Parse& p) { p.builder.leaf(Kind::BooleanType); })) | word_type |
-                      (signedness > open > remember_signedness > token("'word'") > token("'['") > inner > token("']'") >
-                       close(Kind::WordType)) |
-                      (token("'array'") > open > inner > token("'of'") > Nested(type) > close(Kind::ArrayType)) |
-                      (token("'process'") > open > Nested(type) > close(Kind::Process)) | expression;
+const auto type_def =
+    (token("'boolean'") > act([](Parse& p) { p.builder.leaf(Kind::BooleanType); })) | word_type |
+    (signedness > open > remember_signedness > word > token("'['") > inner > token("']'") > close(Kind::WordType)) |
+    (token("'array'") > open > inner > token("'of'") > Nested(type) > close(Kind::ArrayType)) |
+    (token("'process'") > open > Nested(type) > close(Kind::Process)) | expression;
 
 constexpr auto keyword(const char* quoted, Form form) {
   return token(quoted) >> act([form](Parse& p) {
            p.statement.form = form;
+           p.is_in_models_spec = form >= Form::Justice && form != Form::Isa;
            p.statement.span = p.scanner.last();
          });
 }
@@ -120,6 +134,15 @@ const auto constant = name > left > add;
 const auto spec_name = -(token("'NAME'") > Terminal("a name", &Tokens::take_name) > *postfix > left > token("':='"));
 const auto condition = x3::eps > expression > right > add > -semicolon;
 
+const auto spec_end = -(token("'IN'") > name > *postfix >
+                        act([](Parse& p) { p.statement.instance = p.builder.pop(); })) > add > -semicolon;
+const auto extreme = Terminal("'MIN' or 'MAX'", [](Parse& p) {
+  p.statement.form = p.scanner.sees("MIN") ? Form::Minimum : Form::Maximum;
+  return p.scanner.take("MIN") || p.scanner.take("MAX");
+});
+const auto computation = extreme > open > token("'['") > expression > comma > expression > token("']'") >
+                         close(Kind::Array);
+
 const auto section_def =
     ((keyword("'VAR'", Form::Var) | keyword("'IVAR'", Form::Ivar) | keyword("'FROZENVAR'", Form::Frozenvar)) >
      declarations) |
@@ -131,10 +154,10 @@ const auto section_def =
      token("')'") > add > -semicolon) |
     (keyword("'CONSTANTS'", Form::Constant) > -(constant > *(comma > name > left > add)) > semicolon) |
     (keyword("'ISA'", Form::Isa) > name > left > add > -semicolon) |
-    ((keyword("'LTLSPEC'", Form::Ltlspec) | keyword("'INVARSPEC'", Form::Invarspec)) > spec_name > condition) |
-    ((keyword("'SPEC'", Form::OtherSpec) | keyword("'CTLSPEC'", Form::OtherSpec) |
-      keyword("'PSLSPEC'", Form::OtherSpec) | keyword("'COMPUTE'", Form::OtherSpec)) > spec_name >
-     act(&Tokens::skip_to_next_section) > add);
+    ((keyword("'LTLSPEC'", Form::Ltlspec) | keyword("'INVARSPEC'", Form::Invarspec) | keyword("'SPEC'", Form::Ctlspec) |
+      keyword("'CTLSPEC'", Form::Ctlspec)) > spec_name > expression > right > spec_end) |
+    (keyword("'COMPUTE'", Form::Minimum) > spec_name > computation > right > spec_end) |
+    (keyword("'PSLSPEC'", Form::OtherSpec) > spec_name > act(&Tokens::skip_to_next_section) > add);
 
 BOOST_SPIRIT_DEFINE(expression, operand, primary, postfix, type, section)
 

@@ -29,6 +29,8 @@ class Hierarchy : public Names {
   bool has_processes() const { return processes_.size() > 1; }
   /// Makes the values of the process selector symbols. Within the model these names mean instances, so it comes last.
   void declare_process_names();
+  /// Fills `Model::definitions`.
+  void record_definitions();
   ExprId is_running(std::size_t process) const { return running_[process]; }
 
   const Named* find(const std::string& name, int trace, const Span& use) override;
@@ -44,6 +46,8 @@ class Hierarchy : public Names {
     const Instance* instance;
     bool is_parameter = false;
     bool in_progress = false;
+    /// Of an element of the array that the body is.
+    std::string suffix;
   };
 
   const Module& module_named(NodeId name) const;

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/collections.hpp"
 #include "base/deep_stack.hpp"
+#include "formats/smv/advice.hpp"
 
 namespace hypersafe::smv {
 
@@ -31,7 +33,7 @@ Term Lowering::lower(NodeId id, const Scope& scope) {
     case Kind::Literal: return {node.type, exprs_.constant(node.value), {}};
     case Kind::Index:
       if (selected_trace(node) != kNoTrace) return term(node.children[0], {scope.instance, selected_trace(node)});
-      throw Error(node.span, is_spec_ ? "the brackets hold no quantified trace" : "only an array can be indexed");
+      return lower_index(node, scope);
     case Kind::Traces: return lower_same(node);
     case Kind::Call: return lower_call(node, scope);
     case Kind::Case:
@@ -54,6 +56,22 @@ Term Lowering::lower(NodeId id, const Scope& scope) {
   }
 }
 
+void Lowering::refuse_foreign_values(NodeId name, const Scope& scope, NodeId other, const Term& values) {
+  const Node& node = tree_[name];
+  const bool has_trace = selected_trace(node) != kNoTrace;
+  const Node& bare = has_trace ? tree_[node.children[0]] : node;
+  const int trace = has_trace ? selected_trace(node) : scope.trace;
+  const Named* const named =
+      bare.kind == Kind::Name && trace != kNoTrace ? names_.find(std::string(bare.text), trace, node.span) : nullptr;
+  if (named == nullptr || named->values.empty() || is_name(other) != (tree_[other].kind == Kind::Name)) return;
+  for (const Choice& choice : values.choices()) {
+    const Expr value = exprs_[choice.low];
+    if (choice.low == choice.high && value.op == Op::Constant && !contains(named->values, value.range.low))
+      throw Error(tree_[other].span, fmt::format("{} is no {} of this automaton",
+                                                 operators_.text_of(values.type, value.range.low), bare.text));
+  }
+}
+
 Term Lowering::lower_binary(const Node& node, const Scope& scope) {
   if (std::optional<Term> whole = compare_whole(node, scope)) return *whole;
   Term left = term(node.children[0], scope);
@@ -71,6 +89,10 @@ Term Lowering::lower_binary(const Node& node, const Scope& scope) {
   };
   adopt_word_type(left, right);
   if (node.kind != Kind::ShiftLeft && node.kind != Kind::ShiftRight) adopt_word_type(right, left);
+  if (is_spec_ && node.kind >= Kind::In && node.kind <= Kind::NotEqual) {
+    refuse_foreign_values(node.children[0], scope, node.children[1], right);
+    refuse_foreign_values(node.children[1], scope, node.children[0], left);
+  }
   Term result = operators_.binary(node, left, right);
   if (node.kind >= Kind::In && node.kind <= Kind::AtLeast) {
     const ExprId holds = site_.is_next ? in_next_state(node.span, result).value : result.value;
@@ -80,7 +102,7 @@ Term Lowering::lower_binary(const Node& node, const Scope& scope) {
   return result;
 }
 
-Term Lowering::lower_case(const Node& node, const Scope& scope) {
+Term Lowering::lower_case(const Node& node, const Scope& scope, const std::string& suffix) {
   std::vector<Operators::Arm> arms;
   const ExprId outer_path = site_.path;
   for (std::size_t i = 0; i < node.children.size(); i += 2) {
@@ -97,7 +119,7 @@ Term Lowering::lower_case(const Node& node, const Scope& scope) {
       arms_.push_back({*site_.place, site_.owner, first.through(tree_[value].span), site_.path, before,
                        is_else ? Span{} : first, std::string(scope.instance)});
     }
-    arms.push_back({guard, term(value, scope)});
+    arms.push_back({guard, element(value, scope, suffix)});
     site_.path = later;
   }
   site_.path = outer_path;
@@ -110,14 +132,20 @@ Term Lowering::lower_call(const Node& node, const Scope& scope) {
   if (function == "init") throw Error(node.span, "'init' can only stand on the left of ':='");
   if (function == "same" && is_spec_) throw Error(node.span, "'same' needs its traces, as in same(x, y)[A, B]");
   if (function == "changed" && is_spec_) return lower_changed(node, scope);
-  if (function == "next" && arguments.size() == 1) {
-    if (is_spec_) throw Error(node.span, "a spec has no 'next'; use the operator X");
-    const bool was_next = std::exchange(site_.is_next, true);
-    Term argument = term(arguments[0], scope);
-    site_.is_next = was_next;
-    return in_next_state(node.span, std::move(argument));
-  }
+  if (function == "next" && arguments.size() == 1) return lower_next(node, scope);
+  if (const std::optional<std::string> advice = advice_for_word(function, is_spec_))
+    throw Error(tree_[node.children[0]].span, fmt::format("'{}' is not a function; {}", function, *advice));
   return operators_.call(node, function, lower_all(arguments, scope));
+}
+
+Term Lowering::lower_next(const Node& node, const Scope& scope, const std::string& suffix) {
+  if (is_spec_)
+    throw Error(node.span,
+                "a spec has no 'next'; use the operator X, as in G (x[A] = 1 -> X x[A] = 2), or write changed(x)[A]");
+  const bool was_next = std::exchange(site_.is_next, true);
+  Term argument = element(node.children[1], scope, suffix);
+  site_.is_next = was_next;
+  return in_next_state(node.span, std::move(argument));
 }
 
 Reading Lowering::reading(NodeId id) {
@@ -207,11 +235,16 @@ ExprId Lowering::same_in(NodeId id, const Scope& first, const Scope& second) {
 
 std::optional<Term> Lowering::compare_whole(const Node& node, const Scope& scope) {
   const bool is_equality = node.kind == Kind::Equal || node.kind == Kind::NotEqual;
-  if (!is_spec_ || !is_equality || !is_name(node.children[0]) || !is_name(node.children[1])) return {};
+  if (!is_equality) return {};
   Node equality = node;
   equality.kind = Kind::Equal;
-  const Reference left = resolve(node.children[0], scope);
-  const ExprId agreement = agree(equality, left, resolve(node.children[1], scope));
+  ExprId agreement = kNoExpr;
+  if (indices_of(node.children[1], scope)) {
+    agreement = equal_elements(equality, scope, "");
+  } else if (is_spec_ && is_name(node.children[0]) && is_name(node.children[1])) {
+    const Reference left = resolve(node.children[0], scope);
+    agreement = agree(equality, left, resolve(node.children[1], scope));
+  }
   if (agreement == kNoExpr) return {};
   return Term{{Type::Boolean}, node.kind == Kind::Equal ? agreement : exprs_.negate(agreement), {}};
 }

@@ -52,6 +52,10 @@ class Lowering {
   /// As `term`, but `id` may also name an array or a module.
   Named meaning(NodeId id, const Scope& scope);
   ExprId condition(NodeId id, const Scope& scope);
+  /// In a model, if `id` is an array, or its element `suffix` is one.
+  std::optional<Interval> indices_of(NodeId id, const Scope& scope, std::string suffix = "");
+  /// The element `suffix` of an array; without a suffix, the term.
+  Term element(NodeId id, const Scope& scope, const std::string& suffix);
   /// The condition after `at`. The names must give one model for the traces 0 and 1.
   Reading reading(NodeId id);
   Value constant(NodeId id, const Scope& scope) { return operators_.constant(tree_[id].span, term(id, scope)); }
@@ -100,7 +104,12 @@ class Lowering {
   Term lower(NodeId id, const Scope& scope);
   Term lower_name(NodeId id, const Scope& scope);
   Term lower_call(const Node& node, const Scope& scope);
-  Term lower_case(const Node& node, const Scope& scope);
+  Term lower_case(const Node& node, const Scope& scope, const std::string& suffix = "");
+  Term lower_next(const Node& node, const Scope& scope, const std::string& suffix = "");
+  Term lower_index(const Node& node, const Scope& scope, const std::string& suffix = "");
+  ExprId index_of(const Node& node, const Scope& scope);
+  ExprId equal_elements(const Node& node, const Scope& scope, const std::string& suffix);
+  void refuse_foreign_values(NodeId name, const Scope& scope, NodeId other, const Term& values);
   Term lower_binary(const Node& node, const Scope& scope);
   Term lower_same(const Node& node);
   Term lower_changed(const Node& node, const Scope& scope);

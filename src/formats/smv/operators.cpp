@@ -43,7 +43,8 @@ Term Operators::word(Type type, ExprId bits) {
 }
 
 Value Operators::constant(const Span& span, const Term& term) const {
-  if (term.is_set() || term.type != kInteger || exprs_[term.value].op != Op::Constant) {
+  if (term.is_set() || term.type != kInteger || !exprs_[term.value].range.is_point() ||
+      exprs_[term.value].may_fault()) {
     throw Error(span, "an integer constant is needed here");
   }
   return exprs_[term.value].range.low;

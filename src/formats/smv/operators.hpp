@@ -35,6 +35,7 @@ class Operators {
   std::optional<Type> common_type(const Span& span, const Term& a, const Term& b) const;
 
   static unsigned word_width(const Span& span, Value width);
+  std::string text_of(const Type& type, Value value) const { return type.format(value, context_); }
   static std::string describe(const Term& term) { return term.type.name() + (term.is_set() ? " set" : ""); }
 
  private:

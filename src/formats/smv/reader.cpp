@@ -12,24 +12,46 @@ namespace {
 
 using Form = Statement::Form;
 
-Property read_property(Lowering& lowering, const Hierarchy::Placed& placed) {
+Property::Kind kind_of(Form form) {
+  using Kinds = Property::Kind;
+  constexpr std::array kKinds{Kinds::Ltl, Kinds::Invariant, Kinds::Ctl, Kinds::Minimum, Kinds::Maximum, Kinds::Other};
+  return kKinds.at(static_cast<std::size_t>(form) - static_cast<std::size_t>(Form::Ltlspec));
+}
+
+std::string instance_of(Hierarchy& hierarchy, const Hierarchy::Placed& placed) {
+  const NodeId written = placed.statement->instance;
+  if (written == kNoNode) return placed.instance->name;
+  const Span span = hierarchy.lowering().tree()[written].span;
+  std::string name = hierarchy.lowering().target_name(written, {placed.instance->name});
+  const Named* const named = hierarchy.find(name, kNoTrace, span);
+  if (named == nullptr) throw hierarchy.undefined(span, name, {placed.instance->name});
+  if (named->kind != Named::Kind::Module) throw Error(span, "IN needs a module instance");
+  return name;
+}
+
+Property read_property(Hierarchy& hierarchy, const Hierarchy::Placed& placed) {
+  Lowering& lowering = hierarchy.lowering();
   const Statement& statement = *placed.statement;
-  Property property;
-  property.kind = statement.form == Form::Ltlspec     ? Property::Kind::Ltl
-                  : statement.form == Form::Invarspec ? Property::Kind::Invariant
-                                                      : Property::Kind::Other;
-  property.span = statement.span;
-  property.instance = placed.instance->name;
+  Property property{.kind = kind_of(statement.form),
+                    .quantifiers = {{true, "A"}},
+                    .span = statement.span,
+                    .instance = placed.instance->name};
   if (statement.left != kNoNode)
     property.name = member_name(property.instance, lowering.tree()[statement.left].span.text());
-  property.quantifiers = {{true, "A"}};
   if (property.kind == Property::Kind::Other) return property;
 
   const Node& body = lowering.tree()[statement.right];
   if (property.kind == Property::Kind::Invariant && body.has_temporal) {
-    throw Error(body.span, "an INVARSPEC cannot hold temporal operators; use LTLSPEC");
+    throw Error(body.span, "an INVARSPEC cannot hold temporal operators; use LTLSPEC or SPEC");
   }
-  property.body = lower_formula(lowering, statement.right, {property.instance});
+  const bool is_ctl = property.kind == Property::Kind::Ctl || property.is_computation();
+  if (property.kind == Property::Kind::Ctl && body.kind == Kind::Array)
+    throw Error(body.span, "a boolean is needed here");
+  property.body = lower_formula(lowering, statement.right, {instance_of(hierarchy, placed)}, is_ctl);
+  for (const Formula::Node& node : property.body.nodes) {
+    if (is_ctl && node.connective == Connective::Atom)
+      restrict_reads(lowering.exprs(), node.atom, 0, node.span, "CTL, which speaks of states");
+  }
   if (property.kind == Property::Kind::Invariant) {
     property.body.add({Connective::Always, {property.body.root()}, kNoExpr, {}, body.span});
   }
@@ -76,7 +98,7 @@ Model build(Context& context, const ModelSyntax& syntax, std::span<const Interva
     if (placed.statement->form == Form::Assign) {
       assignments.add(placed);
     } else if (placed.statement->form >= Form::Ltlspec) {
-      model.properties.push_back(read_property(lowering, placed));
+      model.properties.push_back(read_property(hierarchy, placed));
     } else {
       read_constraint(context, lowering, placed, model);
     }
@@ -87,6 +109,7 @@ Model build(Context& context, const ModelSyntax& syntax, std::span<const Interva
   model.outline.comparisons = lowering.take_comparisons();
   model.outline.uses = lowering.take_uses();
   assignments.finish();
+  hierarchy.record_definitions();
   hierarchy.declare_process_names();
   return model;
 }

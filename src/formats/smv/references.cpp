@@ -38,6 +38,14 @@ Lowering::Reference Lowering::resolve(NodeId id, const Scope& scope) {
   });
 }
 
+ExprId Lowering::index_of(const Node& node, const Scope& scope) {
+  const Term index = term(node.children[1], scope);
+  if (index.is_set() || (index.type.kind != Type::Integer && !index.type.is_word()))
+    throw Error(tree_[node.children[1]].span,
+                fmt::format("an index must be an integer, not {}", Operators::describe(index)));
+  return index.value;
+}
+
 Lowering::Reference Lowering::resolve_index(const Node& node, const Scope& scope) {
   const Reference array = follow_aliases(resolve(node.children[0], scope), node.span);
   const Node& index_node = tree_[node.children[1]];
@@ -45,11 +53,8 @@ Lowering::Reference Lowering::resolve_index(const Node& node, const Scope& scope
       names_.find(std::string(index_node.text), kNoTrace, index_node.span) == nullptr) {
     throw Error(index_node.span, fmt::format("'{}' is not a quantified trace", index_node.text));
   }
-  const Term index = term(node.children[1], {scope.instance, array.trace});
-  if (index.is_set() || (index.type.kind != Type::Integer && !index.type.is_word())) {
-    throw Error(index_node.span, fmt::format("an index must be an integer, not {}", Operators::describe(index)));
-  }
-  const Expr value = exprs_[index.value];
+  const ExprId index = index_of(node, {scope.instance, array.trace});
+  const Expr value = exprs_[index];
   Reference elements{{}, array.trace};
   for (const Reference::Option& option : array.options) {
     const Named* named = names_.find(option.name, array.trace, node.span);
@@ -67,7 +72,7 @@ Lowering::Reference Lowering::resolve_index(const Node& node, const Scope& scope
     if (named->kind != Named::Kind::Array) throw Error(node.span, fmt::format("'{}' is not an array", option.name));
     const Interval indices = named->indices;
     for (Value i = std::max(indices.low, value.range.low); i <= std::min(indices.high, value.range.high); ++i) {
-      const ExprId selects = exprs_.equal(index.value, exprs_.constant(i));
+      const ExprId selects = exprs_.equal(index, exprs_.constant(i));
       elements.options.push_back({exprs_.both(option.guard, selects), element_name(option.name, i)});
     }
     // An index that is never in bounds still has its elements' type: it is a fault only where it is reached.

@@ -48,7 +48,7 @@ enum class Kind : std::uint8_t {
   Iff,
   Implies,
   Temporal,
-  Bounded,  ///< a unary temporal operator with a window: from, to, operand
+  Bounded,  ///< a temporal operator with a window, whose two ends stand before its last operand
   BooleanType,
   WordType,
   ArrayType,
@@ -59,6 +59,7 @@ struct Node {
   Kind kind = Kind::Name;
   Connective connective = Connective::Atom;
   bool has_temporal = false;
+  bool is_bracketed = false;
   Type type;  ///< of a literal
   Value value = 0;
   std::string_view text;  ///< the name or the operator
@@ -85,12 +86,16 @@ struct Statement {
     Isa,
     Ltlspec,
     Invarspec,
+    Ctlspec,
+    Minimum,
+    Maximum,
     OtherSpec,
   };
 
   Form form = Form::Var;
   NodeId left = kNoNode;  ///< what is declared or assigned, or the name of a spec
   NodeId right = kNoNode;
+  NodeId instance = kNoNode;  ///< after a spec's IN
   Span span;
 };
 

@@ -13,14 +13,16 @@ constexpr std::size_t kDeepestKeptStructure = 32;
 
 class FormulaLowering {
  public:
-  explicit FormulaLowering(Lowering& lowering) : lowering_(lowering), tree_(lowering.tree()) {}
+  FormulaLowering(Lowering& lowering, bool is_ctl) : lowering_(lowering), tree_(lowering.tree()), is_ctl_(is_ctl) {}
 
   Formula formula;
 
   /// Invariant: the recursion, and so the formula, is never deeper than the limit.
   std::uint32_t lower(NodeId id, const Scope& scope, std::size_t depth) {
     const Node& node = tree_[id];
-    if (!node.has_temporal && (depth > kDeepestKeptStructure || !is_connective(node.kind))) return atom(id, scope);
+    const bool is_pair = is_ctl_ && depth == 0 && node.kind == Kind::Array && node.children.size() == 2;
+    if (!node.has_temporal && !is_pair && (depth > kDeepestKeptStructure || !is_connective(node.kind)))
+      return atom(id, scope);
     check_depth(node, depth);
     const auto operand = [&](std::size_t i) { return lower(node.children[i], scope, depth + 1); };
     if (const int trace = lowering_.selected_trace(node); trace != kNoTrace) {
@@ -42,10 +44,9 @@ class FormulaLowering {
         return add(Connective::And, {then, add(Connective::Or, {test, operand(2)}, node)}, node);
       }
       case Kind::Call: return tree_[node.children[0]].text == "changed" ? changed(node, scope) : atom(id, scope);
-      case Kind::Bounded: return window(node, scope, depth);
-      case Kind::Temporal:
-        return add(node.connective, node.children.size() == 1 ? Operands{operand(0)} : Operands{operand(0), operand(1)},
-                   node);
+      case Kind::Array: return is_pair ? add(Connective::And, {operand(0), operand(1)}, node) : atom(id, scope);
+      case Kind::Bounded:
+      case Kind::Temporal: return temporal(node, scope, depth);
       default: return atom(id, scope);
     }
   }
@@ -100,28 +101,61 @@ class FormulaLowering {
     return add_changed(lowering_.exprs(), formula, values, lowering_.take_mentions(), node.span);
   }
 
-  /// G [2,3] p is X X (p & X p).
-  std::uint32_t window(const Node& node, const Scope& scope, std::size_t depth) {
-    const Value from = lowering_.constant(node.children[0], scope);
-    const Value to = lowering_.constant(node.children[1], scope);
-    if (from < 0 || to < from) throw Error(node.span, fmt::format("[{},{}] is not a window of steps", from, to));
-    depth += 2 * static_cast<std::size_t>(std::min<Value>(to, INT32_MAX)) + 1;
-    check_depth(node, depth);
+  void refuse_other_logic(const Node& node, Paths paths) const {
+    if (is_ctl_ == (paths != Paths::Linear)) return;
+    const std::string_view name = node.text;
+    if (!is_ctl_) {
+      const std::string linear = name.size() == 1 ? "p U q" : std::string(name.substr(name.size() - 1));
+      throw Error(node.span, fmt::format("'{}' is an operator of CTL, not of LTL; write SPEC for LTLSPEC, or use {}",
+                                         name, linear));
+    }
+    const std::string branching = name == "U"                      ? "write A [p U q] or E [p U q], or "
+                                  : name.find_first_of("XFG") == 0 ? fmt::format("write A{0} or E{0}, or ", name)
+                                                                   : "";
+    throw Error(node.span, fmt::format("'{}' is an operator of LTL, not of CTL; {}use LTLSPEC", name, branching));
+  }
+
+  std::uint32_t temporal(const Node& node, const Scope& scope, std::size_t depth) {
+    const Paths paths = node.text[0] == 'A' ? Paths::All : node.text[0] == 'E' ? Paths::Some : Paths::Linear;
+    refuse_other_logic(node, paths);
+    std::vector<NodeId> children = node.children;
+    std::optional<Interval> window;
+    if (node.kind == Kind::Bounded) {
+      window = {lowering_.constant(children.end()[-3], scope), lowering_.constant(children.end()[-2], scope)};
+      if (window->low < 0 || window->high < window->low)
+        throw Error(node.span, fmt::format("{} to {} is not a window of steps", window->low, window->high));
+      children.erase(children.end() - 3, children.end() - 1);
+    }
+    const std::size_t steps = window && !is_ctl_ ? static_cast<std::size_t>(window->high) : 0;
+    if (steps > limits::kWindowSteps - window_steps_)
+      throw Error(node.span, fmt::format("windows reach further than the limit of {} steps", limits::kWindowSteps));
+    window_steps_ += steps;
+    Operands operands;
+    for (const NodeId child : children) operands.push_back(lower(child, scope, depth + 1));
+    window_steps_ -= steps;
+    if (window && !is_ctl_) return unrolled(node, operands, *window);
+    return formula.add({node.connective, std::move(operands), kNoExpr, {}, node.span, paths, window});
+  }
+
+  /// G [2,3] p is X X (p & X p), and p U [1,2] q is p & X (q | p & X q).
+  std::uint32_t unrolled(const Node& node, const Operands& operands, Interval window) {
     const bool every = node.connective == Connective::Always || node.connective == Connective::Historically;
-    const Connective step = node.connective == Connective::Once           ? Connective::Yesterday
-                            : node.connective == Connective::Historically ? Connective::WeakYesterday
-                                                                          : Connective::Next;
-    const std::uint32_t operand = lower(node.children[2], scope, depth);
-    std::uint32_t whole = operand;
-    for (Value i = to; i > 0; --i) {
+    const bool is_past = node.connective >= Connective::Yesterday;
+    const Connective step = !is_past ? Connective::Next : every ? Connective::WeakYesterday : Connective::Yesterday;
+    std::uint32_t whole = operands.back();
+    for (Value i = window.high; i > 0; --i) {
       whole = add(step, {whole}, node);
-      if (i > from) whole = add(every ? Connective::And : Connective::Or, {operand, whole}, node);
+      if (operands.size() == 2) whole = add(Connective::And, {operands[0], whole}, node);
+      if (i > window.low) whole = add(every ? Connective::And : Connective::Or, {operands.back(), whole}, node);
     }
     return whole;
   }
 
   Lowering& lowering_;
   const Tree& tree_;
+  bool is_ctl_;
+  /// Of the windows round the node that is being lowered.
+  std::size_t window_steps_ = 0;
 };
 
 }  // namespace
@@ -146,8 +180,8 @@ std::uint32_t add_changed(Exprs& exprs, Formula& formula, std::span<const ExprId
   return add(Connective::Or, std::move(ways));
 }
 
-Formula lower_formula(Lowering& lowering, NodeId root, const Scope& scope) {
-  FormulaLowering walk(lowering);
+Formula lower_formula(Lowering& lowering, NodeId root, const Scope& scope, bool is_ctl) {
+  FormulaLowering walk(lowering, is_ctl);
   lowering.take_spec_comparisons();
   walk.lower(root, scope, 0);
   walk.formula.comparisons = lowering.take_spec_comparisons();

@@ -6,6 +6,7 @@
 
 #include "base/collections.hpp"
 #include "base/layout.hpp"
+#include "formats/smv/advice.hpp"
 
 namespace hypersafe::smv {
 namespace {
@@ -55,6 +56,17 @@ constexpr std::array kPrefixes{
 
 constexpr std::array kBoundedPrefixes{bounded("F", Connective::Eventually), bounded("G", Connective::Always),
                                       bounded("O", Connective::Once), bounded("H", Connective::Historically)};
+
+constexpr std::array kCtlPrefixes{
+    temporal("AX", kAlways, Connective::Next),       temporal("EX", kAlways, Connective::Next),
+    temporal("AF", kAlways, Connective::Eventually), temporal("EF", kAlways, Connective::Eventually),
+    temporal("AG", kAlways, Connective::Always),     temporal("EG", kAlways, Connective::Always)};
+
+constexpr std::array kBoundedCtlPrefixes{bounded("ABF", Connective::Eventually), bounded("EBF", Connective::Eventually),
+                                         bounded("ABG", Connective::Always), bounded("EBG", Connective::Always)};
+
+constexpr std::array kBoundedInfixes{Operator{"U", Kind::Bounded, kUntil, Grouping::Left, Connective::Until},
+                                     Operator{"S", Kind::Bounded, kUntil, Grouping::Left, Connective::Since}};
 
 // An operator stands before those that are a prefix of it.
 constexpr std::array kInfixes{
@@ -183,6 +195,8 @@ bool Tokens::take_literal() {
     return true;
   }
   if (take_word_constant()) return true;
+  if (const std::string_view after = scanner.sees("+") ? scanner.after(1) : ""; !after.empty() && is_digit(after[0]))
+    scanner.take(1);
   const std::optional<Value> number = scanner.take_number();
   if (!number) return false;
   const std::string_view after = scanner.last().file->text().substr(scanner.last().end, 2);
@@ -199,9 +213,61 @@ bool Tokens::sees_temporal_letter_as_name() const {
   return after.empty() || contains("[],.)"sv, after[0]);
 }
 
-bool Tokens::take_prefix() { return !sees_temporal_letter_as_name() && builder.take_prefix(kPrefixes); }
+bool Tokens::take_prefix() {
+  if (is_in_models_spec && scanner.peek_name().size() == 2) {
+    // It may be a variable too, which no operand follows.
+    const std::string_view after = scanner.after(2);
+    const bool is_operator = !after.empty() && (is_word_character(after[0]) || contains("(!\"{-"sv, after[0])) &&
+                             !after.starts_with("!=") && !after.starts_with("->");
+    if (is_operator && builder.take_prefix(kCtlPrefixes)) return true;
+  }
+  return !sees_temporal_letter_as_name() && builder.take_prefix(kPrefixes);
+}
+
+bool Tokens::take_bounded_ctl_prefix() {
+  for (const Operator& op : kBoundedCtlPrefixes) {
+    if (!is_in_models_spec || !scanner.take(op.text)) continue;
+    builder.push_prefix(op, 3);
+    return true;
+  }
+  return false;
+}
+
+bool Tokens::take_step_count() {
+  const std::optional<Value> number = scanner.take_number();
+  if (number) builder.literal(kInteger, *number);
+  return number.has_value();
+}
+
+bool Tokens::open_path_brackets() {
+  if (!is_in_models_spec || !(scanner.sees("A") || scanner.sees("E")) || !scanner.after(1).starts_with('['))
+    return false;
+  scanner.take(1);
+  open_paths_.push_back(scanner.last().text());
+  builder.open();
+  return scanner.take("[");
+}
+
+void Tokens::close_path_brackets() {
+  Node& node = builder.close(Kind::Temporal);
+  if (node.children.size() > 2) node.kind = Kind::Bounded;
+  node.connective = Connective::Until;
+  node.text = open_paths_.back();
+  open_paths_.pop_back();
+}
+
+bool Tokens::take_bounded_infix() {
+  for (const Operator& op : kBoundedInfixes) {
+    if (!open_paths_.empty() || !scanner.sees(op.text) || !scanner.after(1).starts_with('[')) continue;
+    scanner.take(op.text);
+    builder.push_infix(op, 4);
+    return scanner.take("[");
+  }
+  return false;
+}
 
 bool Tokens::take_infix() {
+  if (!open_paths_.empty() && scanner.sees("U")) return false;
   return builder.take_infix(kInfixes) || (kind_ == File::Spec && builder.take_infix(kSpecInfixes));
 }
 
@@ -237,6 +303,8 @@ void Tokens::skip_to_next_section() {
 Error Tokens::expected(std::string_view what) const {
   const std::string_view name = scanner.peek_name();
   Error error = scanner.expected(what);
+  if (const std::optional<std::string> advice = advice_at(scanner, kind_ == File::Spec))
+    return {scanner.upcoming(), fmt::format("{}; {}", error.what(), *advice)};
   if (kind_ == File::Model && name.size() == 1 && is_reserved_in_models(name)) {
     return std::move(error).with_note(fmt::format("'{}' is reserved for temporal logic and cannot be a name", name));
   }

@@ -13,6 +13,8 @@ class Tokens {
 
   Scanner scanner;
   TreeBuilder builder;
+  /// Only there do the names of CTL's operators mean those.
+  bool is_in_models_spec = false;
 
   bool take_name();
   /// After a dot, where reserved words are names too.
@@ -23,6 +25,13 @@ class Tokens {
   bool take_question_mark();
   /// `G [`, where a window follows.
   bool take_bounded_prefix();
+  bool take_bounded_infix();
+  /// `ABF` and its like, before a range.
+  bool take_bounded_ctl_prefix();
+  bool take_step_count();
+  /// `A [` or `E [`. Until the closing bracket, `U` ends an expression.
+  bool open_path_brackets();
+  void close_path_brackets();
   /// Passes over a spec in a logic that is not checked.
   void skip_to_next_section();
 
@@ -33,6 +42,8 @@ class Tokens {
   bool sees_temporal_letter_as_name() const;
 
   File kind_;
+  /// The `A` or `E` of each open pair of brackets.
+  std::vector<std::string_view> open_paths_;
 };
 
 }  // namespace hypersafe::smv

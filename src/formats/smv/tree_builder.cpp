@@ -91,6 +91,7 @@ Node& TreeBuilder::close(Kind kind) {
 
 void TreeBuilder::close_parentheses() {
   top().span = groups_.back().start.through(scanner_.last());
+  top().is_bracketed = true;
   groups_.pop_back();
 }
 

@@ -155,8 +155,9 @@ class TreeWalker {
 Declarations::Declarations(const std::string& syntax_tree) {
   try {
     TreeWalker(*this).read(Node::parse(syntax_tree));
-  } catch (const Node::exception& error) {
-    throw Error(std::string("the syntax tree that Yosys wrote cannot be read: ") + error.what());
+  } catch (const Node::exception&) {
+    throw Error(
+        "the syntax tree that Yosys wrote is not in the form that hypersafe knows; try another version of Yosys");
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "report/explanation.hpp"
 #include "report/graph/drawing.hpp"
 #include "report/phrases.hpp"
 #include "report/proof.hpp"
@@ -31,6 +32,7 @@ std::string marked_formula(const Checked& checked) {
   };
   for (const std::uint32_t premise : checked.result.premises) mark(premise, "premise");
   if (checked.result.blame) mark(checked.result.blame->node, "decisive");
+  if (!checked.result.claims.empty()) mark(checked.result.claims.back().node, "decisive");
   std::string html = "<pre>";
   Span rest = property.span;
   for (const auto& [offset, tag] : tags) {
@@ -46,12 +48,13 @@ std::string explanation_of(const Context& context, const Checked& checked) {
   for (const std::string& premise : explanation.premises) {
     html += fmt::format(R"(<p>The premise holds: <mark class="premise"><code>{}</code></mark></p>)", escaped(premise));
   }
-  html += "<p>" + escaped(explanation.lead);
-  if (!explanation.subformula.empty())
-    html += fmt::format(R"( <mark class="decisive"><code>{}</code></mark>)", escaped(explanation.subformula));
-  if (!explanation.values.empty())
-    html += " where <code>" + escaped(fmt::format("{}", fmt::join(explanation.values, ", "))) + "</code>";
-  html += "</p>\n";
+  for (const auto& [lead, subformula, values] : explanation.statements) {
+    html += "<p>" + escaped(lead);
+    if (!subformula.empty())
+      html += fmt::format(R"( <mark class="decisive"><code>{}</code></mark>)", escaped(subformula));
+    if (!values.empty()) html += " where <code>" + escaped(fmt::format("{}", fmt::join(values, ", "))) + "</code>";
+    html += "</p>\n";
+  }
   for (const std::string& remark : explanation.remarks) html += paragraph(remark);
   return html;
 }
@@ -101,7 +104,7 @@ std::string graphs_of(Context& context, const Checked& checked, const Budget& bu
                  fmt::format("p{}m{}n", checked.number, model - problem.models.begin()), has_witness, budget,
                  [&](auto around, const Budget& own) { return draw_model(context, **model, &checked, around, own); });
     }
-    if (!problem.property.alternates() && !problem.property.skips_steps()) {
+    if (problem.property.has_product()) {
       html += figure("The product with the monitor", fmt::format("p{}n", checked.number), has_witness, budget,
                      [&](auto around, const Budget& own) { return draw_product(context, checked, around, own); });
     }
@@ -130,10 +133,11 @@ std::string section_of(Context& context, const Checked& checked, const Budget& b
   std::string attributes;
   std::string panel;
   std::string html =
-      fmt::format(R"(<h1><span class="verdict {1}">{0} {1}</span> {2}</h1><p class="quiet">{3} on {4}</p>)"
+      fmt::format(R"(<h1><span class="verdict {1}">{0} {5}</span> {2}</h1><p class="quiet">{3} on {4}</p>)"
                   "\n",
                   kSigns[static_cast<std::size_t>(result.verdict)], name_of(result.verdict), escaped(title_of(checked)),
-                  escaped(place_of(checked.problem->property.span)), escaped(checked.problem->models[0]->name));
+                  escaped(place_of(checked.problem->property.span)), escaped(checked.problem->models[0]->name),
+                  headline_of(result));
   html += marked_formula(checked);
   for (const std::string& finding : findings_of(checked)) html += paragraph(finding);
   if (result.leak_proof) html += registers_of(*result.leak_proof);

@@ -95,6 +95,7 @@ class Timelines {
       for (const std::uint32_t premise : checked_.result.premises) draw_truth(premise, false);
       draw_truth(blame->node, true);
     }
+    for (const Claim& claim : checked_.result.claims) draw_claim(claim);
     html_ += "</table></div>\n";
   }
 
@@ -122,6 +123,23 @@ class Timelines {
     html_ += "</tbody>\n";
   }
 
+  void open_truth_row(std::uint32_t id, bool is_decisive) {
+    html_ += fmt::format(R"(<tbody class="truth"><tr><th scope="row" colspan="2"><mark class="{}">{}</mark></th>)",
+                         is_decisive ? "decisive" : "premise",
+                         escaped(checked_.problem->property.body.nodes[id].span.summary(26)));
+  }
+
+  void draw_claim(const Claim& claim) {
+    const bool is_decisive = &claim == &checked_.result.claims.back();
+    open_truth_row(claim.node, is_decisive);
+    for (std::size_t step = first_; step < end_; ++step) {
+      const bool is_claimed = step >= claim.first && step <= claim.last.value_or(step);
+      add_cell(step, is_decisive && step == table_.decisive_step ? "decisive" : "",
+               is_claimed ? fmt::to_string(claim.truth) : "");
+    }
+    html_ += "</tr></tbody>\n";
+  }
+
   /// `G p` and `F p` show p at each step, as does a decisive condition. Anything else has one value, where it counts.
   void draw_truth(std::uint32_t id, bool is_decisive) {
     constexpr std::array kTruths{"false", "?", "true"};
@@ -131,9 +149,7 @@ class Timelines {
     const bool is_by_step =
         is_lasting || (is_decisive && !witness::temporal_nodes(checked_.problem->property.body)[id]);
     if (!is_decisive && !is_lasting && first_ != 0) return;
-    html_ += fmt::format(R"(<tbody class="truth"><tr><th scope="row" colspan="2"><mark class="{}">{}</mark></th>)",
-                         is_decisive ? "decisive" : "premise",
-                         escaped(checked_.problem->property.body.nodes[shown].span.summary(26)));
+    open_truth_row(shown, is_decisive);
     for (std::size_t step = first_; step < end_; ++step) {
       const std::optional<std::size_t> position = table_.position_at(step);
       const char* const value =

@@ -1,0 +1,7 @@
+find_path(BUDDY_INCLUDE_DIR bdd.h)
+find_library(BUDDY_LIBRARY bdd)
+if(NOT BUDDY_INCLUDE_DIR OR NOT BUDDY_LIBRARY)
+  message(FATAL_ERROR "The BDD library BuDDy was not found. On Debian it is in the package libbdd-dev.")
+endif()
+target_include_directories(hypersafe_core SYSTEM PRIVATE ${BUDDY_INCLUDE_DIR})
+target_link_libraries(hypersafe_core PRIVATE ${BUDDY_LIBRARY})

@@ -1,0 +1,170 @@
+#include "engines/bdd/engine.hpp"
+
+#include "engines/bdd/explored_model.hpp"
+#include "engines/bdd/solver.hpp"
+#include "engines/branching/evaluation.hpp"
+#include "engines/branching/state_graph.hpp"
+
+namespace hypersafe::engines {
+namespace {
+
+using Question = Task::Question;
+
+/// BuDDy recurses once for each variable.
+constexpr std::size_t kMostBits = 10'000;
+/// Past this, a circuit is left to the engines on SAT solvers.
+constexpr std::size_t kMostCircuitBits = 200;
+
+/// Answers what needs only the reachable states of one model, from what earlier tasks have found of those.
+class ModelQuestion {
+ public:
+  ModelQuestion(const Task& task, const Facts& facts, Workspace& workspace, const BddManager& manager)
+      : task_(task),
+        facts_(facts),
+        workspace_(workspace),
+        exprs_(workspace.context.exprs),
+        manager_(manager),
+        source_(*task.problem->models[0]) {}
+
+  /// Nothing if it takes a composition.
+  std::optional<Evidence> answer() {
+    if (task_.problem->models.size() != 1 || source_.has_assumptions || task_.property().skips_steps()) return {};
+    if (task_.question == Question::ShortLasso || task_.question == Question::SpecFault) return {};
+    if (task_.question == Question::Traces) return find_state();
+    load();
+    if (!model_->explore(bddfalse, task_.question == Question::ModelFault ? task_.depth : kAnyDepth, workspace_))
+      return task_.asks_about_all_states() ? std::optional(Evidence{FaultMet{}}) : std::nullopt;
+    if (!model_->search.is_complete) return Evidence{CheckedUpTo{task_.depth}};
+    if (task_.question == Question::Census)
+      return with_survey(Counted{count(), is_false(model_->search.reached) ? 0 : model_->search.levels.size()});
+    if (task_.question == Question::Branching) {
+      SymbolicSpace space(*model_, source_.stutters(task_.stuttering), workspace_.context);
+      return with_survey(CtlEvaluation(space, task_, exprs_, workspace_.budget).run());
+    }
+    if (task_.question == Question::ModelFault || is_false(model_->dead_ends())) return with_survey(Proved{});
+    Witness path = model_->witness_of(workspace_.context, walk_to(model_->dead_ends()));
+    path.traces[0].pop_back();
+    return with_survey(Found{std::move(path)});
+  }
+
+ private:
+  void load() {
+    model_ = static_cast<ExploredModel*>(manager_.kept());
+    Slice slice = slice_for_branching(task_, facts_, workspace_, model_ != nullptr ? &model_->slice : nullptr);
+    if (model_ != nullptr && model_->slice.covers(slice)) return;
+    auto fresh = std::make_unique<ExploredModel>(exprs_, std::move(slice));
+    model_ = fresh.get();
+    manager_.keep(std::move(fresh));
+  }
+
+  std::string count() const { return model_->machine->encoding.count_states(model_->search.reached); }
+
+  Evidence with_survey(Outcome outcome) {
+    const std::string states = count();
+    workspace_.stats.states = states.size() <= std::numeric_limits<std::uint64_t>::digits10 ? std::stoull(states) : 0;
+    workspace_.stats.depth = model_->search.levels.size();
+    return {.outcome = std::move(outcome),
+            .fault_free = kAnyDepth,
+            .dead_ends = is_false(model_->dead_ends()) ? Known::No : Known::Yes,
+            .covers_models = true};
+  }
+
+  BddWalk walk_to(const Bdd& target) const {
+    BddWalk walk(*model_->machine, model_->machine->initial);
+    walk.descend(model_->search.levels, target);
+    return walk;
+  }
+
+  /// The condition p of a goal `F p`, if it reads only the state.
+  std::optional<ExprId> sought_state(const spec::NormalForm& form, const spec::Goal& goal) const {
+    const spec::NormalForm::Node& rest = form[goal.rest];
+    if (goal.rest == spec::NormalForm::kTrueFormula && !goal.has_premises()) return kTrue;
+    if (goal.has_premises() || rest.kind != spec::NormalForm::Kind::Until ||
+        rest.operands[0] != spec::NormalForm::kTrueFormula)
+      return {};
+    const ExprId literal = form[rest.operands[1]].literal;
+    if (literal == kNoExpr || (exprs_[literal].reads & (Expr::kInput | Expr::kNext)) != 0) return {};
+    const Total total = FaultAnalysis(exprs_).split(literal);
+    return total.fault == kFalse ? std::optional(total.value) : std::nullopt;
+  }
+
+  std::optional<Evidence> find_state() {
+    spec::NormalForm form(exprs_, task_.property().body);
+    const std::optional<ExprId> sought = sought_state(form, spec::goal_of(form, task_.sought));
+    const bool is_invariant = task_.property().kind == Property::Kind::Invariant;
+    const bool drops_fairness = !is_invariant && !task_.is_fair && !source_.fairness.empty();
+    if (!sought || drops_fairness || task_.depth != kAnyDepth || task_.ends_with_prefix) return {};
+    if (is_invariant && !is_invariant_of_states(exprs_, task_.property())) return {};
+    load();
+    const bool stutters = source_.stutters(task_.stuttering);
+    const bool goes_on = is_invariant || (source_.fairness.empty() && facts_.of(source_).is_total);
+    Bdd target = model_->machine->encoding.translate(exprs_, *sought);
+    if (!model_->explore(goes_on ? target : bddfalse, kAnyDepth, workspace_)) return {};
+    target &= goes_on ? model_->search.reached : model_->fair_states(stutters);
+    if (is_false(target)) return with_survey(Proved{});
+
+    BddWalk walk = walk_to(target);
+    const std::size_t prefix = walk.trace().size();
+    if (!goes_on && task_.wants_witness) {
+      const FairCore core = model_->machine->fair_core(model_->fair_states(stutters));
+      walk.go_to(model_->search.reached, core.states);
+      walk.loop_in(core);
+    } else if (!is_invariant) {
+      walk.step_into(goes_on ? bddtrue : model_->search.reached);
+    }
+    Witness witness = model_->witness_of(workspace_.context, walk);
+    if (!walk.loop() && !is_invariant) witness.traces[0].pop_back();
+    witness.prefix = prefix;
+    return Evidence{Found{std::move(witness)}};
+  }
+
+  const Task& task_;
+  const Facts& facts_;
+  Workspace& workspace_;
+  Exprs& exprs_;
+  const BddManager& manager_;
+  const Model& source_;
+  ExploredModel* model_ = nullptr;
+};
+
+class BddEngine final : public Engine {
+ public:
+  std::string name() const override { return "bdd"; }
+
+  Fit fit(const Task& task, const Facts& facts) const override {
+    if (task.alternates()) return unfit_for_reachability(task).value();
+    const std::vector<const Model*>& models = task.problem->models;
+    if (task.question == Question::Census && models[0]->has_assumptions) return {Fit::None};
+    std::size_t bits = 0;
+    bool has_circuit = false;
+    for (const Model* model : models) {
+      for (const Variable& variable : model->variables) bits += variable.domain.bits();
+      has_circuit |= facts.of(*model).is_circuit && model->outline.instances.empty();
+    }
+    if (bits > kMostBits) return {Fit::None};
+    if (has_circuit && !task.asks_about_all_states()) {
+      const bool is_worth_it = models.size() == 1 && bits <= kMostCircuitBits;
+      return {.prospect = is_worth_it ? Fit::Poor : Fit::Remote, .head_start = 0, .is_exclusive = true};
+    }
+    if (models.size() > 1) return {.prospect = Fit::Fair, .head_start = 0, .is_exclusive = true};
+    return {.prospect = Fit::Fair, .head_start = 0.2, .wants_own_core = true, .is_exclusive = true};
+  }
+
+  Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
+    workspace.method = "fixpoints on binary decision diagrams";
+    const BddManager manager(workspace.settings.kept->of<BddManager::Ticket>(), workspace.budget);
+    if (std::optional<Evidence> evidence = ModelQuestion(task, facts, workspace, manager).answer())
+      return std::move(*evidence);
+    BddSolver solver(workspace);
+    return {answer_by_reachability(task, facts, workspace, solver)};
+  }
+};
+
+}  // namespace
+
+const Engine& bdd_engine() {
+  static const BddEngine kEngine;
+  return kEngine;
+}
+
+}  // namespace hypersafe::engines

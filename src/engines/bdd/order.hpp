@@ -1,0 +1,16 @@
+#pragma once
+
+#include "hypersafe/model/model.hpp"
+
+namespace hypersafe::engines {
+
+/// The variables of a model, from the top of a diagram down. The bits of those in one group are interleaved.
+using VariableOrder = std::vector<std::vector<VarId>>;
+
+/// It keeps the order of the declarations, in which a module's variables stand together. An input comes just before the
+/// first variable that is read with it, and wide variables that are compared or copied form a group. `steps` are the
+/// parts of the step relation. Variables with the same number in `twins` form a group too; it may be empty.
+VariableOrder order_variables(const Exprs& exprs, const Model& model, std::span<const VarId> variables,
+                              std::span<const ExprId> steps, std::span<const VarId> twins);
+
+}  // namespace hypersafe::engines

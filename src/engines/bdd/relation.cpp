@@ -1,0 +1,118 @@
+#include "engines/bdd/relation.hpp"
+
+#include <unordered_set>
+
+#include "base/collections.hpp"
+
+namespace hypersafe::engines {
+namespace {
+
+using Role = BddEncoding::Role;
+
+constexpr int kClusterNodes = 2500;
+
+/// BuDDy's own function for this breaks once BuDDy has been restarted.
+std::vector<int> support_of(const Bdd& diagram) {
+  std::vector<int> bits;
+  std::unordered_set<BDD> seen{0, 1};
+  for (std::vector<BDD> pending{diagram.id()}; !pending.empty();) {
+    const BDD node = pending.back();
+    pending.pop_back();
+    if (!seen.insert(node).second) continue;
+    bits.push_back(bdd_var(node));
+    append(pending, std::array{bdd_low(node), bdd_high(node)});
+  }
+  sort_unique(bits);
+  return bits;
+}
+
+std::vector<Bdd> clusters_of(const std::vector<Bdd>& parts) {
+  std::vector<Bdd> clusters{bddtrue};
+  for (const Bdd& part : parts) {
+    const bool may_fit = bdd_nodecount(clusters.back()) <= kClusterNodes && bdd_nodecount(part) <= kClusterNodes;
+    const Bdd joined = may_fit ? clusters.back() & part : part;
+    if (!may_fit || bdd_nodecount(joined) > kClusterNodes) {
+      clusters.push_back(part);
+    } else {
+      clusters.back() = joined;
+    }
+  }
+  return clusters;
+}
+
+}  // namespace
+
+BddRelation::BddRelation(const BddEncoding& encoding, std::vector<Bdd> parts) : encoding_(encoding) {
+  parts = in_best_order(std::move(parts), Role::Next);
+  const std::vector<Bdd> clusters = clusters_of(parts);
+  forward_ = schedule(in_best_order(clusters, Role::Next), Role::Next);
+  backward_ = schedule(in_best_order(clusters, Role::Now), Role::Now);
+}
+
+// Greedy, after Geist and Beer: a part scores for each variable that it brings nearer to being quantified, and loses
+// for each that it brings in.
+std::vector<Bdd> BddRelation::in_best_order(std::vector<Bdd> parts, Role kept) const {
+  const std::vector<Role>& roles = encoding_.roles();
+  std::vector<std::vector<int>> supports;
+  std::vector<int> readers(roles.size());
+  for (const Bdd& part : parts) {
+    for (const int bit : supports.emplace_back(support_of(part))) ++readers[bit];
+  }
+  std::vector<bool> is_in(roles.size());
+  const auto score_of = [&](const std::vector<int>& support) {
+    double score = 0;
+    for (const int bit : support) {
+      if (roles[bit] != kept) score += 1.0 / readers[bit];
+      if (!is_in[bit] && (roles[bit] == kept || roles[bit] == Role::Input)) score -= 1;
+    }
+    return score;
+  };
+  for (std::size_t placed = 0; placed < parts.size(); ++placed) {
+    BddManager::check_budget();
+    std::vector<double> scores(parts.size() - placed);
+    std::transform(supports.begin() + static_cast<std::ptrdiff_t>(placed), supports.end(), scores.begin(), score_of);
+    const std::size_t best =
+        placed + static_cast<std::size_t>(std::max_element(scores.begin(), scores.end()) - scores.begin());
+    std::swap(parts[placed], parts[best]);
+    std::swap(supports[placed], supports[best]);
+    for (const int bit : supports[placed]) {
+      --readers[bit];
+      is_in[bit] = true;
+    }
+  }
+  return parts;
+}
+
+BddRelation::Schedule BddRelation::schedule(const std::vector<Bdd>& clusters, Role kept) const {
+  const std::vector<Role>& roles = encoding_.roles();
+  std::vector<std::size_t> last_stage(roles.size());
+  for (std::size_t stage = 0; stage < clusters.size(); ++stage) {
+    for (const int bit : support_of(clusters[stage])) last_stage[bit] = stage;
+  }
+  Schedule schedule;
+  for (const Bdd& cluster : clusters) schedule.stages.emplace_back(cluster, bddtrue);
+  for (int bit = bdd_varnum(); bit-- > 0;) {
+    if (roles[bit] != kept && roles[bit] != Role::Unused) schedule.stages[last_stage[bit]].second &= bdd_ithvar(bit);
+  }
+  return schedule;
+}
+
+Bdd BddRelation::Schedule::apply(Bdd set) const {
+  BddManager::check_budget();
+  for (const auto& [cluster, quantified] : stages) {
+    if (is_false(set)) break;
+    set = bdd_appex(set, cluster, bddop_and, quantified);
+  }
+  return set;
+}
+
+void BddRelation::simplify_preimages(const Bdd& states) {
+  for (auto& [cluster, quantified] : backward_.stages) cluster = smaller_of(cluster, bdd_simplify(cluster, states));
+}
+
+Bdd BddRelation::among(Bdd steps) const {
+  for (const auto& [cluster, quantified] : forward_.stages) steps &= cluster;
+  return steps;
+}
+
+}  // namespace hypersafe::engines

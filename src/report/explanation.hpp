@@ -1,0 +1,22 @@
+#pragma once
+
+#include "hypersafe/report/report.hpp"
+
+namespace hypersafe::report {
+
+/// How the traces settle the formula.
+struct Explanation {
+  struct Statement {
+    std::string lead;
+    std::string subformula;  ///< empty if the lead says it all
+    std::vector<std::string> values;
+  };
+
+  std::vector<std::string> premises;
+  std::vector<Statement> statements;
+  std::vector<std::string> remarks;
+};
+
+Explanation explain(const Context& context, const Checked& checked);
+
+}  // namespace hypersafe::report
