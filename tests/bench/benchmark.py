@@ -113,7 +113,7 @@ class Benchmark:
     def silence(self) -> None:
         table("most silent steps", "states of the model", "time", "more time", "memory")
         (self.folder / "silent.hq").write_text(SILENT_SPEC)
-        before = None
+        before = 0.0
         for steps in (1000, 10000, 100000):
             (self.folder / "silent.smv").write_text(silent_model(steps))
             run = tools.hypersafe(self.program, self.folder, "silent.smv", "silent.hq", runs=3)
