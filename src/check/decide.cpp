@@ -46,8 +46,9 @@ class Conclusion {
                .stats = ruling_.answer.stats};
     if (const auto* const proved = ruling_.answer.as<engines::Proved>()) result_.proof = proved->proof;
     result_.is_rechecked = result_.proof && !result_.proof->invariant.merges.empty();
-    if (const Witness* const witness = ruling_.witness()) {
-      explain(*witness);
+    if (ruling_.witness() != nullptr) {
+      stop_of([&] { prefer_prefix(); });
+      explain(*ruling_.witness());
     } else if (!result_.reason && !property_.alternates()) {
       check_assumptions();
     }
@@ -100,6 +101,20 @@ class Conclusion {
       witness = found->witness.value();
       result_.method = answer.method;
     }
+  }
+
+  /// A prefix that settles the formula says more than a lasso does.
+  void prefer_prefix() {
+    const bool shows_loop = !ruling_.witness()->prefix || !ruling_.search.may_repeat_inputs;
+    if (!shows_loop || session_.options.general_method) return;
+    const std::optional<Task> task = prefix_task(context_.exprs, ruling_.search);
+    if (!task) return;
+    const Answer answer = portfolio_.solve(*task, brief_);
+    const auto* const found = answer.as<engines::Found>();
+    if (found == nullptr || found->witness.value().faulty_step) return;
+    ruling_.search = *task;
+    ruling_.answer.outcome = *found;
+    result_.method = answer.method;
   }
 
   void explain(Witness witness) {

@@ -69,6 +69,7 @@ class BoundedSearch {
     const Problem problem = side.under(exprs_.either(is_paid, exprs_.equal(side.step(), exprs_.constant(length))));
 
     Task task = witness_task(problem, search_.stuttering);
+    if (search_.wants_prefix) task = prefix_task(exprs_, task).value_or(task);
     task.depth = length_;
     Workers workers(session_.threads);
     const engines::Settings settings{session_.settings.reductions};

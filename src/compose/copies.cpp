@@ -24,13 +24,16 @@ Copies::Copies(const SearchContext& search_context, const Problem& problem, std:
   const bool may_narrow = search_context.reductions.join && std::none_of(atoms.begin(), atoms.end(), [&](ExprId atom) {
                             return exprs[atom].may_fault();
                           });
+  const std::vector<ExprId> leaves =
+      exprs.leaves(mode.serves_witness ? problem.property.body.atoms() : to_vector(atoms));
   for (std::size_t trace = 0; trace < problem.models.size(); ++trace) {
     const Model& model = *problem.models[trace];
     // A dead end that stutters keeps its free variables too, so they are no inputs then.
     const bool free_as_inputs =
         search_context.reductions.free_inputs && (!model.stutters(mode.stuttering) || model.next.constraints.empty());
-    Slice slice(exprs, narrowed(model, trace, may_narrow ? invariant : kTrue),
-                problem.property.body.leaves_on(exprs, trace),
+    std::vector<ExprId> read = leaves;
+    std::erase_if(read, [&](ExprId leaf) { return exprs[leaf].trace() != trace; });
+    Slice slice(exprs, narrowed(model, trace, may_narrow ? invariant : kTrue), read,
                 {search_context.reductions.cone, free_as_inputs, mode.fairness});
     const auto same = std::find_if(sources_.begin(), sources_.end(), [&](const Source& s) { return s.slice == slice; });
     source_of_.push_back(same != sources_.end() ? &*same : &sources_.emplace_back(std::move(slice)));
@@ -48,7 +51,31 @@ Copies::Copies(const SearchContext& search_context, const Problem& problem, std:
   for (Source& source : sources_) {
     source.explorer.emplace(exprs, source.slice, source.observed, source.stutters, search_context.workers,
                             search_context.budget);
+    if (search_context.kept == nullptr || search_context.kept->empty()) continue;
+    std::optional<explore::Explorer::Findings> findings = search_context.kept->take(recipe_of(source));
+    source.is_kept = findings.has_value();
+    if (findings) source.explorer->adopt(std::move(*findings));
   }
+}
+
+KeptGraphs::Recipe Copies::recipe_of(const Source& source) const {
+  return KeptGraphs::recipe_of(search_context_.context.exprs, source.slice, source.observed.on_edges, source.stutters);
+}
+
+// A small graph is explored again, so that a property's counterexample does not depend on the properties before it.
+void Copies::keep_graphs() {
+  constexpr std::size_t kBytesPerState = 40;
+  constexpr std::size_t kPartsOfMemory = 8;
+  KeptGraphs::Entries entries;
+  for (Source& source : sources_) {
+    const Graph& graph = source.explorer->graph();
+    const std::size_t bytes = graph.size() * kBytesPerState + graph.targets.size() * sizeof(StateId);
+    const bool is_worth_it = static_cast<double>(source.explorer->work()) > kFreeExploration &&
+                             bytes < search_context_.budget.memory_limit() / kPartsOfMemory;
+    if (search_context_.kept != nullptr && source.explorer->is_complete() && is_worth_it)
+      entries.emplace_back(recipe_of(source), source.explorer->release());
+  }
+  if (!entries.empty()) search_context_.kept->replace(std::move(entries));
 }
 
 // A premise about one trace's inputs becomes a constraint, so that the inputs that it forbids are never enumerated.
@@ -205,6 +232,7 @@ std::vector<Saving> Copies::savings() const {
     if (source.is_narrowed)
       all.push_back(
           {"premises", fmt::format("{} applied before inputs are tried", source.slice.total->next.constraints.size())});
+    if (source.is_kept) all.push_back({"shared graph", "explored for an earlier property"});
     if (dropped != 0)
       all.push_back({"cone of influence", fmt::format("dropped {} of {} variables", dropped, model.variables.size())});
     if (disguised != 0) all.push_back({"free variables", fmt::format("treated {} as inputs", disguised)});

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "compose/kept_graphs.hpp"
 #include "explore/bisimulation.hpp"
 #include "explore/explorer.hpp"
 #include "hypersafe/base/cluster.hpp"
@@ -25,6 +26,8 @@ struct SearchContext {
   const Facts& facts;
   /// Set only for the searches that all ranks run together.
   Cluster* cluster = nullptr;
+  /// Set only for the searches that share their graphs.
+  KeptGraphs* kept = nullptr;
 };
 
 /// A part of an atom that reads a single trace. It is evaluated once per state or edge of that trace's graph.
@@ -43,6 +46,8 @@ class Copies {
     bool fairness = true;
     /// Put all observations in the edge labels, so that a tuple of labels is a letter.
     bool labels_only = false;
+    /// Keep all that the formula reads, and not only what the atoms do.
+    bool serves_witness = true;
   };
 
   struct Source {
@@ -54,6 +59,7 @@ class Copies {
     bool stutters = false;
     explore::Observed observed;  ///< the first edge columns are a request and a grant per fairness condition
     std::optional<explore::Explorer> explorer;
+    bool is_kept = false;  ///< its graph comes from an earlier search
     bool is_partitioned = false;
     explore::Partition partition;
     std::optional<Graph> quotient;
@@ -81,6 +87,8 @@ class Copies {
   /// True if a graph was replaced by its quotient: the search must then start again.
   bool try_quotient(double effort);
   void transfer(Archive& archive);
+  /// Leaves the large, complete graphs to later searches. The copies are of no use afterwards.
+  void keep_graphs();
   /// Goes back to the concrete graphs for good. False if they are in use already.
   bool drop_quotients();
 
@@ -93,6 +101,7 @@ class Copies {
 
  private:
   void cut_atoms();
+  KeptGraphs::Recipe recipe_of(const Source& source) const;
   const TotalModel& narrowed(const Model& model, std::size_t trace, ExprId invariant);
 
   SearchContext search_context_;

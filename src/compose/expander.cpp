@@ -8,11 +8,6 @@ namespace {
 using search::Flag;
 using search::Sink;
 
-constexpr unsigned kShortcutBits = 10;
-/// Above this many successors, a move is cheaper one copy at a time.
-constexpr double kLongestFlatMove = 128;
-constexpr std::size_t kMostHalfSteps = std::size_t{1} << 21;
-
 template <std::size_t kTraces>
 [[gnu::always_inline]] inline void sort_ids(std::array<Word, kTraces>& ids) {
 #pragma GCC unroll 4
@@ -41,34 +36,30 @@ void Expander::Tally::operator+=(const Tally& other) {
 
 Expander::Expander(Product& product)
     : product_(product),
-      copies_(product.copies_),
+      copies_(product.copies()),
       traces_(copies_.size()),
-      stepper_(product.monitor_, false),
+      stepper_(product.monitor_, product.aim() == TupleSystem::Aim::Lassos),
       join_(traces_),
-      shortcuts_(std::size_t{1} << kShortcutBits),
+      writer_(product),
+      arcs_(product.conditions()),
       ids_(traces_ * kRows),
       targets_(traces_ * kRows),
       summaries_(product.monitor_.alphabet.summary_layout().words() * kRows),
       selected_(traces_),
-      sorted_(traces_),
       summary_(product.monitor_.alphabet.summary_layout().words()) {}
 
 Expander::Tally Expander::tally() const {
   Tally all = tally_;
   std::tie(all.skipped_labels, all.kept_labels) = stepper_.joined();
+  all.spared_by_join = writer_.spared_by_join();
+  all.spared_stepwise = writer_.spared_stepwise();
   return all;
-}
-
-void Expander::forget_offers() {
-  target_sets_.clear();
-  half_steps_.clear();
 }
 
 void Expander::forget_if_large() {
   if (!stepper_.forget_if_large(route_words_)) return;
-  routes_.clear();
+  routes_by_filter_.clear();
   route_words_ = 0;
-  std::fill(shortcuts_.begin(), shortcuts_.end(), Shortcut{});
 }
 
 const JointMoves& Expander::joint_moves(const Tuple& tuple) {
@@ -87,6 +78,7 @@ Expander::Route Expander::lay_out(const JointMoves& joint) {
   for (const JointMoves::Move& move : joint.moves) {
     route.completes |= spec::Automaton::is_complete(move.target);
     if (spec::Automaton::is_complete(move.target)) continue;
+    if (!product_.conditions().allows(*filter_, selected_, joint.groups_of(move), move)) continue;
     route.highest_target = std::max(route.highest_target, move.target);
     double successors = 1;
     for (std::size_t trace = 0; trace < traces_; ++trace) {
@@ -97,7 +89,7 @@ Expander::Route Expander::lay_out(const JointMoves& joint) {
     route.target_rows += successors / static_cast<double>(offsets.back().size());
     const bool joins_states = successors >= 4 && !stepper_.state_equalities(move.target).empty();
     route.joins_states |= joins_states;
-    if (successors > kLongestFlatMove || joins_states) {
+    if (successors > SuccessorWriter::kLongestFlatMove || joins_states) {
       route.wide.push_back(&move);
       route.successors += successors;
       continue;
@@ -120,26 +112,19 @@ const Expander::Route& Expander::route_for(std::size_t row) {
   select(row);
   for (std::size_t word = 0; word < summary_.size(); ++word) summary_[word] = summaries_[word * kRows + row];
   const std::uint32_t number = stepper_.joint_moves_number(selected_, states_[row], summary_);
-  if (number >= routes_.size()) routes_.resize(number + 1);
-  if (routes_[number].joint == nullptr) routes_[number] = lay_out(stepper_.joint_moves(number));
-  return routes_[number];
+  if (number >= routes_->laid_out.size()) routes_->laid_out.resize(number + 1);
+  Route& route = routes_->laid_out[number];
+  if (route.joint != nullptr) return route;
+  route = lay_out(stepper_.joint_moves(number));
+  if (product_.aim() == TupleSystem::Aim::Lassos) arcs_.add(states_[row], selected_, *route.joint);
+  return route;
 }
 
 void Expander::find_routes(const Word* keys, std::size_t rows) {
-  const std::size_t words = product_.layout_.words();
-  const auto decode = [&](const Layout::Field field, std::uint32_t* __restrict out) {
-    const Word* __restrict const in = keys + field.word;
-    const Word mask = low_mask(field.bits);
-    if (words == 1) {
-      for (std::size_t row = 0; row < rows; ++row)
-        out[row] = static_cast<std::uint32_t>((in[row] >> field.shift) & mask);
-    } else {
-      for (std::size_t row = 0; row < rows; ++row)
-        out[row] = static_cast<std::uint32_t>((in[row * words] >> field.shift) & mask);
-    }
-  };
-  decode(product_.state_field(), states_.data());
-  for (std::size_t trace = 0; trace < traces_; ++trace) decode(product_.id_field(trace), &ids_[trace * kRows]);
+  const std::size_t words = product_.layout().words();
+  product_.state_field().get_all(keys, words, rows, states_.data());
+  for (std::size_t trace = 0; trace < traces_; ++trace)
+    product_.id_field(trace).get_all(keys, words, rows, &ids_[trace * kRows]);
   // Few observed bits stand in for the summary, which is then needed only for joint moves that are new.
   const bool has_observations = !product_.observations_.empty();
   bool is_summarized = false;
@@ -155,7 +140,7 @@ void Expander::find_routes(const Word* keys, std::size_t rows) {
                                                        : 64;
   const unsigned shape_bits =
       (63 - kStateBits - std::min(summary_bits, 63 - kStateBits)) / static_cast<unsigned>(traces_);
-  bool fits = summary_bits + kStateBits < 64 && product_.state_field().bits <= kStateBits;
+  bool fits = summary_bits + kStateBits < 64 && product_.state_field().last() <= low_mask(kStateBits);
   std::array<Word, kRows> packed;
   for (std::size_t row = 0; row < rows; ++row)
     packed[row] = (has_observations ? 0 : summaries_[row] << kStateBits) | states_[row];
@@ -175,7 +160,7 @@ void Expander::find_routes(const Word* keys, std::size_t rows) {
       __builtin_prefetch(targets + node.first_target);
     }
   }
-  Shortcut* const shortcuts = shortcuts_.data();
+  Shortcut* const shortcuts = routes_->shortcuts.data();
   for (std::size_t row = 0; row < rows; ++row) {
     Shortcut& shortcut = shortcuts[(packed[row] * 0x9E3779B97F4A7C15ULL) >> (64 - kShortcutBits)];
     if (!fits || shortcut.key != packed[row]) [[unlikely]] {
@@ -186,64 +171,12 @@ void Expander::find_routes(const Word* keys, std::size_t rows) {
   }
 }
 
-void Expander::offer(const StateId* ids, State state, Sink& sink) {
-  std::copy_n(ids, traces_, sorted_.begin());
-  product_.symmetry_.sort(sorted_.data());
-  Word* const key = sink.room();
-  std::fill_n(key, product_.layout_.words(), 0);
-  product_.state_field().put(key, state);
-  for (std::size_t trace = 0; trace < traces_; ++trace) product_.id_field(trace).put(key, sorted_[trace]);
-  sink.commit(key + product_.layout_.words());
-}
-
-void Expander::offer_initial(std::size_t part, std::size_t parts, Sink& sink) {
-  for (std::size_t trace = 0; trace < traces_; ++trace) join_.items[trace] = copies_.graph(trace).initial;
-  const auto is_wanted = [&](std::size_t chosen) {
-    if (chosen == 1 && join_.positions[0] % parts != part) return false;
-    if (chosen + 1 == traces_) copies_.search_context().budget.check();
-    for (unsigned earlier = 0; earlier + 1 < chosen; ++earlier) {
-      const bool are_alike = product_.symmetry_.are_alike(earlier, static_cast<unsigned>(chosen - 1));
-      if (are_alike && join_.chosen[earlier] > join_.chosen[chosen - 1]) return false;
-    }
-    return true;
-  };
-  join_.run(copies_, stepper_.state_equalities(spec::Automaton::kInitial), is_wanted, [&] {
-    if (is_wanted(traces_)) offer(join_.chosen.data(), spec::Automaton::kInitial, sink);
-  });
-}
-
-// A half step is the targets chosen for the first traces and the sets left for the others. Many tuples share one, and
-// only the first needs to finish it: about k * d successors per tuple in place of d^k.
-void Expander::offer_stepwise(const JointMoves& joint, const JointMoves::Move& move, Sink& sink) {
-  load_targets(copies_, selected_, joint.groups_of(move), join_);
-  double successors = 1;
-  for (const std::vector<StateId>& targets : join_.items) successors *= static_cast<double>(targets.size());
-  const bool remembers = copies_.search_context().reductions.stepwise && successors > kLongestFlatMove;
-  if (remembers) {
-    if (half_steps_.size() > kMostHalfSteps || target_sets_.total_length() > 4 * kMostHalfSteps) forget_offers();
-    half_step_.assign(2, move.target);
-    for (const std::vector<StateId>& targets : join_.items) half_step_.push_back(target_sets_.intern(targets));
-  }
-  std::array<std::uint32_t, 64 + 2> key;
-  std::size_t entered = 0;
-  double offered = 0;
-  const auto is_new = [&](std::size_t chosen) {
-    if (++entered % 256 == 0) copies_.search_context().budget.check();
-    if (!remembers) return true;
-    std::copy(half_step_.begin(), half_step_.end(), key.begin());
-    key[1] = static_cast<std::uint32_t>(chosen);
-    std::copy_n(join_.chosen.begin(), chosen, key.begin() + 2);
-    return half_steps_.insert({key.data(), half_step_.size()});
-  };
-  join_.run(copies_, stepper_.state_equalities(move.target), is_new, [&] {
-    ++offered;
-    offer(join_.chosen.data(), move.target, sink);
-  });
-  (remembers ? tally_.spared_stepwise : tally_.spared_by_join) += successors - offered;
+void Expander::offer_initial(std::size_t part, Sink& sink) {
+  writer_.offer_initial(spec::Automaton::kInitial, stepper_.state_equalities(spec::Automaton::kInitial), part, sink);
 }
 
 bool Expander::flag(const Word* key, const Route& route, Sink& sink) const {
-  if (route.highest_target > low_mask(product_.state_field().bits)) {
+  if (route.highest_target > product_.state_field().last()) {
     sink.flag(Flag::Deferred, key);
     return false;
   }
@@ -260,17 +193,20 @@ void Expander::offer_any(const Word* key, std::size_t row, Sink& sink) {
        entry += traces_ + 1) {
     for (std::size_t trace = 0; trace < traces_; ++trace)
       selected_[trace] = targets_[trace * kRows + row][entry[trace + 1]];
-    offer(selected_.data(), entry[0], sink);
+    writer_.offer(selected_.data(), entry[0], sink);
   }
   select(row);
-  for (const JointMoves::Move* move : route.wide) offer_stepwise(*route.joint, *move, sink);
+  for (const JointMoves::Move* move : route.wide) {
+    writer_.offer_move(selected_, route.joint->groups_of(*move), move->target, stepper_.state_equalities(move->target),
+                       offers_, sink);
+  }
 }
 
 template <std::size_t kTraces, bool kSorts>
 void Expander::offer_plain(const Word* keys, std::size_t rows, Sink& sink) {
   std::array<Word, kTraces> scales;
-  for (std::size_t trace = 0; trace < kTraces; ++trace) scales[trace] = Word{1} << product_.id_field(trace).bits;
-  const Word highest_state = low_mask(product_.state_field().bits);
+  for (std::size_t trace = 0; trace < kTraces; ++trace) scales[trace] = product_.id_field(trace).last() + 1;
+  const Word highest_state = product_.state_field().last();
   const StateId* const* const all_targets = targets_.data();
   Word* out = sink.room();
   const Word* const full = sink.full();
@@ -303,28 +239,33 @@ void Expander::offer_plain(const Word* keys, std::size_t rows, Sink& sink) {
   sink.commit(out);
 }
 
-void Expander::expand(std::span<const Word> keys, Sink& sink) {
+void Expander::expand(std::span<const Word> keys, const search::EdgeFilter& filter, search::CycleSource::Offers offers,
+                      Sink& sink) {
   using Loop = void (Expander::*)(const Word*, std::size_t, Sink&);
-  constexpr std::array<std::array<Loop, 2>, 3> kLoops{
-      {{&Expander::offer_plain<2, false>, &Expander::offer_plain<2, true>},
+  constexpr std::array<std::array<Loop, 2>, 4> kLoops{
+      {{&Expander::offer_plain<1, false>, &Expander::offer_plain<1, false>},
+       {&Expander::offer_plain<2, false>, &Expander::offer_plain<2, true>},
        {&Expander::offer_plain<3, false>, &Expander::offer_plain<3, true>},
        {&Expander::offer_plain<4, false>, &Expander::offer_plain<4, true>}}};
-  const std::size_t words = product_.layout_.words();
-  const std::vector<std::vector<unsigned>>& classes = product_.symmetry_.classes();
-  const bool has_loop = words == 1 && traces_ - 2 < kLoops.size() && (classes.empty() || classes[0].size() == traces_);
+  const std::size_t words = product_.layout().words();
+  const std::vector<std::vector<unsigned>>& classes = product_.symmetry().classes();
+  const bool has_loop = words == 1 && traces_ - 1 < kLoops.size() && (classes.empty() || classes[0].size() == traces_);
+  filter_ = &filter;
+  offers_ = offers;
   while (!keys.empty()) {
     if (row_routes_in_use_ == 0) forget_if_large();
+    routes_ = &routes_by_filter_[filter];
     const std::size_t rows = std::min(stepper_.reader().most_state_rows(), keys.size() / words);
     find_routes(keys.data(), rows);
     for (std::size_t row = 0; product_.counts_orbits_ && row < rows; ++row) {
-      if (row_routes_[row]->highest_target > low_mask(product_.state_field().bits)) continue;
+      if (row_routes_[row]->highest_target > product_.state_field().last()) continue;
       select(row);
       ++tally_.expanded;
-      tally_.represented += product_.symmetry_.orbit(selected_.data());
+      tally_.represented += product_.symmetry().orbit(selected_.data());
     }
     if (product_.steps_rows_) gather_rows(keys.data(), rows, sink);
     if (has_loop) {
-      (this->*kLoops[traces_ - 2][classes.size()])(keys.data(), rows, sink);
+      (this->*kLoops[traces_ - 1][classes.size()])(keys.data(), rows, sink);
     } else {
       for (std::size_t row = 0; row < rows; ++row) {
         if (row_routes_[row] != nullptr) offer_any(&keys[row * words], row, sink);

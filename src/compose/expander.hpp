@@ -1,6 +1,8 @@
 #pragma once
 
+#include "compose/monitor_arcs.hpp"
 #include "compose/product.hpp"
+#include "compose/successor_writer.hpp"
 
 namespace hypersafe::compose {
 
@@ -22,10 +24,12 @@ class Expander {
 
   explicit Expander(Product& product);
 
-  void offer_initial(std::size_t part, std::size_t parts, search::Sink& sink);
-  void expand(std::span<const Word> keys, search::Sink& sink);
-  /// Successors that were left out as already offered will be offered again.
-  void forget_offers();
+  void offer_initial(std::size_t part, search::Sink& sink);
+  void expand(std::span<const Word> keys, const search::EdgeFilter& filter, search::CycleSource::Offers offers,
+              search::Sink& sink);
+  SuccessorWriter& writer() { return writer_; }
+  /// Only a search for lassos keeps them.
+  const MonitorArcs& arcs() const { return arcs_; }
 
   const JointMoves& joint_moves(const Tuple& tuple);
   Tally tally() const;
@@ -53,6 +57,13 @@ class Expander {
     Word key = ~Word{0};
     const Route* route = nullptr;
   };
+  static constexpr unsigned kShortcutBits = 10;
+  /// Under one filter.
+  struct Routes {
+    /// By the number of their joint moves.
+    std::deque<Route> laid_out;
+    std::array<Shortcut, std::size_t{1} << kShortcutBits> shortcuts;
+  };
 
   void forget_if_large();
   void find_routes(const Word* keys, std::size_t rows);
@@ -65,8 +76,6 @@ class Expander {
   void offer_any(const Word* key, std::size_t row, search::Sink& sink);
   /// Flags the key. False if it must wait for a wider layout.
   bool flag(const Word* key, const Route& route, search::Sink& sink) const;
-  void offer_stepwise(const JointMoves& joint, const JointMoves::Move& move, search::Sink& sink);
-  void offer(const StateId* ids, State state, search::Sink& sink);
 
   void gather_rows(const Word* keys, std::size_t rows, search::Sink& sink);
   void step_row(search::Sink& sink);
@@ -77,11 +86,15 @@ class Expander {
   std::size_t traces_;
   AutomatonStepper stepper_;
   Join join_;
-  std::deque<Route> routes_;
+  SuccessorWriter writer_;
+  MonitorArcs arcs_;
+  std::map<search::EdgeFilter, Routes> routes_by_filter_;
   std::size_t route_words_ = 0;
-  std::vector<Shortcut> shortcuts_;
 
   // The batch, in columns.
+  const search::EdgeFilter* filter_ = nullptr;
+  search::CycleSource::Offers offers_ = search::CycleSource::Offers::Fresh;
+  Routes* routes_ = nullptr;
   std::vector<StateId> ids_;
   std::vector<const StateId*> targets_;
   std::vector<Word> summaries_;
@@ -89,13 +102,9 @@ class Expander {
   std::array<const Route*, kRows> row_routes_{};
 
   std::vector<StateId> selected_;
-  std::vector<StateId> sorted_;
   std::vector<Word> summary_;
-  Interner<std::uint32_t> target_sets_;
-  Interner<std::uint32_t> half_steps_;
-  std::vector<std::uint32_t> half_step_;
 
-  // The bitmap row being gathered: the key of its first member, and the last ids by route.
+  // The bitmap row being gathered: its first key, and the last ids by route.
   Word row_key_ = 0;
   std::vector<std::pair<const Route*, std::vector<StateId>>> row_members_;
   std::size_t row_routes_in_use_ = 0;

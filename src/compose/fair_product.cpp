@@ -3,15 +3,6 @@
 #include "base/collections.hpp"
 
 namespace hypersafe::compose {
-namespace {
-
-std::size_t conditions_of(const Copies& copies, const MonitorStepper& stepper) {
-  std::size_t conditions = stepper.conditions();
-  for (std::size_t trace = 0; trace < stepper.traces(); ++trace) conditions += copies.fairness_conditions(trace);
-  return conditions;
-}
-
-}  // namespace
 
 FairProduct::FairProduct(const Copies& copies, MonitorStepper& stepper, Purpose purpose,
                          search::LassoSearch::GoesOn goes_on)
@@ -19,7 +10,8 @@ FairProduct::FairProduct(const Copies& copies, MonitorStepper& stepper, Purpose 
       stepper_(stepper),
       purpose_(purpose),
       join_(stepper.traces()),
-      acceptance_(conditions_of(copies, stepper) + 1),
+      conditions_(copies, stepper.traces(), stepper.conditions()),
+      acceptance_(conditions_.size() + 1),
       search_([this](search::NodeId from, std::vector<search::Edge>& edges) { expand(from, edges); }, acceptance_,
               copies.search_context().budget, std::move(goes_on)),
       marks_(acceptance_.blank()) {
@@ -43,26 +35,24 @@ Tuple FairProduct::tuple(search::NodeId node) const {
   return {to_vector(key.first(key.size() - 1)), key.back()};
 }
 
-std::vector<search::NodeId> FairProduct::initial_nodes(State state) {
+std::vector<search::NodeId> FairProduct::initial_nodes(State state, std::size_t most) {
   std::vector<search::NodeId> roots;
   for (std::size_t trace = 0; trace < stepper_.traces(); ++trace) join_.items[trace] = copies_.graph(trace).initial;
-  join_.run(copies_, stepper_.state_equalities(state), [&] {
-    if (roots.size() % 4096 == 0) copies_.search_context().budget.check();
-    roots.push_back(node(join_.chosen, state));
+  std::size_t tried = 0;
+  const auto has_room = [&](std::size_t /*trace*/) {
+    return ++tried <= most * stepper_.traces() && roots.size() < most;
+  };
+  join_.run(copies_, stepper_.state_equalities(state), has_room, [&] {
+    if (roots.size() < most) roots.push_back(node(join_.chosen, state));
   });
   return roots;
 }
 
 std::uint32_t FairProduct::marks_of(const Tuple& from, const std::uint32_t* groups, const JointMoves::Move& move) {
   std::fill(marks_.begin(), marks_.end(), 0);
-  for (const std::uint32_t condition : *move.postponed) acceptance_.set(marks_, condition, true, true);
-  std::size_t condition = stepper_.conditions();
-  for (std::size_t trace = 0; trace < from.ids.size(); ++trace) {
-    const Graph& graph = copies_.graph(trace);
-    const Value* const values = graph.values_of_label(graph.shape_of(from.ids[trace]).label(groups[trace]));
-    for (std::size_t i = 0; i < copies_.fairness_conditions(trace); ++i) {
-      acceptance_.set(marks_, condition++, values[2 * i] != 0, values[2 * i + 1] == 0);
-    }
+  for (std::uint32_t condition = 0; condition < conditions_.size(); ++condition) {
+    const Conditions::Mark mark = conditions_.mark(condition, from.ids, groups, move);
+    acceptance_.set(marks_, condition, mark.is_requested, mark.is_missed);
   }
   return acceptance_.intern(marks_);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compose/conditions.hpp"
 #include "compose/prefix_system.hpp"
 #include "search/lasso.hpp"
 
@@ -18,9 +19,8 @@ class FairProduct {
 
   search::NodeId node(std::span<const StateId> ids, State state);
   Tuple tuple(search::NodeId node) const;
-  State state_of(search::NodeId node) const { return nodes_[node].back(); }
-  std::size_t nodes() const { return nodes_.size(); }
-  std::vector<search::NodeId> initial_nodes(State state);
+  /// Stops at `most`.
+  std::vector<search::NodeId> initial_nodes(State state, std::size_t most);
 
   /// Calls `visit(groups, targets, move)` for each step of the tuple, and returns its joint moves.
   template <class Visit>
@@ -62,6 +62,7 @@ class FairProduct {
   /// False where a tuple that a join leaves out could be accepted, as a fault.
   bool joins_states_ = true;
   Join join_;
+  Conditions conditions_;
   search::Acceptance acceptance_;
   search::LassoSearch search_;
   Interner<std::uint32_t> nodes_;

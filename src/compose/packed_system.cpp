@@ -88,9 +88,9 @@ class PackedSystem::Worker {
 
   std::span<const Status> run(std::span<const Word> keys, const explore::RowConsumer& consume) {
     const std::size_t words = system_.layout_.words();
-    const Layout::Field field = system_.state_field();
+    const search::KeyLayout::Field& field = system_.state_field();
     states_.resize(keys.size() / words);
-    for (std::size_t i = 0; i < states_.size(); ++i) states_[i] = static_cast<State>(field.get(&keys[i * words]));
+    field.get_all(keys.data(), words, states_.size(), states_.data());
     return steps_.step(keys.data(), words, states_.size(), consume);
   }
 
@@ -118,7 +118,7 @@ class PackedSystem::Worker {
     for (const spec::Automaton::Transition& transition : step.transitions) {
       if (spec::Automaton::is_complete(transition.target)) {
         raise(rows.source[row], Flag::Goal);
-      } else if (transition.target > low_mask(system_.state_field().bits)) {
+      } else if (transition.target > system_.state_field().last()) {
         raise(rows.source[row], Flag::Deferred);
       } else {
         Word* const key = sink.room();
@@ -134,7 +134,7 @@ class PackedSystem::Worker {
   }
 
   void offer_narrow(const Rows& rows, const Word* keys, Sink& sink) {
-    const unsigned shift = system_.state_field().shift;
+    const Word scale = system_.state_field().scale();
     const Word* const targets = rows.column(0);
     const Word* const letters = rows.column(1);
     const std::uint32_t* const sources = rows.source;
@@ -144,7 +144,7 @@ class PackedSystem::Worker {
       const State from = states[sources[row]];
       Shortcut& shortcut = shortcuts_[(letters[row] * 31 + from) % shortcuts_.size()];
       if (shortcut.letter == letters[row] && shortcut.from == from) [[likely]] {
-        *out = targets[row] | Word{shortcut.to} << shift;
+        *out = targets[row] + shortcut.to * scale;
         out += *out != keys[sources[row]] ? 1 : 0;
         continue;
       }
@@ -190,6 +190,7 @@ PackedSystem::Worker& PackedSystem::worker_at(unsigned index) {
 
 void PackedSystem::transfer(Archive& archive) {
   for (std::atomic<bool>* flag : {&lost_step_, &met_dead_end_}) *flag = archive.size(*flag ? 1 : 0) != 0;
+  lay_out(archive.size(layout_.size() == 0 ? 0 : state_field().last()));
 }
 
 void PackedSystem::prepare(const search::Level& /*level*/) {
@@ -197,14 +198,17 @@ void PackedSystem::prepare(const search::Level& /*level*/) {
   restart();
 }
 
-// A word of the state ends only where the next field would not fit, so no two of them merge here.
 void PackedSystem::restart() {
-  const unsigned bits = automaton_ == nullptr ? 0 : bits_for(automaton_->incomplete_states());
-  if (layout_.size() != 0 && bits == state_field().bits) return;
-  layout_ = Layout();
+  const Word last_state = automaton_ == nullptr ? 0 : low_mask(bits_for(automaton_->incomplete_states()));
+  if (layout_.size() == 0 || last_state != state_field().last()) lay_out(last_state);
+}
+
+// A word of the state ends only where the next field would not fit, so no two of them merge here.
+void PackedSystem::lay_out(Word last_state) {
+  layout_ = {};
   for (std::size_t word = 0; word < stepper_.state().words(); ++word)
-    layout_.add(stepper_.state().layout.bits_in(word));
-  layout_.add(bits);
+    layout_.add(low_mask(stepper_.state().layout.bits_in(word)));
+  layout_.add(last_state);
 }
 
 void PackedSystem::initial(std::size_t /*part*/, Sink& sink, unsigned worker) {

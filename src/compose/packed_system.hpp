@@ -17,7 +17,7 @@ class PackedSystem final : public PrefixSystem {
   PackedSystem(const SearchContext& search_context, const Slice& slice);
   ~PackedSystem() override;
 
-  const Layout& layout() const override { return layout_; }
+  const search::KeyLayout& layout() const override { return layout_; }
   void restart() override;
   void transfer(Archive& archive) override;
   void prepare(const search::Level& level) override;
@@ -40,15 +40,16 @@ class PackedSystem final : public PrefixSystem {
   class Worker;
 
   PackedSystem(const SearchContext& search_context, const Slice& slice, Copies* copies, spec::Automaton* automaton);
+  void lay_out(Word last_state);
   Worker& worker_at(unsigned index);
-  const Layout::Field& state_field() const { return layout_[layout_.size() - 1]; }
+  const search::KeyLayout::Field& state_field() const { return layout_[layout_.size() - 1]; }
 
   const Budget& budget_;
   Copies* copies_;
   spec::Automaton* automaton_;
   explore::Packing letter_;  ///< a value and a fault per atom
   explore::Stepper stepper_;
-  Layout layout_;
+  search::KeyLayout layout_;
   std::vector<std::unique_ptr<Worker>> workers_;
   bool has_faulty_start_ = false;
   std::atomic<bool> lost_step_ = false;

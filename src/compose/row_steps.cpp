@@ -10,9 +10,9 @@ namespace hypersafe::compose {
 void Expander::gather_rows(const Word* keys, std::size_t rows, search::Sink& sink) {
   constexpr std::size_t kMostRoutesInRow = 8;
   constexpr double kCostOfOffer = 3;
-  const unsigned last_bits = product_.id_field(traces_ - 1).bits;
+  const StateId* const last_ids = &ids_[(traces_ - 1) * kRows];
   const auto last_states = static_cast<double>(copies_.graph(traces_ - 1).size());
-  const double cost_of_new_bits = 2 * kCostOfOffer * product_.symmetry_.largest_orbit();
+  const double cost_of_new_bits = 2 * kCostOfOffer * product_.symmetry().largest_orbit();
   // The keys are in order, so their spread says how full the rows are.
   const double density = static_cast<double>(rows) / static_cast<double>(keys[rows - 1] - keys[0] + 1);
   const double words_per_key = std::min(1 / density, last_states) / 64;
@@ -20,13 +20,14 @@ void Expander::gather_rows(const Word* keys, std::size_t rows, search::Sink& sin
   std::vector<StateId>* members = nullptr;
   for (std::size_t row = 0; row < rows; ++row) {
     const Route* const route = row_routes_[row];
-    if ((keys[row] ^ row_key_) >> last_bits != 0 || route != judged) {
-      if ((keys[row] ^ row_key_) >> last_bits != 0) step_row(sink);
-      row_key_ = keys[row];
+    const Word row_key = keys[row] - last_ids[row];
+    if (row_key != row_key_ || route != judged) {
+      if (row_key != row_key_) step_row(sink);
+      row_key_ = row_key;
       judged = route;
       members = nullptr;
       const bool has_flags = route->completes || route->joint->model_faults || !route->joint->faulting_groups.empty() ||
-                             route->highest_target > low_mask(product_.state_field().bits);
+                             route->highest_target > product_.state_field().last();
       // A row step cannot join on states, and must offer exactly what the other ways do.
       const double cost = route->last_targets + route->target_rows * words_per_key + cost_of_new_bits;
       if (has_flags || route->joins_states || cost >= route->successors * kCostOfOffer) continue;
@@ -39,7 +40,7 @@ void Expander::gather_rows(const Word* keys, std::size_t rows, search::Sink& sin
       members = &row_members_[index].second;
     }
     if (members == nullptr) continue;
-    members->push_back(ids_[(traces_ - 1) * kRows + row]);
+    members->push_back(last_ids[row]);
     row_routes_[row] = nullptr;
   }
 }
@@ -80,7 +81,7 @@ void Expander::step_row_by(const Route& route, std::span<const StateId> lasts, s
         offered += std::popcount(fresh);
         for (Word rest = fresh; rest != 0; rest &= rest - 1) {
           join_.chosen[last] = static_cast<StateId>(word * 64 + static_cast<unsigned>(std::countr_zero(rest)));
-          offer(join_.chosen.data(), move.target, sink);
+          writer_.offer(join_.chosen.data(), move.target, sink);
         }
       }
     });

@@ -115,17 +115,18 @@ class Canon {
 
 }  // namespace
 
-Symmetry::Symmetry(const Copies& copies) : first_alike_(copies.size()) {
+Symmetry::Symmetry(const Copies& copies, std::size_t traces, bool is_for_loops) : first_alike_(traces) {
   std::iota(first_alike_.begin(), first_alike_.end(), 0);
-  if (!copies.search_context().reductions.symmetry) return;
+  if (!copies.search_context().reductions.symmetry || traces == 1) return;
   std::vector<ExprId> roots;
   for (const Total& atom : copies.atoms()) roots.insert(roots.end(), {atom.value, atom.fault});
   Canon canon(copies.search_context().context.exprs, std::move(roots));
   const std::vector<Word> unswapped = canon.numbers(0, 0);
   // Swaps with one member generate all permutations of a class.
-  for (unsigned first = 0; first < copies.size(); ++first) {
+  for (unsigned first = 0; first < traces; ++first) {
+    if (is_for_loops && copies.fairness_conditions(first) != 0) continue;
     std::vector<unsigned> alike{first};
-    for (unsigned other = first + 1; first_alike_[first] == first && other < copies.size(); ++other) {
+    for (unsigned other = first + 1; first_alike_[first] == first && other < traces; ++other) {
       const bool is_candidate = first_alike_[other] == other && &copies.source(other) == &copies.source(first);
       if (!is_candidate || canon.numbers(first, other) != unswapped) continue;
       first_alike_[other] = first;

@@ -8,7 +8,8 @@ namespace hypersafe::compose {
 /// The monitor then cannot tell a tuple from its permutations, so the sorted one stands for all.
 class Symmetry {
  public:
-  explicit Symmetry(const Copies& copies);
+  /// Among the first `traces`. In a loop, sorting would mix up which trace has met a fairness condition.
+  Symmetry(const Copies& copies, std::size_t traces, bool is_for_loops);
 
   /// Each has two or more traces, ascending.
   const std::vector<std::vector<unsigned>>& classes() const { return classes_; }

@@ -212,12 +212,16 @@ StateId Explorer::intern(const Word* state) {
 }
 
 void Explorer::observe_new_states() {
+  const std::size_t known = graph_.size();
+  graph_.nodes.grow_to(index_.size(), {});
+  observe_states_from(known);
+}
+
+void Explorer::observe_states_from(std::size_t first) {
   std::array<Value, Machine::kMostRows> column;
-  while (graph_.size() < index_.size()) {
-    const std::size_t rows = std::min(observer_machine_.capacity(), index_.size() - graph_.size());
-    const Word* const states = index_[static_cast<StateId>(graph_.size())];
-    graph_.nodes.grow_to(graph_.size() + rows, {});
-    if (graph_.state_columns == 0) continue;
+  for (; first < graph_.size() && graph_.state_columns != 0; first += observer_machine_.capacity()) {
+    const std::size_t rows = std::min(observer_machine_.capacity(), graph_.size() - first);
+    const Word* const states = index_[static_cast<StateId>(first)];
     observer_machine_.unpack(stepper_.state(), observer_inputs_, rows, states, stepper_.state().words());
     observer_machine_.run(0, rows);
     Value* const values = graph_.state_values.extend(rows * graph_.state_columns);
@@ -321,6 +325,24 @@ void Explorer::transfer(Archive& archive) {
   archive.value(expanded_);
   archive.value(first_unexpanded_);
   archive.value(work_);
+}
+
+Explorer::Findings Explorer::release() {
+  graph_.state_values = {};
+  return {std::move(index_), std::move(labels_), std::move(graph_), seen_, work_};
+}
+
+void Explorer::adopt(Findings findings) {
+  index_ = std::move(findings.index);
+  labels_ = std::move(findings.labels);
+  findings.graph.state_columns = graph_.state_columns;
+  graph_ = std::move(findings.graph);
+  seen_ = findings.seen;
+  work_ = findings.work;
+  is_started_ = true;
+  expanded_ = graph_.size();
+  first_unexpanded_ = static_cast<StateId>(graph_.size());
+  observe_states_from(0);
 }
 
 void Explorer::run_ahead(std::uint64_t limit) {

@@ -39,6 +39,19 @@ class Explorer {
 
   void transfer(Archive& archive);
 
+  /// A complete graph, without what is observed of its states.
+  struct Findings {
+    StateIndex index;
+    Interner<Word> labels;
+    Graph graph;
+    std::array<bool, 3> seen;
+    std::uint64_t work;
+  };
+  /// The explorer is of no use afterwards.
+  Findings release();
+  /// In place of `start`. They must come from the same slice, with the same observations of edges.
+  void adopt(Findings findings);
+
   /// All states below this one are expanded.
   StateId first_unexpanded() const { return first_unexpanded_; }
   /// Every reachable state is expanded.
@@ -53,6 +66,7 @@ class Explorer {
 
   void merge(std::span<const StateId> ids, Chunk& chunk);
   void observe_new_states();
+  void observe_states_from(std::size_t first);
   std::vector<StateId> next_unexpanded(std::size_t most) const;
   ChunkBuilder& builder(unsigned worker);
 

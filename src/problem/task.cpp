@@ -16,6 +16,20 @@ Task witness_task(const Problem& problem, Stuttering stuttering) {
           .assumptions_end_with_prefix = true};
 }
 
+std::optional<Task> prefix_task(Exprs& exprs, const Task& search) {
+  Task task = search;
+  task.question = Task::Question::Traces;
+  task.wants_prefix = true;
+  task.may_repeat_inputs = true;
+  task.checkpoint.clear();
+  if (task.alternates()) return alternations(task.property()) == 1 ? std::optional(task) : std::nullopt;
+  spec::NormalForm form(exprs, task.property().body);
+  std::optional<std::vector<spec::Signed>> conjuncts = spec::settled_conjuncts(form, task.property());
+  if (!conjuncts) return {};
+  task.sought = std::move(*conjuncts);
+  return task;
+}
+
 Problem any_trace_of(const Model& model, Property::Kind kind) {
   Problem problem{{.kind = kind, .quantifiers = {{false, "A"}}}, {&model}};
   problem.property.body.add({Connective::Atom, {}, kTrue, {}, {}});

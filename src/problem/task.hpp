@@ -46,6 +46,8 @@ struct Task {
   bool wants_witness = true;
   /// False if a witness is not worth any time to shorten it.
   bool wants_shortest = true;
+  /// Only a prefix that settles the formula will do, where a lasso would answer too.
+  bool wants_prefix = false;
   Depth depth = kAnyDepth;
   /// A search for a dead end may end after about this many states.
   std::size_t most_states = SIZE_MAX;
@@ -75,6 +77,9 @@ struct Task {
 
 /// The search for what refutes a `forall` formula or meets an `exists` formula.
 Task witness_task(const Problem& problem, Stuttering stuttering);
+
+/// The search for those witnesses of such a task that a finite prefix settles, if it is another and there may be any.
+std::optional<Task> prefix_task(Exprs& exprs, const Task& search);
 
 /// A problem that every trace of the model answers or, as an invariant, every initial state.
 Problem any_trace_of(const Model& model, Property::Kind kind);

@@ -192,7 +192,7 @@ void explain_blame(const Context& context, const Checked& checked, const Blame& 
   } else {
     explain_condition(context, checked, blame, explanation);
   }
-  for (const auto& [id, is_positive] : spec::witness_conjuncts(checked.problem->property)) {
+  for (const auto& [id, is_positive, is_settled] : spec::witness_conjuncts(checked.problem->property)) {
     if (is_positive || body.nodes[id].connective != Connective::Eventually || !checked.result.witness.value().prefix)
       continue;
     explanation.statements.push_back({"The inputs can go on for ever so that this never happens:",

@@ -39,6 +39,8 @@ class ArrayStore : public Store {
   std::size_t bytes() const override { return cells_.size() * sizeof(Cell); }
   std::size_t chunks() const override { return (cells_.size() + chunk_cells() - 1) / chunk_cells(); }
 
+  std::size_t assign_places() override { return cells_.size() / record_cells_; }
+
   void list_chunk(std::size_t chunk, const KeyConsumer& consume, bool is_last) override {
     const std::size_t first = chunk * chunk_cells();
     const std::size_t count = std::min(chunk_cells(), cells_.size() - first);

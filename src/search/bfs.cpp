@@ -1,15 +1,11 @@
 #include "search/bfs.hpp"
 
-#include <chrono>
 #include <stdexcept>
 
 namespace hypersafe::search {
 namespace {
 
 constexpr std::size_t kHistoryBytes = std::size_t{4} << 20;
-constexpr double kBatchSeconds = 100e-6;
-constexpr double kThinLevelSeconds = 150e-6;
-constexpr std::size_t kLargestGrain = 2048;
 constexpr std::size_t kBitmapChunk = std::size_t{1} << 15;
 
 }  // namespace
@@ -20,8 +16,8 @@ Bfs::Bfs(System& system, Workers& workers, const Budget& budget, Cluster* cluste
       budget_(budget),
       cluster_(cluster),
       tick_(std::move(tick)),
+      batches_(workers, budget, tick_),
       sinks_(workers.count()),
-      buffers_(workers.count()),
       // Ranks must agree on whether a path needs a second search.
       history_limit_(cluster == nullptr ? kHistoryBytes : 0) {
   for (Sink& sink : sinks_) {
@@ -30,13 +26,10 @@ Bfs::Bfs(System& system, Workers& workers, const Budget& budget, Cluster* cluste
 }
 
 void Bfs::transfer(Archive& archive) {
-  std::vector<unsigned> widths;
-  for (std::size_t field = 0; field < layout_.size(); ++field) widths.push_back(layout_[field].bits);
-  archive.list(widths);
   for (std::size_t* count : {&depth_, &states_, &upcoming_, &own_transitions_}) archive.value(*count);
   output_.next.transfer(archive);
   if (archive.is_loading()) {
-    for (const unsigned bits : widths) layout_.add(bits);
+    layout_ = system_.layout();
     visited_.emplace(layout_, budget_);
     history_limit_ = 0;
     open_sinks();
@@ -78,45 +71,26 @@ void Bfs::start() {
     // Every rank lists all initial states, and keeps its own.
     if (cluster_ != nullptr) sinks_[worker].outbox->clear();
   });
+  system_.prune(output_.next);
 }
 
 void Bfs::follow_layout() {
-  const Layout& wider = system_.layout();
-  if (wider == layout_) return;
-  visited_->widen(wider);
-  for (Level* level : {&level_, &output_.next}) level->widen(layout_, wider);
-  for (Level& level : output_.flagged) level.widen(layout_, wider);
-  for (Level& level : history_) level.widen(layout_, wider);
-  layout_ = wider;
+  const KeyLayout& fitted = system_.layout();
+  if (fitted == layout_) return;
+  visited_->convert(fitted);
+  for (Level* level : {&level_, &output_.next}) level->convert(layout_, fitted);
+  for (Level& level : output_.flagged) level.convert(layout_, fitted);
+  for (Level& level : history_) level.convert(layout_, fitted);
+  layout_ = fitted;
   open_sinks();
-}
-
-// Timing steers only how the work is cut up.
-void Bfs::for_each_batch(const Level& level, const Task& task) {
-  const auto keys = static_cast<double>(level.size());
-  const bool is_thin = keys * seconds_per_key_ < kThinLevelSeconds && level.size() < 16 * kLargestGrain;
-  const auto grain =
-      static_cast<std::size_t>(std::clamp(kBatchSeconds / (seconds_per_key_ + 1e-12), 1.0, 1.0 * kLargestGrain));
-  const auto run = [&](std::size_t index, unsigned worker) {
-    budget_.check();
-    if (tick_ && worker == 0) tick_();
-    const std::span<const Word> batch = level.batch(index, grain, buffers_[worker]);
-    if (!batch.empty()) task(batch, worker);
-  };
-  if (visited_) visited_->set_alone(is_thin || workers_.count() == 1);
-  if (!is_thin) return workers_.run(level.batches(grain), run);
-  for (std::size_t i = 0; i < level.batches(grain); ++i) run(i, 0);
 }
 
 void Bfs::expand(const Level& level) {
   if (cluster_ != nullptr) return expand_in_rounds(level);
-  constexpr double kLevelOverheadKeys = 64;
-  const auto started = std::chrono::steady_clock::now();
-  for_each_batch(level,
-                 [&](std::span<const Word> keys, unsigned worker) { system_.expand(keys, sinks_[worker], worker); });
+  visited_->set_alone(batches_.runs_alone(level));
+  batches_.run(level,
+               [&](std::span<const Word> keys, unsigned worker) { system_.expand(keys, sinks_[worker], worker); });
   flush_sinks();
-  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started;
-  seconds_per_key_ = took.count() / (static_cast<double>(level.size()) + kLevelOverheadKeys);
 }
 
 // The next level is what the visited bitmap gains, so no key is listed.
@@ -145,8 +119,7 @@ void Bfs::retire_level() {
     history_.push_back(std::move(level_));
   }
   std::swap(level_, output_.next);
-  output_.next.reset(layout_.words());
-  for (Level& flagged : output_.flagged) flagged.reset(layout_.words());
+  output_.reset(layout_.words());
 }
 
 bool Bfs::advance() {
@@ -166,6 +139,7 @@ bool Bfs::advance() {
     follow_layout();
     expand(std::exchange(deferred, Level(layout_.words())));
   }
+  system_.prune(output_.next);
   ++depth_;
   states_ = visited_->size();
   upcoming_ = output_.next.size();
@@ -176,27 +150,16 @@ bool Bfs::advance() {
   return true;
 }
 
-void Bfs::keep_least(Key& least, std::span<const Word> keys) const {
-  for (std::size_t i = 0; i < keys.size(); i += layout_.words()) {
-    if (least.empty() || system_.precedes(&keys[i], least.data())) least.assign(&keys[i], &keys[i] + layout_.words());
-  }
+Store& Bfs::settled_store() {
+  system_.prepare(Level(layout_.words()));
+  follow_layout();
+  return visited_->store();
 }
 
 Key Bfs::least(Flag flag) const {
   Key least;
-  flagged(flag).for_each_batch([&](std::span<const Word> keys) { keep_least(least, keys); });
+  flagged(flag).for_each_batch([&](std::span<const Word> keys) { keep_least(system_, least, keys); });
   return least;
-}
-
-std::vector<Key> Bfs::sorted(Flag flag) const {
-  std::vector<Key> all;
-  flagged(flag).for_each_batch([&](std::span<const Word> keys) {
-    for (std::size_t i = 0; i < keys.size(); i += layout_.words())
-      all.emplace_back(&keys[i], &keys[i] + layout_.words());
-  });
-  std::sort(all.begin(), all.end(), [&](const Key& a, const Key& b) { return system_.precedes(a.data(), b.data()); });
-  all.erase(std::unique(all.begin(), all.end()), all.end());
-  return all;
 }
 
 std::vector<Key> Bfs::path_to(const Key& key) {
@@ -204,12 +167,12 @@ std::vector<Key> Bfs::path_to(const Key& key) {
   level_ = Level();
   output_.next = Level();
   system_.restart();
-  const Layout narrower = std::exchange(layout_, system_.layout());
+  const KeyLayout earlier = std::exchange(layout_, system_.layout());
   std::vector<Key> path{Key(layout_.words())};
-  layout_.convert(narrower, key.data(), path[0].data());
+  layout_.convert(earlier, key.data(), path[0].data());
   if (history_.size() + 1 == depth_) {
     for (Level& level : history_) {
-      if (narrower != layout_) level.widen(narrower, layout_);
+      if (earlier != layout_) level.convert(earlier, layout_);
     }
   } else if (depth_ > 1) {
     // The system has seen all of these states, so its layout stays as it is.
@@ -221,12 +184,12 @@ std::vector<Key> Bfs::path_to(const Key& key) {
   }
   std::vector<std::vector<Word>> found(workers_.count());
   for (; !history_.empty(); history_.pop_back()) {
-    for_each_batch(history_.back(), [&](std::span<const Word> keys, unsigned worker) {
+    batches_.run(history_.back(), [&](std::span<const Word> keys, unsigned worker) {
       system_.predecessors(keys, path.back().data(), found[worker], worker);
     });
     Key least;
-    for (std::vector<Word>& keys : found) keep_least(least, std::exchange(keys, {}));
-    if (cluster_ != nullptr) keep_least(least, cluster_->gather(least));
+    for (std::vector<Word>& keys : found) keep_least(system_, least, std::exchange(keys, {}));
+    if (cluster_ != nullptr) keep_least(system_, least, cluster_->gather(least));
     if (least.empty()) throw std::logic_error("a state has no predecessor in the level before it");
     path.push_back(std::move(least));
   }

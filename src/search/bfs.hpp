@@ -2,12 +2,10 @@
 
 #include <optional>
 
-#include "base/workers.hpp"
+#include "search/batches.hpp"
 #include "search/system.hpp"
 
 namespace hypersafe::search {
-
-using Key = std::vector<Word>;
 
 /// Level-synchronous breadth-first search. The set of keys in each level does not depend on scheduling, and nothing
 /// else decides a result. No parent is stored: a path is rebuilt backwards through the levels.
@@ -32,18 +30,20 @@ class Bfs {
   bool on_any_rank(bool condition) const;
   bool uses_bitmap() const { return uses_bitmap_; }
 
+  /// The level that was expanded last, and the one that comes next.
+  const Level& level() const { return level_; }
+  const Level& next_level() const { return output_.next; }
+  /// The keys of all levels up to the next, in the layout that the system has once it has caught up with its graphs.
+  Store& settled_store();
+
   /// The keys of the last expanded level that got this flag.
   const Level& flagged(Flag flag) const { return output_.flagged[static_cast<std::size_t>(flag)]; }
-  /// The same in the system's order.
-  std::vector<Key> sorted(Flag flag) const;
   Key least(Flag flag) const;
 
   /// A shortest path to a key of the last expanded level; at each step back, the least predecessor. It ends the search.
   std::vector<Key> path_to(const Key& key);
 
  private:
-  using Task = std::function<void(std::span<const Word> keys, unsigned worker)>;
-
   void start();
   void follow_layout();
   void open_sinks();
@@ -53,19 +53,17 @@ class Bfs {
   void expand_in_rounds(const Level& level);
   void add_up_ranks();
   void retire_level();
-  void for_each_batch(const Level& level, const Task& task);
-  void keep_least(Key& least, std::span<const Word> keys) const;
 
   System& system_;
   Workers& workers_;
   const Budget& budget_;
   Cluster* cluster_;
   std::function<void()> tick_;
-  Layout layout_;
+  Batches batches_;
+  KeyLayout layout_;
   std::optional<VisitedSet> visited_;
   LevelOutput output_;
   std::vector<Sink> sinks_;
-  std::vector<std::vector<Word>> buffers_;
   Level level_;
   /// Earlier levels, while they are small. If a path is needed after they were dropped, the search runs again.
   std::vector<Level> history_;
@@ -78,7 +76,6 @@ class Bfs {
   std::size_t own_transitions_ = 0;
   std::size_t batches_per_round_ = 1;
   bool uses_bitmap_ = false;
-  double seconds_per_key_ = 0;
 };
 
 }  // namespace hypersafe::search

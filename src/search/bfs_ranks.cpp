@@ -15,11 +15,8 @@ void Bfs::expand_in_rounds(const Level& level) {
   Cluster::Words incoming;
   for (std::size_t first = 0, more = 1; more != 0;) {
     const std::size_t round = std::min(batches_per_round_, batches - first);
-    workers_.run(round, [&](std::size_t index, unsigned worker) {
-      budget_.check();
-      if (tick_ && worker == 0) tick_();
-      const std::span<const Word> batch = level.batch(first + index, kGrain, buffers_[worker]);
-      if (!batch.empty()) system_.expand(batch, sinks_[worker], worker);
+    batches_.run_part(level, kGrain, first, round, [&](std::span<const Word> keys, unsigned worker) {
+      system_.expand(keys, sinks_[worker], worker);
     });
     first += round;
     flush_sinks();

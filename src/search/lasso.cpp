@@ -89,6 +89,7 @@ std::span<const Edge> LassoSearch::expand(NodeId node) {
 std::optional<Lasso> LassoSearch::find(std::span<const NodeId> roots, std::optional<std::size_t> depth) {
   constexpr std::size_t kFirstRound = 64;
   constexpr std::size_t kShortLasso = 8;
+  was_stopped_ = false;
   for (const NodeId root : roots) graph_.nodes.grow_to(std::size_t{root} + 1, {});
   if (std::all_of(roots.begin(), roots.end(), [&](NodeId root) { return graph_.nodes[root].is_hopeless; })) return {};
   Walk wide(*this, roots, false, depth.value_or(SIZE_MAX));
@@ -103,10 +104,10 @@ std::optional<Lasso> LassoSearch::find(std::span<const NodeId> roots, std::optio
       std::optional<Lasso> other = accepted_lasso(graph_, acceptance_, roots, budget_);
       return other->edges.size() < lasso->edges.size() ? other : lasso;
     }
-    if (goes_on_ && !goes_on_(*this)) return {};
+    was_stopped_ = goes_on_ && !goes_on_(*this);
+    if (was_stopped_) return {};
   }
-  was_cut_ = !wide.is_exhausted();
-  for (const NodeId node : wide.queued()) graph_.nodes[node].is_hopeless = !was_cut_;
+  for (const NodeId node : wide.queued()) graph_.nodes[node].is_hopeless = wide.is_exhausted();
   return {};
 }
 

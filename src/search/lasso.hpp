@@ -81,9 +81,10 @@ class LassoSearch {
   LassoSearch(Expand expand, const Acceptance& acceptance, const Budget& budget, GoesOn goes_on = {});
 
   /// Nothing means that there is none. Later calls do not search the same nodes again.
-  /// With `depth`, only that many levels are expanded, and `was_cut` says whether that left anything out.
+  /// With `depth`, only that many levels are expanded.
   std::optional<Lasso> find(std::span<const NodeId> roots, std::optional<std::size_t> depth = {});
-  bool was_cut() const { return was_cut_; }
+  /// `goes_on` has ended the last call.
+  bool was_stopped() const { return was_stopped_; }
 
   std::size_t nodes() const { return graph_.nodes.size(); }
   std::size_t edges() const { return graph_.edges.size(); }
@@ -99,7 +100,7 @@ class LassoSearch {
   GoesOn goes_on_;
   ExpandedGraph graph_;
   std::vector<Edge> scratch_;
-  bool was_cut_ = false;
+  bool was_stopped_ = false;
 };
 
 }  // namespace hypersafe::search

@@ -21,14 +21,13 @@ void Level::transfer(Archive& archive) {
   archive.value(dense_size_);
 }
 
-void Level::widen(const Layout& narrower, const Layout& wider) {
-  Level widened(wider.words());
+void Level::convert(const KeyLayout& from, const KeyLayout& to) {
+  Level converted(to.words());
   for_each_batch([&](std::span<const Word> keys) {
-    for (std::size_t i = 0; i < keys.size(); i += key_words_) {
-      wider.convert(narrower, &keys[i], widened.words_.extend(wider.words()));
-    }
+    for (std::size_t i = 0; i < keys.size(); i += key_words_)
+      to.convert(from, &keys[i], converted.words_.extend(to.words()));
   });
-  *this = std::move(widened);
+  *this = std::move(converted);
 }
 
 // A dense batch is an aligned range, whatever the grain, so that it holds whole rows of a product.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/layout.hpp"
+#include "search/key_layout.hpp"
 #include "system/archive.hpp"
 
 namespace hypersafe::search {
@@ -12,6 +12,7 @@ class Level {
 
   std::size_t size() const { return is_dense_ ? dense_size_ : words_.size() / key_words_; }
   bool empty() const { return size() == 0; }
+  std::size_t key_words() const { return key_words_; }
   bool is_dense() const { return is_dense_; }
   std::size_t bytes() const { return words_.size() * sizeof(Word); }
 
@@ -22,7 +23,7 @@ class Level {
   Word* make_dense(std::size_t words);
   void set_dense_size(std::size_t size) { dense_size_ = size; }
   void transfer(Archive& archive);
-  void widen(const Layout& narrower, const Layout& wider);
+  void convert(const KeyLayout& from, const KeyLayout& to);
 
   /// The level is read in batches of about `grain` keys. A dense level yields its keys in ascending order.
   std::size_t batches(std::size_t grain) const { return (words_.size() + stride(grain) - 1) / stride(grain); }

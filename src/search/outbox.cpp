@@ -8,23 +8,24 @@
 
 namespace hypersafe::search {
 
-// The owner depends on the values of the fields, not on their widths, so widening moves no key to another rank.
-std::size_t Outbox::sort_out(const Layout& layout, Word* keys, std::size_t count) {
+// The owner depends on the values of the fields, not on their layout, so a new one moves no key to another rank.
+std::size_t Outbox::sort_out(const KeyLayout& layout, Word* keys, std::size_t count) {
   const std::size_t words = layout.words();
   std::array<std::uint32_t, Store::kLargestBatch> owners;
   with_best_vectors([&, count, ranks = static_cast<std::uint32_t>(by_owner_.size())] {
     std::fill_n(owners.begin(), count, 0);
+    std::array<std::uint32_t, Store::kLargestBatch> values;
     for (std::size_t i = 0; i < layout.size(); ++i) {
-      const Word* __restrict const in = keys + layout[i].word;
-      const auto mix = [&owners, count, shift = layout[i].shift, mask = low_mask(layout[i].bits)](auto word_at) {
-        for (std::size_t key = 0; key < count; ++key) {
-          const Word value = word_at(key) >> shift & mask;
-          const std::uint32_t mixed = (owners[key] + static_cast<std::uint32_t>(value ^ value >> 32)) * 0x9E3779B1U;
-          owners[key] = mixed ^ mixed >> 15;
-        }
-      };
-      words == 1 ? mix([in](std::size_t key) { return in[key]; })
-                 : mix([in, words](std::size_t key) { return in[key * words]; });
+      const KeyLayout::Field& field = layout[i];
+      if (field.last() <= UINT32_MAX) field.get_all(keys, words, count, values.data());
+      for (std::size_t key = 0; field.last() > UINT32_MAX && key < count; ++key) {
+        const Word value = field.get(keys + key * words);
+        values[key] = static_cast<std::uint32_t>(value ^ value >> 32);
+      }
+      for (std::size_t key = 0; key < count; ++key) {
+        const std::uint32_t mixed = (owners[key] + values[key]) * 0x9E3779B1U;
+        owners[key] = mixed ^ mixed >> 15;
+      }
     }
     for (std::size_t key = 0; key < count; ++key)
       owners[key] = static_cast<std::uint32_t>(Word{owners[key] * 0x85EBCA6BU} * ranks >> 32);

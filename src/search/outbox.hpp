@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/layout.hpp"
 #include "hypersafe/base/cluster.hpp"
+#include "search/key_layout.hpp"
 
 namespace hypersafe::search {
 
@@ -11,7 +11,7 @@ class Outbox {
   explicit Outbox(const Cluster& cluster) : rank_(cluster.rank()), by_owner_(cluster.size()) {}
 
   /// Takes the keys of other ranks out, and gives the number of those left at the front.
-  std::size_t sort_out(const Layout& layout, Word* keys, std::size_t count);
+  std::size_t sort_out(const KeyLayout& layout, Word* keys, std::size_t count);
   /// Appends what waits for one rank.
   void hand_over(unsigned owner, std::vector<Word>& outgoing);
   void clear();

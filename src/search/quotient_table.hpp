@@ -82,6 +82,13 @@ class QuotientTable final : public ArrayStore<Slot> {
     return inserted;
   }
 
+  void locate(const Word* keys, std::size_t count, std::size_t* places) override {
+    with_best_vectors([=, view = view_, scramble = Scrambler(key_bits_)] {
+      for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(view.home(places[i] = scramble(keys[i])));
+      for (std::size_t i = 0; i < count; ++i) places[i] = view.find(places[i]);
+    });
+  }
+
   // The keys are in the order of their hashes in both tables. So they need no hashing, and one chunk's keys land in a
   // range that other chunks reach only at its ends.
   bool move_chunk_to(std::size_t chunk, Store& larger) override {
@@ -112,6 +119,16 @@ class QuotientTable final : public ArrayStore<Slot> {
     Word hash_at(std::size_t i) const {
       const Word slot = slots[i];
       return ((i / kBucket + 1 - (slot & low_mask(kDistanceBits))) & bucket_mask) << rest_bits | slot >> kDistanceBits;
+    }
+
+    std::size_t find(Word hash) const {
+      for (Word distance = 0; distance < low_mask(kDistanceBits); ++distance) {
+        const Word index = ((hash >> rest_bits) + distance) & bucket_mask;
+        if (const unsigned found = matching_slots(bucket(index), entry(hash, distance)); found != 0)
+          return index * kBucket + static_cast<unsigned>(std::countr_zero(found));
+        if (bucket(index)[kBucket - 1] == 0) break;
+      }
+      return Store::kAbsent;
     }
 
     // Slots fill in order and never change, so two threads with one key meet at the same slot.

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "base/layout.hpp"
 #include "base/pages.hpp"
+#include "search/key_layout.hpp"
 
 namespace hypersafe::search {
 
@@ -34,11 +34,17 @@ class Store {
   /// Does what listing and inserting would, if it knows a faster way into that store. Throws std::bad_alloc.
   virtual bool move_chunk_to(std::size_t /*chunk*/, Store& /*larger*/) { return false; }
 
+  static constexpr std::size_t kAbsent = SIZE_MAX;
+  /// Gives each key a place below the number that it returns. They last until the next insert.
+  virtual std::size_t assign_places() = 0;
+  /// For at most kLargestBatch keys.
+  virtual void locate(const Word* keys, std::size_t count, std::size_t* places) = 0;
+
   /// A bit per key, if this store is a bitmap.
   virtual std::span<Word> bitmap() { return {}; }
 };
 
 /// The store that holds `keys` keys of this layout best: a bitmap where they are dense, else a hash table.
-std::unique_ptr<Store> make_store(const Layout& layout, std::size_t keys);
+std::unique_ptr<Store> make_store(const KeyLayout& layout, std::size_t keys);
 
 }  // namespace hypersafe::search

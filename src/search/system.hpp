@@ -24,6 +24,11 @@ struct LevelOutput {
   std::mutex mutex;
   Level next;
   std::array<Level, kFlags> flagged;
+
+  void reset(std::size_t key_words) {
+    next.reset(key_words);
+    for (Level& level : flagged) level.reset(key_words);
+  }
 };
 
 /// One worker's way out for successors, which it inserts in batches.
@@ -34,7 +39,7 @@ class alignas(64) Sink {
   /// In a cluster, it takes the keys of other ranks.
   std::optional<Outbox> outbox;
 
-  void open(VisitedSet& visited, LevelOutput& output, const Layout& layout);
+  void open(KeySet& visited, LevelOutput& output, const KeyLayout& layout);
 
   /// Room for up to kMostRoom keys. `commit` then says where the written keys end.
   Word* room() { return end_; }
@@ -44,6 +49,7 @@ class alignas(64) Sink {
     end_ = end;
     if (end_ >= half_full_) flush();
   }
+  void offer(std::span<const Word> keys);
   void flag(Flag flag, const Word* key);
   void flush();
   /// Inserts up to Store::kLargestBatch keys of this rank.
@@ -53,9 +59,9 @@ class alignas(64) Sink {
   std::uint64_t take_offered() { return std::exchange(offered_, 0); }
 
  private:
-  VisitedSet* visited_ = nullptr;
+  KeySet* visited_ = nullptr;
   LevelOutput* output_ = nullptr;
-  const Layout* layout_ = nullptr;
+  const KeyLayout* layout_ = nullptr;
   std::size_t key_words_ = 1;
   std::vector<Word> keys_;
   Word* end_ = nullptr;
@@ -68,12 +74,14 @@ class System {
  public:
   virtual ~System() = default;
 
-  /// It changes only in `restart` and `prepare`, and its fields only get wider.
-  virtual const Layout& layout() const = 0;
+  /// It changes only in `restart` and `prepare`, and always fits every key so far.
+  virtual const KeyLayout& layout() const = 0;
   /// Readies a new search from the initial states.
   virtual void restart() = 0;
   /// Readies the expansion of `level`, which in a cluster is this rank's part.
   virtual void prepare(const Level& level) = 0;
+  /// It may drop keys of a new level that others make redundant. Which ones may not depend on their order.
+  virtual void prune(Level& /*level*/) {}
 
   virtual std::size_t initial_parts() const = 0;
   virtual void initial(std::size_t part, Sink& sink, unsigned worker) = 0;
@@ -86,5 +94,12 @@ class System {
   /// A total order that does not depend on scheduling.
   virtual bool precedes(const Word* a, const Word* b) const = 0;
 };
+
+using Key = std::vector<Word>;
+
+/// In the system's order, each once.
+std::vector<Key> sorted_keys(const System& system, const Level& level);
+/// `least` is empty at first.
+void keep_least(const System& system, Key& least, std::span<const Word> keys);
 
 }  // namespace hypersafe::search

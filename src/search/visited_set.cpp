@@ -11,7 +11,7 @@ constexpr std::size_t kLargestQuadrupled = std::size_t{4} << 20;
 
 }  // namespace
 
-VisitedSet::VisitedSet(const Layout& layout, const Budget& budget)
+VisitedSet::VisitedSet(const KeyLayout& layout, const Budget& budget)
     : budget_(budget), layout_(layout), store_(make_store(layout, 0)) {}
 
 std::size_t VisitedSet::insert(Word* keys, std::size_t count) {
@@ -36,9 +36,9 @@ std::size_t VisitedSet::insert(Word* keys, std::size_t count) {
   return fresh;
 }
 
-void VisitedSet::widen(const Layout& wider) {
+void VisitedSet::convert(const KeyLayout& layout) {
   finish_move();
-  start_move(wider, size_ + size_ / 2);
+  start_move(layout, size_ + size_ / 2);
   finish_move();
 }
 
@@ -51,7 +51,7 @@ void VisitedSet::reserve(std::size_t keys) {
   finish_move();
 }
 
-void VisitedSet::start_move(const Layout& layout, std::size_t keys) {
+void VisitedSet::start_move(const KeyLayout& layout, std::size_t keys) {
   std::unique_ptr<Store> larger = make_store(layout, keys);
   // Tables keep their keys in hash order, so the old one is given back as fast as the new one is touched.
   const bool is_in_order = layout == layout_ && larger->bitmap().empty();
@@ -66,16 +66,16 @@ void VisitedSet::start_move(const Layout& layout, std::size_t keys) {
 void VisitedSet::move_chunk(std::size_t chunk) {
   // The other workers wait for this one on their cores, so it must not give up its own.
   budget_.check_limits();
-  const Layout& old_layout = move_->layout;
-  const bool is_widened = old_layout != layout_;
-  if (!is_widened && move_->from->move_chunk_to(chunk, *store_)) return;
-  std::vector<Word> converted(is_widened ? Store::kLargestBatch * layout_.words() : 0);
+  const KeyLayout& old_layout = move_->layout;
+  const bool is_converted = old_layout != layout_;
+  if (!is_converted && move_->from->move_chunk_to(chunk, *store_)) return;
+  std::vector<Word> converted(is_converted ? Store::kLargestBatch * layout_.words() : 0);
   const auto move_keys = [&](std::span<Word> keys) {
     const std::size_t count = keys.size() / old_layout.words();
-    for (std::size_t i = 0; is_widened && i < count; ++i) {
+    for (std::size_t i = 0; is_converted && i < count; ++i) {
       layout_.convert(old_layout, &keys[i * old_layout.words()], &converted[i * layout_.words()]);
     }
-    if (store_->insert(is_widened ? converted.data() : keys.data(), count, is_alone_).refused != 0)
+    if (store_->insert(is_converted ? converted.data() : keys.data(), count, is_alone_).refused != 0)
       throw std::bad_alloc();
   };
   move_->from->list_chunk(chunk, move_keys, true);

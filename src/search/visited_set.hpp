@@ -4,25 +4,27 @@
 #include <shared_mutex>
 
 #include "hypersafe/base/budget.hpp"
+#include "search/key_set.hpp"
 #include "search/stores.hpp"
 
 namespace hypersafe::search {
 
 /// The keys seen so far. Inserts run without locks in a Store; when it fills, the threads that are inserting move its
 /// keys together into a larger one, which is a bitmap once that is no larger than a table.
-class VisitedSet {
+class VisitedSet final : public KeySet {
  public:
-  VisitedSet(const Layout& layout, const Budget& budget);
+  VisitedSet(const KeyLayout& layout, const Budget& budget);
 
-  /// Moves the keys that are new to the front and returns their number. At most Store::kLargestBatch keys.
-  std::size_t insert(Word* keys, std::size_t count);
+  /// The keys to expand are those that are new.
+  std::size_t insert(Word* keys, std::size_t count) override;
 
   // No insert may run during the calls below.
   /// Says whether only one thread will insert from now on, which needs no atomic operations.
   void set_alone(bool is_alone) { is_alone_ = is_alone; }
   std::size_t size() const { return size_; }
   std::span<Word> bitmap() { return store_->bitmap(); }
-  void widen(const Layout& wider);
+  Store& store() { return *store_; }
+  void convert(const KeyLayout& layout);
   void reserve(std::size_t keys);
   void for_each_batch(const KeyConsumer& consume);
   /// For keys that were put in the bitmap directly.
@@ -31,7 +33,7 @@ class VisitedSet {
  private:
   struct Move {
     std::unique_ptr<Store> from;
-    Layout layout;
+    KeyLayout layout;
     std::atomic<std::size_t> next_chunk = 0;
     std::atomic<std::size_t> chunks_left = 0;
     std::atomic<bool> failed = false;
@@ -39,12 +41,12 @@ class VisitedSet {
     std::atomic<bool> failure_is_set = false;
   };
 
-  void start_move(const Layout& layout, std::size_t keys);
+  void start_move(const KeyLayout& layout, std::size_t keys);
   void finish_move();
   void move_chunk(std::size_t chunk);
 
   const Budget& budget_;
-  Layout layout_;
+  KeyLayout layout_;
   bool is_alone_ = false;
   std::shared_mutex replacing_;
   std::unique_ptr<Store> store_;

@@ -257,6 +257,11 @@ bool Automaton::precedes(State a, State b) const {
   return to_vector(items_of(a)) < to_vector(items_of(b));
 }
 
+std::uint64_t Automaton::fingerprint(State state) const {
+  const std::unique_lock lock = budget_.lock(mutex_);
+  return hash_of(items_of(state));
+}
+
 std::vector<NnfId> Automaton::owed_by(State state) const {
   const std::unique_lock lock = budget_.lock(mutex_);
   std::vector<NnfId> owed;

@@ -50,11 +50,14 @@ class Automaton {
   /// Whether some way to fill in the Unknown atoms might have a transition.
   bool may_step(State state, Letter letter);
 
+  static constexpr State kComplete = State{1} << 31;
   /// Only premises are owed.
   static bool is_complete(State state) { return (state & kComplete) != 0; }
   /// States that are not complete are numbered densely from 0.
   std::size_t incomplete_states() const;
   bool precedes(State a, State b) const;
+  /// A hash of what the state stands for.
+  std::uint64_t fingerprint(State state) const;
 
   /// From now on, a new incomplete state gets its number only when the ranks agree on it. Until then it is kUnnumbered.
   void share(Cluster& cluster) { cluster_ = &cluster; }
@@ -71,7 +74,6 @@ class Automaton {
  private:
   class Expansion;
   using Item = std::uint32_t;
-  static constexpr State kComplete = State{1} << 31;
 
   std::span<const Item> items_of(State state) const;
   std::vector<NnfId> owed_by(State state) const;

@@ -37,6 +37,29 @@ void collect_atoms(const Formula& formula, std::uint32_t root, std::vector<ExprI
   }
 }
 
+NnfId formula_of(NormalForm& form, const Signed& conjunct) {
+  const NnfId id = form.of(conjunct.node, conjunct.positive);
+  return conjunct.is_settled ? form.settled(id) : id;
+}
+
+bool is_safety_premise(const NormalForm::Node& node) { return node.has_release && !node.has_until; }
+
+bool has_conclusion(NormalForm& form, const std::vector<Signed>& conjuncts, bool (*test)(const NormalForm::Node&)) {
+  return std::any_of(conjuncts.begin(), conjuncts.end(), [&](const Signed& conjunct) {
+    const NormalForm::Node& node = form[formula_of(form, conjunct)];
+    return !conjunct.positive && !node.constrains_inputs && test(node);
+  });
+}
+
+bool is_temporal(const NormalForm::Node& node) { return node.kind != Kind::Literal; }
+
+/// The conjuncts deny some temporal conclusion, and a prefix can show that each of those fails. Any assumption, such as
+/// `G F p`, is then a premise, which only the continuation of the prefix must keep, as it must keep fairness.
+bool fails_finitely(NormalForm& form, const std::vector<Signed>& conjuncts) {
+  return has_conclusion(form, conjuncts, is_temporal) &&
+         !has_conclusion(form, conjuncts, [](const NormalForm::Node& node) { return node.needs_lasso; });
+}
+
 }  // namespace
 
 NormalForm::NormalForm(Exprs& exprs, const Formula& source)
@@ -166,6 +189,21 @@ NnfId NormalForm::convert(const Formula::Node& node, bool positive) {
   }
 }
 
+NnfId NormalForm::settled(NnfId id) {
+  if (!nodes_[id].needs_lasso) return id;
+  if (const auto known = settled_.find(id); known != settled_.end()) return known->second;
+  const Node node = nodes_[id];
+  std::vector<NnfId> parts;
+  for (const NnfId operand : node.operands) {
+    const bool is_premise = node.has_own_premises && nodes_[operand].constrains_inputs;
+    parts.push_back(is_premise ? operand : with_enough_stack([&] { return settled(operand); }));
+  }
+  if (node.kind == Kind::And || node.kind == Kind::Or) return settled_[id] = junction(node.kind, parts);
+  if (node.kind == Kind::Release) parts = {parts[1], junction(Kind::And, parts)};
+  if (parts.back() == kFalseFormula && node.kind != Kind::WeakYesterday) return settled_[id] = kFalseFormula;
+  return settled_[id] = make(node.kind == Kind::Release ? Kind::Until : node.kind, std::move(parts));
+}
+
 std::vector<NnfId> NormalForm::below(std::vector<NnfId> roots) const {
   sort_unique(roots);
   std::unordered_set<NnfId> seen(roots.begin(), roots.end());
@@ -181,7 +219,8 @@ std::vector<NnfId> NormalForm::below(std::vector<NnfId> roots) const {
 std::vector<Signed> conjuncts_of(const Formula& formula, Signed whole) {
   std::vector<Signed> found;
   for (std::vector<Signed> pending{whole}; !pending.empty();) {
-    const auto [id, positive] = pending.back();
+    const std::uint32_t id = pending.back().node;
+    const bool positive = pending.back().positive;
     pending.pop_back();
     const Formula::Node& node = formula.nodes[id];
     if (node.connective == Connective::Not) {
@@ -205,17 +244,18 @@ Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts) {
   std::vector<ExprId> premise_atoms;
   bool are_invariants = true;
   Goal goal;
-  for (const auto& [source, positive] : conjuncts) {
-    const NnfId id = form.of(source, positive);
+  const bool has_live_premises = fails_finitely(form, conjuncts);
+  for (const Signed& conjunct : conjuncts) {
+    const NnfId id = formula_of(form, conjunct);
     const NormalForm::Node& node = form[id];
-    const bool is_premise = node.has_release && !node.has_until;
+    const bool is_premise = is_safety_premise(node) || (has_live_premises && conjunct.positive && node.needs_lasso);
     (is_premise ? premises : rest).push_back(id);
-    (is_premise ? goal.premise_parts : goal.rest_parts).push_back({source, positive});
+    (is_premise ? goal.premise_parts : goal.rest_parts).push_back(conjunct);
     if (!is_premise) continue;
-    goal.denies_eventuality |= !positive && !node.constrains_inputs;
+    goal.denies_eventuality |= !conjunct.positive && !node.constrains_inputs;
     are_invariants &= node.kind == Kind::Release && node.operands[0] == NormalForm::kFalseFormula &&
                       form[node.operands[1]].kind == Kind::Literal;
-    collect_atoms(form.source(), source, premise_atoms);
+    collect_atoms(form.source(), conjunct.node, premise_atoms);
   }
   goal.premises = form.junction(Kind::And, premises);
   goal.rest = form.junction(Kind::And, rest);
@@ -238,6 +278,21 @@ std::vector<Signed> witness_conjuncts(const Property& property) {
 
 Goal witness_goal(NormalForm& form, const Property& property) { return goal_of(form, witness_conjuncts(property)); }
 
+std::optional<std::vector<Signed>> settled_conjuncts(NormalForm& form, const Property& property) {
+  std::vector<Signed> conjuncts = witness_conjuncts(property);
+  const Goal whole = goal_of(form, conjuncts);
+  if (whole.is_finite && !whole.denies_eventuality) return {};
+  const bool has_live_premises = property.quantifiers[0].universal && has_conclusion(form, conjuncts, is_temporal);
+  for (Signed& conjunct : conjuncts) {
+    const NormalForm::Node& node = form[form.of(conjunct.node, conjunct.positive)];
+    const bool is_assumed = conjunct.positive && (has_live_premises || is_safety_premise(node));
+    conjunct.is_settled = !is_assumed && !node.constrains_inputs;
+  }
+  const Goal goal = goal_of(form, conjuncts);
+  const bool is_met_by_prefix = goal.is_finite && !goal.is_all_premises() && goal.rest != NormalForm::kFalseFormula;
+  return is_met_by_prefix && !goal.denies_eventuality ? std::optional(conjuncts) : std::nullopt;
+}
+
 std::vector<Signed> assumptions_of(NormalForm& form) {
   const Formula& formula = form.source();
   std::vector<Signed> found;
@@ -249,7 +304,7 @@ std::vector<Signed> assumptions_of(NormalForm& form) {
   // `!G p | G q` states its premise without an arrow. In `p -> F q`, `G !q` is what fails, not what is assumed.
   for (const Signed& conjunct : conjuncts_of(formula, {conclusion, false})) {
     const NormalForm::Node& node = form[form.of(conjunct.node, conjunct.positive)];
-    if (conjunct.positive && node.has_release && !node.has_until) found.push_back(conjunct);
+    if (conjunct.positive && is_safety_premise(node)) found.push_back(conjunct);
   }
   return found;
 }

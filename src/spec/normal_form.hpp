@@ -44,6 +44,8 @@ class NormalForm {
 
   NnfId of(std::uint32_t source_node, bool positive);
   NnfId junction(Kind kind, const std::vector<NnfId>& operands);
+  /// Holds where a finite prefix shows that `id` does, but for premises on inputs inside it.
+  NnfId settled(NnfId id);
   /// The roots and all their subformulas, operands first.
   std::vector<NnfId> below(std::vector<NnfId> roots) const;
 
@@ -58,18 +60,21 @@ class NormalForm {
   std::vector<Node> nodes_;
   std::map<std::tuple<Kind, ExprId, std::vector<NnfId>>, NnfId> ids_;
   std::vector<std::array<std::optional<NnfId>, 2>> converted_;
+  std::map<NnfId, NnfId> settled_;
 };
 
 /// A subformula of the source, or its negation.
 struct Signed {
   std::uint32_t node;
   bool positive;
+  /// It counts only where a finite prefix settles it.
+  bool is_settled = false;
   bool operator==(const Signed&) const = default;
 };
 
 /// What the search looks for: a tuple of traces that satisfies both parts.
 struct Goal {
-  NnfId premises = NormalForm::kTrueFormula;  ///< safety formulas, which must hold for ever
+  NnfId premises = NormalForm::kTrueFormula;  ///< assumptions that no prefix can show to hold
   NnfId rest = NormalForm::kTrueFormula;
   /// `rest` is co-safety: a finite prefix completes it.
   bool is_finite = false;
@@ -101,6 +106,10 @@ std::vector<Signed> conjuncts_of(const Formula& formula, Signed whole);
 /// The conjuncts that refute a formula of `forall`s, or that satisfy one of `exists`s.
 std::vector<Signed> witness_conjuncts(const Property& property);
 Goal witness_goal(NormalForm& form, const Property& property);
+
+/// If the witness goal asks for a lasso, or denies an eventuality: conjuncts for those of its witnesses that a finite
+/// prefix settles. Nothing if there can be none.
+std::optional<std::vector<Signed>> settled_conjuncts(NormalForm& form, const Property& property);
 
 /// The conjuncts of a negated body that are assumptions: its premises, and what stands left of a top-level `->`.
 std::vector<Signed> assumptions_of(NormalForm& form);

@@ -97,9 +97,12 @@ Standing standing_of(Context& context, const Problem& problem, Witness witness, 
   const Property& property = problem.property;
   if (table.at(property.body.root(), 0) == kleene(property.quantifiers[0].universal)) return Standing::GoalMissed;
   spec::NormalForm form(context.exprs, property.body);
-  const spec::Goal goal = spec::witness_goal(form, property);
   const auto is_met = [&](spec::Signed part) { return table.at(part.node, 0) == kleene(part.positive); };
-  return !goal.is_all_premises() && std::all_of(goal.rest_parts.begin(), goal.rest_parts.end(), is_met)
+  const auto is_reached = [&](const spec::Goal& goal) {
+    return !goal.is_all_premises() && std::all_of(goal.rest_parts.begin(), goal.rest_parts.end(), is_met);
+  };
+  const std::optional<std::vector<spec::Signed>> settled = spec::settled_conjuncts(form, property);
+  return is_reached(spec::witness_goal(form, property)) || (settled && is_reached(spec::goal_of(form, *settled)))
              ? Standing::GoalMet
              : Standing::Open;
 }

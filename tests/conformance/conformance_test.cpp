@@ -48,9 +48,12 @@ class Reference {
     const NaiveMonitor naive(problem_.property.body, !is_universal_);
     tells_length_ = !is_finite_ || (naive.is_finite() && naive.premises() == goal.premise_parts.size());
     shows_loop_ = goal.denies_eventuality;
+    may_be_settled_ = spec::settled_conjuncts(form, problem_.property).has_value();
   }
 
   bool tells_length() const { return tells_length_; }
+  /// A lasso is sought or shown, unless a prefix settles the formula.
+  bool may_be_settled() const { return may_be_settled_; }
   /// A prefix is sought, but a lasso is shown.
   bool shows_loop() const { return shows_loop_; }
 
@@ -106,6 +109,7 @@ class Reference {
   bool is_finite_ = false;
   bool tells_length_ = false;
   bool shows_loop_ = false;
+  bool may_be_settled_ = false;
 };
 
 class Conformance : public ::testing::TestWithParam<std::string> {
@@ -133,9 +137,10 @@ class Conformance : public ::testing::TestWithParam<std::string> {
       return;
     }
     ++answered_;
-    const bool has_known_length = reference.tells_length() || gist->kind == "fault";
+    const bool is_settled = reference.may_be_settled() && gist->steps;
+    const bool has_known_length = (reference.tells_length() && !is_settled) || gist->kind == "fault";
     for (Gist& own : allowed) {
-      if (own.kind != "fault" && reference.shows_loop() && !gist->steps) own.steps.reset();
+      if (own.kind != "fault" && reference.shows_loop() && (!gist->steps || is_settled)) own.steps.reset();
     }
     EXPECT_THAT(allowed, ::testing::Contains(has_known_length ? *gist : Gist{gist->kind}));
     if (allowed.size() > 1 || !has_known_length) {

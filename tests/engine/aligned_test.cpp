@@ -111,7 +111,11 @@ void expect_same_answer(const Result& result, const Result& expected) {
   EXPECT_EQ(result.reason, expected.reason);
   ASSERT_EQ(result.witness.has_value(), expected.witness.has_value());
   EXPECT_EQ(result.inner_rechecked, expected.inner_rechecked);
-  if (result.is_shortest && expected.is_shortest) {
+  if (!result.is_shortest || !expected.is_shortest) return;
+  // The naive cut also has runs that guess wrongly that they have fallen silent. As inner candidates, they fail late.
+  if (result.inner_rechecked) {
+    EXPECT_LE(result.witness.value().prefix, expected.witness.value().prefix);
+  } else {
     EXPECT_EQ(result.witness.value().prefix, expected.witness.value().prefix);
   }
 }

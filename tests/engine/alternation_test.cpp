@@ -26,6 +26,8 @@ TEST(Alternation, MethodsAgreeAndMissNoShortLasso) {
     ASSERT_EQ(loaded.check({.dead_ends = dead_ends, .general_method = true}).verdict, result.verdict);
     const Result unreduced = loaded.check({.dead_ends = dead_ends, .reductions = Reductions::none()});
     ASSERT_EQ(unreduced.verdict, result.verdict);
+    expect_same_for_any_threads(loaded, {.dead_ends = dead_ends}, result);
+    expect_same_for_any_threads(loaded, {.dead_ends = dead_ends, .reductions = Reductions::none()}, unreduced);
     const bool agree =
         loaded.check({.dead_ends = stutter ? DeadEnds::Ignore : DeadEnds::Stutter}).verdict == result.verdict;
     ASSERT_EQ(loaded.check().reason == Reason::Deadlock, !agree);
@@ -45,7 +47,7 @@ TEST(Alternation, MethodsAgreeAndMissNoShortLasso) {
                   witness::inner_traces_answer(loaded.context, loaded.problems[0], lasso, stuttering, budget));
     });
   }
-  EXPECT_EQ(uses.size(), 3U);
+  EXPECT_EQ(uses.size(), 4U);
 }
 
 Verdict verdict_of(const std::string& model, const std::string& spec) {
@@ -85,6 +87,54 @@ TEST(Alternation, DeeperPrefixesAgreeWithEquivalentShallowOnes) {
     EXPECT_EQ(verdict_of(model, "forall A. exists B. forall C. " + body),
               verdict_of(model, "forall A. forall C. exists B. " + body));
   }
+}
+
+// The walk's levels and sets are large enough for all workers to number states at once.
+TEST(Alternation, LargeProductsGiveOneAnswerForAnyThreadsAndMethod) {
+  std::map<Verdict, int> verdicts;
+  for (unsigned seed = 0; seed < std::max(seeds(40), 6U) && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const bool is_safety = seed % 2 == 0;
+    const unsigned size = is_safety ? 18 + random.below(8) : 5 + random.below(3);
+    const std::string model = fmt::format(
+        "MODULE main IVAR jump : 0..1; VAR x : 0..{};\nASSIGN init(x) := 0; next(x) := (x * {} + jump * {} + 1) mod "
+        "{};\n{}",
+        size - 1, 1 + random.below(6), 1 + random.below(5), size, seed % 4 == 3 ? "JUSTICE x mod 3 = 1\n" : "");
+    const std::string alike = fmt::format("(x[A] + x[B]) mod {0} != x[C] mod {0}", 2 + random.below(4));
+    const auto form = random.pick<std::string>({"X X X G ({})", "X X G ({0} | X {0})"});
+    const std::string spec = "forall A. forall B. exists C. " +
+                             fmt::format(fmt::runtime(is_safety || seed % 4 == 3 ? form : "F G ({})"), alike);
+    SCOPED_TRACE(model + spec);
+    Loaded loaded(model, spec);
+    const Result result = loaded.check();
+    ++verdicts[result.verdict];
+    expect_same_for_any_threads(loaded, {}, result);
+    const Options plain{.reductions = Reductions::none()};
+    const Result unreduced = loaded.check(plain);
+    ASSERT_EQ(unreduced.verdict, result.verdict);
+    expect_same_for_any_threads(loaded, plain, unreduced);
+    ASSERT_TRUE(!result.witness || (result.inner_rechecked && unreduced.witness->prefix == result.witness->prefix));
+  }
+  EXPECT_GT(verdicts[Verdict::Holds] * verdicts[Verdict::Violated], 0);
+}
+
+// A game that is won wrongly would be a wrong verdict, so most of these models are fair and most bodies are live.
+TEST(Alternation, TheGameProvesOnlyWhatComplementationDoes) {
+  unsigned games = 0;
+  for (unsigned seed = 0; seed < seeds(1500) && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    std::string model = random.model({.most_variables = 2, .constraints = seed % 4 == 0});
+    const auto form = random.pick<std::string>(
+        {"G ({0})", "G F ({0})", "F G ({0})", "G ({1} -> F {0})", "G F ({1}) -> G F ({0})", "G ({1} <-> X {0})"});
+    const std::array atoms{random.atom("AB"), random.atom("A")};
+    const std::string spec = "forall A. exists B. " + fmt::format(fmt::runtime(form), atoms[0], atoms[1]);
+    SCOPED_TRACE(model + spec);
+    Loaded loaded(model, spec);
+    const Result result = loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = {.first_look = false}});
+    games += result.method == "a simulation game" ? 1 : 0;
+    ASSERT_EQ(result.verdict, loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = {.game = false}}).verdict);
+  }
+  EXPECT_GT(games, seeds(1500) / 10);
 }
 
 TEST(Automata, AgreeWithDirectEvaluationOnLassos) {

@@ -12,7 +12,7 @@ std::vector<Reductions> reduction_sets() {
   std::vector<Reductions> sets{{}, Reductions::none()};
   for (bool Reductions::*const one :
        {&Reductions::cone, &Reductions::free_inputs, &Reductions::join, &Reductions::bisimulation,
-        &Reductions::symmetry, &Reductions::stepwise, &Reductions::rows}) {
+        &Reductions::symmetry, &Reductions::stepwise, &Reductions::rows, &Reductions::first_look}) {
     sets.emplace_back(Reductions::none()).*one = true;
   }
   return sets;
@@ -21,6 +21,7 @@ std::vector<Reductions> reduction_sets() {
 struct Expected {
   Verdict verdict = Verdict::Unknown;
   std::optional<std::size_t> length;
+  std::optional<std::size_t> settled_length;
   std::optional<std::size_t> fault_length;
   bool has_dead_end = false;
 };
@@ -31,24 +32,18 @@ Expected expected_of(const Loaded& loaded, bool stutter) {
   const NaiveAnswer answer = check_naively(loaded.context, problem, std::vector(problem.models.size(), &graph));
   const Verdict verdict =
       answer.has_witness == problem.property.quantifiers[0].universal ? Verdict::Violated : Verdict::Holds;
-  return {answer.has_traces ? verdict : Verdict::Unknown, answer.length, graph.fault_length, graph.has_dead_end};
+  return {answer.has_traces ? verdict : Verdict::Unknown, answer.length, answer.settled_length, graph.fault_length,
+          graph.has_dead_end};
 }
 
 void expect_as(const Result& result, const Expected& expected) {
   ASSERT_EQ(result.verdict, expected.verdict);
   if (expected.verdict == Verdict::Unknown) {
     ASSERT_EQ(result.reason, Reason::NoTraces);
+  } else if (result.witness && result.witness->prefix && expected.settled_length) {
+    ASSERT_EQ(result.witness->prefix, expected.settled_length);
   } else if (result.witness && result.witness->prefix && expected.length) {
     ASSERT_EQ(result.witness->prefix, expected.length);
-  }
-}
-
-void expect_same_for_any_threads(Loaded& loaded, Options options, const Result& alone) {
-  for (const unsigned threads : {2U, 8U}) {
-    options.threads = threads;
-    const Result parallel = loaded.check(options);
-    ASSERT_EQ(parallel.verdict, alone.verdict);
-    ASSERT_TRUE(!alone.witness || parallel.witness->traces == alone.witness->traces) << threads << " threads";
   }
 }
 

@@ -36,4 +36,13 @@ inline unsigned seeds(unsigned usual) {
   return effort == nullptr ? usual : std::max(1U, usual * static_cast<unsigned>(std::stoul(effort)) / 100);
 }
 
+inline void expect_same_for_any_threads(Loaded& loaded, Options options, const Result& alone) {
+  for (const unsigned threads : {2U, 8U}) {
+    options.threads = threads;
+    const Result parallel = loaded.check(options);
+    ASSERT_EQ(parallel.verdict, alone.verdict);
+    ASSERT_TRUE(!alone.witness || parallel.witness->traces == alone.witness->traces) << threads << " threads";
+  }
+}
+
 }  // namespace hypersafe::testing

@@ -4,6 +4,7 @@ namespace hypersafe::testing {
 
 NaiveMonitor::NaiveMonitor(const Formula& formula, bool positive) : formula_(formula) {
   add_conjuncts(formula.root(), positive);
+  if (positive || !denies_temporal_) conclusion_claims_ |= live_premise_claims_;
 }
 
 void NaiveMonitor::add_conjuncts(std::uint32_t source, bool positive) {
@@ -23,6 +24,9 @@ void NaiveMonitor::add_conjuncts(std::uint32_t source, bool positive) {
     return std::any_of(nodes_.begin() + first, nodes_.end(), [&](const Node& n) { return n.kind == kind; });
   };
   if (!has(Release)) rest_claims_ |= claims_ & ~earlier_claims;
+  if (!positive || !has(Release)) conclusion_claims_ |= claims_ & ~earlier_claims;
+  if (positive && has(Release) && has(Until)) live_premise_claims_ |= claims_ & ~earlier_claims;
+  denies_temporal_ |= !positive && nodes_.back().kind != Literal;
   if (has(Release)) ++premises_;
   if (has(Release) && has(Until)) is_finite_ = false;
 }

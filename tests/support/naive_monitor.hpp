@@ -30,6 +30,8 @@ class NaiveMonitor {
   std::size_t premises() const { return premises_; }
   /// Nothing but premises is claimed.
   bool is_complete(State state) const { return (state.bits & rest_claims_) == 0; }
+  /// Nothing but assumptions is claimed, so the prefix alone shows that the conclusions fail.
+  bool is_settled(State state) const { return (state.bits & conclusion_claims_) == 0; }
 
  private:
   enum Kind { Literal, And, Or, Next, Until, Release, Yesterday, WeakYesterday, Since, Triggered };
@@ -53,6 +55,10 @@ class NaiveMonitor {
   Bits next_bit_ = 1;
   Bits claims_ = 0;
   Bits rest_claims_ = 0;
+  Bits conclusion_claims_ = 0;
+  /// These are assumptions only of a `forall` formula with a temporal conclusion.
+  Bits live_premise_claims_ = 0;
+  bool denies_temporal_ = false;
   bool is_finite_ = true;
   std::size_t premises_ = 0;
   std::map<std::pair<State, std::vector<bool>>, std::vector<Move>> moves_;

@@ -35,6 +35,8 @@ class NaiveProduct {
       if (!goes_on[id]) continue;
       answer.has_witness = true;
       if (is_complete && !answer.length) answer.length = depths_[id];
+      if (depths_[id] != 0 && monitor_.is_settled(nodes_[id].second) && !answer.settled_length)
+        answer.settled_length = depths_[id];
     }
     return answer;
   }

@@ -33,6 +33,8 @@ struct NaiveAnswer {
   std::optional<std::size_t> length;
   /// The same, were a prefix to count even if it cannot go on.
   std::optional<std::size_t> length_of_any_prefix;
+  /// For any goal: the shortest prefix of such traces that leaves nothing owed but assumptions.
+  std::optional<std::size_t> settled_length;
   bool has_traces = false;
 };
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <memory>
-
+#include "base/shared_tables.hpp"
 #include "compose/alphabet.hpp"
 
 namespace hypersafe::compose {
@@ -9,6 +8,9 @@ namespace hypersafe::compose {
 /// A Büchi automaton over the labels of the first few traces, built on the fly. A run is accepted if infinitely many
 /// of its arcs are. A quantifier prefix becomes a chain of these: the body, then a projection and a complement per
 /// block.
+///
+/// Methods with a `worker`, and the const ones, run on several threads at once. So the numbers of states depend on
+/// scheduling, and nothing that decides a result may depend on them.
 class Acceptor {
  public:
   using State = std::uint32_t;
@@ -23,65 +25,87 @@ class Acceptor {
   struct Arc {
     State target;
     bool accepting;
-    auto operator<=>(const Arc&) const = default;
   };
 
-  /// What the acceptors of one chain have met. While either is set, no step has arcs or is remembered.
-  struct Faults {
+  struct Outlook {
+    /// The traces on which acceptance from here may depend, as a bit mask.
+    std::uint64_t reads;
+    /// If true, every word is accepted from here.
+    bool accepts_all;
+  };
+
+  /// What one worker has met in the acceptors of a chain. While either is set, no step has arcs or is remembered.
+  struct alignas(64) Faults {
     bool in_spec = false;  ///< an atom that matters
     bool in_model = false;
 
     bool any() const { return in_spec || in_model; }
   };
 
-  explicit Acceptor(Faults& shared) : faults(shared) {}
+  explicit Acceptor(std::span<Faults> by_worker) : faults(by_worker) {}
   virtual ~Acceptor() = default;
 
-  Faults& faults;
+  std::span<Faults> faults;
 
   virtual Strength strength() const = 0;
   virtual std::vector<State> initial() = 0;
-  /// If true, every word is accepted from here.
-  virtual bool accepts_all(State state) = 0;
-  /// The traces on which acceptance from here may depend, as a bit mask.
-  virtual std::uint64_t reads(State state) = 0;
+  virtual Outlook outlook(State state) const = 0;
+  /// A hash of what the state stands for.
+  virtual Word fingerprint(State state) const = 0;
+  /// Must run between the step that reaches a new state and a step from it.
+  virtual void prepare() {}
+  /// Frees memory, while no step runs.
+  virtual void tidy() { steps_.tidy(); }
 
-  /// The view dies at the next call.
-  std::span<const Arc> step(State state, Labels labels);
-  /// The arcs computed so far.
-  std::size_t work() const { return work_; }
+  /// Appends the arcs.
+  void step(State state, Labels labels, unsigned worker, std::vector<Arc>& arcs) {
+    step(begin_step(state, labels), labels, worker, arcs);
+  }
+
+  /// A step in two parts, of which the first serves for any last label.
+  struct Begun {
+    State state;
+    Word key;
+    LabelId last_mask;
+  };
+  Begun begin_step(State state, Labels labels);
+  void step(const Begun& begun, Labels labels, unsigned worker, std::vector<Arc>& arcs) {
+    const Word key = begun.key | (labels.back() & begun.last_mask);
+    const std::optional<Word> known = steps_.find(key);
+    if (known != kNoArcs) append_arcs(known ? *known : remember(key, begun.state, labels, worker), arcs);
+  }
 
  protected:
-  virtual void compute(State state, Labels labels, std::vector<Arc>& arcs) = 0;
+  /// Appends the arcs. Those of a complement come in an order that does not depend on the numbers of states.
+  virtual void compute(State state, Labels labels, unsigned worker, std::vector<Arc>& arcs) = 0;
 
  private:
-  Interner<std::uint32_t> keys_;
-  std::vector<std::uint32_t> key_;
-  PageVector<Arc> arcs_;
-  PageVector<std::size_t> ends_;
-  std::vector<Arc> fresh_;
-  std::size_t work_ = 0;
-};
+  /// Arcs are coded in a word: none, one in the upper half, or the number of a list there.
+  static constexpr Word kNoArcs = 0;
+  static constexpr Word kOneArc = 1;
+  static constexpr Word kListOfArcs = 2;
 
-/// A complement that knows which states of its operand each of its own stands for.
-class Subsets : public Acceptor {
- public:
-  using Acceptor::Acceptor;
-  /// Sorted. The view dies at the next step. The fewer members, the more is accepted.
-  virtual std::span<const State> members(State state) const = 0;
+  Word remember(Word key, State state, Labels labels, unsigned worker);
+  void append_arcs(Word code, std::vector<Arc>& arcs) const;
+
+  /// A trie, with the states at its roots. A key is a node and a label; its value is the next node, or at last the
+  /// arcs.
+  SharedMap steps_;
+  std::atomic<Word> trie_nodes_ = 0;
+  SharedInterner arc_lists_;
 };
 
 std::unique_ptr<Acceptor> make_body(const Copies& copies, spec::Automaton& automaton, Acceptor::Strength strength,
-                                    Acceptor::Faults& faults);
-/// Accepts where some fair traces `first..end` make `inner` accept. `goes_on` marks the traces of which every path
-/// does.
-std::unique_ptr<Acceptor> make_projection(const Copies& copies, Acceptor& inner, unsigned first, unsigned end,
-                                          const std::vector<bool>& goes_on);
-/// For a Safety operand.
-std::unique_ptr<Subsets> make_subset_complement(Acceptor& inner);
-/// For a Weak or Safety operand.
-std::unique_ptr<Acceptor> make_breakpoint_complement(Acceptor& inner);
+                                    std::span<Acceptor::Faults> faults);
+
+/// An acceptor whose states are numbered densely.
+class Complement : public Acceptor {
+ public:
+  using Acceptor::Acceptor;
+  virtual std::size_t states() const = 0;
+};
+
 /// For any operand.
-std::unique_ptr<Acceptor> make_safra_complement(Acceptor& inner);
+std::unique_ptr<Complement> make_safra_complement(Acceptor& inner);
 
 }  // namespace hypersafe::compose

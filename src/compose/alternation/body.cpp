@@ -6,70 +6,90 @@ namespace {
 /// The formula's automaton with one acceptance condition: a state also holds the Until that it waits for next.
 class Body final : public Acceptor {
  public:
-  Body(const Copies& copies, spec::Automaton& automaton, Strength strength, Faults& shared)
-      : Acceptor(shared),
-        exprs_(copies.search_context().context.exprs),
+  Body(const Copies& copies, spec::Automaton& automaton, Strength strength, std::span<Faults> by_worker)
+      : Acceptor(by_worker),
+        context_(copies.search_context()),
         automaton_(automaton),
         strength_(strength),
         alphabet_(copies),
-        reader_(alphabet_),
-        steps_(automaton) {}
+        readers_(by_worker.size()) {}
 
   Strength strength() const override { return strength_; }
   std::vector<State> initial() override { return {intern(spec::Automaton::kInitial, 0)}; }
-  bool accepts_all(State state) override { return facts_[state].owes_nothing; }
-  std::uint64_t reads(State state) override { return facts_[state].reads; }
-
- private:
-  struct Facts {
-    bool owes_nothing;
-    bool owes_until;
-    std::uint64_t reads;
-  };
-
-  State intern(spec::Automaton::State formulas, std::uint32_t awaited) {
-    const State state = states_.intern(std::array{formulas, awaited});
-    if (state < facts_.size()) return state;
-    facts_.push_back({automaton_.owes_nothing(formulas), automaton_.owes_until(formulas), 0});
-    for (const ExprId leaf : exprs_.leaves(automaton_.atoms_ahead(formulas)))
-      facts_.back().reads |= std::uint64_t{1} << exprs_[leaf].trace();
-    return state;
+  Outlook outlook(State state) const override { return states_[state].outlook; }
+  Word fingerprint(State state) const override {
+    return automaton_.fingerprint(states_[state].formulas) + states_[state].awaited;
   }
 
-  void compute(State state, Labels labels, std::vector<Arc>& arcs) override {
+ private:
+  struct Described {
+    spec::Automaton::State formulas;
+    std::uint32_t awaited;
+    bool owes_until;
+    Outlook outlook;
+  };
+  struct Reader {
+    Reader(const Alphabet& alphabet, spec::Automaton& automaton) : letters(alphabet), steps(automaton) {}
+
+    Alphabet::Reader letters;
+    StepCache steps;
+    std::vector<spec::Truth> letter;
+  };
+
+  std::uint64_t traces_ahead(spec::Automaton::State formulas) {
+    const std::vector<ExprId> atoms = automaton_.atoms_ahead(formulas);
+    const std::unique_lock lock = context_.budget.lock(exprs_mutex_);
+    std::uint64_t traces = 0;
+    for (const ExprId leaf : context_.context.exprs.leaves(atoms))
+      traces |= std::uint64_t{1} << context_.context.exprs[leaf].trace();
+    return traces;
+  }
+
+  State intern(spec::Automaton::State formulas, std::uint32_t awaited) {
+    const Word key = Word{formulas} << 32 | awaited;
+    if (const std::optional<Word> known = numbers_.find(key)) return static_cast<State>(*known);
+    const Described state{formulas,
+                          awaited,
+                          automaton_.owes_until(formulas),
+                          {traces_ahead(formulas), automaton_.owes_nothing(formulas)}};
+    return static_cast<State>(numbers_.find_or_add(key, [&](std::size_t /*shard*/) { return states_.add(state); }));
+  }
+
+  void compute(State state, Labels labels, unsigned worker, std::vector<Arc>& arcs) override {
+    if (!readers_[worker]) readers_[worker] = std::make_unique<Reader>(alphabet_, automaton_);
+    Reader& reader = *readers_[worker];
+    const Described& from = states_[state];
     const Word no_summary = 0;
-    const spec::Automaton::State formulas = states_[state][0];
-    const std::uint32_t first_awaited = states_[state][1];
-    letter_.clear();
-    reader_.spell(&no_summary, labels, letter_);
-    const spec::Automaton::Step& step = steps_.step(formulas, letter_);
-    faults.in_spec = step.faults;
+    reader.letter.clear();
+    reader.letters.spell(&no_summary, labels, reader.letter);
+    const spec::Automaton::Step& step = reader.steps.step(from.formulas, reader.letter);
+    faults[worker].in_spec = step.faults;
     for (const spec::Automaton::Transition& transition : step.transitions) {
       if (strength_ != Strength::General) {
-        arcs.push_back({intern(transition.target, 0), !facts_[state].owes_until});
+        arcs.push_back({intern(transition.target, 0), !from.owes_until});
         continue;
       }
-      const auto awaited = std::lower_bound(transition.postponed.begin(), transition.postponed.end(), first_awaited);
+      const auto awaited = std::lower_bound(transition.postponed.begin(), transition.postponed.end(), from.awaited);
       const bool has_all = awaited == transition.postponed.end();
       arcs.push_back({intern(transition.target, has_all ? 0 : *awaited), has_all});
     }
   }
 
-  const Exprs& exprs_;
+  const SearchContext& context_;
+  /// A walk over expressions uses their scratch memory.
+  std::mutex exprs_mutex_;
   spec::Automaton& automaton_;
   Strength strength_;
   Alphabet alphabet_;
-  Alphabet::Reader reader_;
-  StepCache steps_;
-  Interner<std::uint32_t> states_;
-  std::vector<Facts> facts_;
-  std::vector<spec::Truth> letter_;
+  std::vector<std::unique_ptr<Reader>> readers_;
+  SharedMap numbers_;
+  SharedList<Described> states_;
 };
 
 }  // namespace
 
 std::unique_ptr<Acceptor> make_body(const Copies& copies, spec::Automaton& automaton, Acceptor::Strength strength,
-                                    Acceptor::Faults& faults) {
+                                    std::span<Acceptor::Faults> faults) {
   return std::make_unique<Body>(copies, automaton, strength, faults);
 }
 

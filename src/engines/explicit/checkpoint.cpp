@@ -8,7 +8,7 @@ namespace hypersafe::engines {
 namespace {
 
 /// It changes with anything that is saved, or that decides the numbers in it.
-constexpr std::uint64_t kCheckpointFormat = 0x68797065'72000002;
+constexpr std::uint64_t kCheckpointFormat = 0x68797065'72000003;
 constexpr auto kShortestInterval = std::chrono::milliseconds(20);
 constexpr int kWorkPerSaving = 5;
 
@@ -70,8 +70,9 @@ Checkpoint::Checkpoint(const ExplicitSearch& search, const compose::Copies& copi
   for (const Formula::Node& node : property.body.nodes)
     print.add(hash_of<std::uint32_t>(node.operands) + static_cast<std::uint64_t>(node.connective));
   identity_.formula = print.take();
-  const auto [cone, free_inputs, join, bisimulation, symmetry, stepwise, rows] = search.search_context.reductions;
-  for (const bool is_on : {cone, free_inputs, join, bisimulation, symmetry}) print.add(is_on ? 1 : 0);
+  const Reductions& uses = search.search_context.reductions;
+  for (const bool is_on : {uses.cone, uses.free_inputs, uses.join, uses.bisimulation, uses.symmetry})
+    print.add(is_on ? 1 : 0);
   print.add(static_cast<std::uint64_t>(search.mode.stuttering));
   identity_.options = print.take();
   for (std::size_t trace = 0; trace < copies.size(); ++trace) {

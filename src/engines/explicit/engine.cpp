@@ -1,6 +1,6 @@
 #include "engines/explicit/engine.hpp"
 
-#include "engines/explicit/search.hpp"
+#include "engines/explicit/lassos.hpp"
 #include "engines/explicit/survey.hpp"
 #include "engines/reachability.hpp"
 #include "problem/assumptions.hpp"
@@ -39,10 +39,8 @@ Evidence find_traces(const Task& task, const Facts& facts, Workspace& workspace)
   goal.never_completes = task.question == Task::Question::SpecFault;
   const bool is_invariant = task.property().kind == Property::Kind::Invariant;
   const bool prefers_lasso = workspace.settings.general_method && task.wants_witness;
-  if (!goal.never_completes && !is_invariant && (task.needs_lasso(goal) || prefers_lasso)) {
-    workspace.method = "lasso search of the Büchi product";
+  if (!goal.never_completes && !is_invariant && (task.needs_lasso(goal) || prefers_lasso))
     return find_lasso({task, facts, workspace}, form, goal);
-  }
   workspace.method = "breadth-first search of the product";
   if (goal.never_completes || !AssumptionsInFormula::applies_to(task) || prefix_goes_on(exprs, task, facts, goal))
     return find_prefix({task, facts, workspace}, form, goal);

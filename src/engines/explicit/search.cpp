@@ -32,6 +32,11 @@ ExplicitSearch::ExplicitSearch(const Task& own_task, const Facts& own_facts, Wor
   if (is_invariant_of_states(workspace.context.exprs, task.property())) mode.stuttering = Stuttering::All;
   // The first path that such a task finds is all it needs.
   if (!task.wants_witness) search_context.reductions.bisimulation = false;
+  mode.serves_witness = task.wants_witness;
+  // Only a property's own search does, since the others may be cut short at any time.
+  const bool is_own_search = task.question == Task::Question::Traces && task.wants_witness && !task.wants_prefix;
+  if (is_own_search && task.depth == kAnyDepth && task.checkpoint.empty() && workspace.cluster == nullptr)
+    search_context.kept = &workspace.settings.kept->of<compose::KeptGraphs>();
 }
 
 Fit fit_of_enumeration(const Task& task, const Facts& facts) {

@@ -25,27 +25,17 @@ Fit fit_of_enumeration(const Task& task, const Facts& facts);
 /// Nothing if the copies have new graphs, on which the search must start again.
 using Attempt = std::optional<Evidence>;
 
+/// The copies are of no use afterwards.
 template <class Search>
-Evidence with_restarts(Search search) {
+Evidence with_restarts(compose::Copies& copies, Search search) {
   Attempt attempt;
   while (!attempt) attempt = search();
+  copies.keep_graphs();
   return std::move(*attempt);
 }
 
 /// The shortest prefix that completes a finite goal and can go on; or, for that question, the first fault of the spec.
 Evidence find_prefix(const ExplicitSearch& search, const spec::NormalForm& form, const spec::Goal& goal);
-/// A short fair lasso that meets any goal.
-Evidence find_lasso(const ExplicitSearch& search, const spec::NormalForm& form, const spec::Goal& goal);
-
-/// What a search of lassos must know of its monitor besides its steps.
-struct MonitorState {
-  std::size_t work = 0;
-  bool has_met_fault = false;
-};
-
-/// Searches the product of the copies and a monitor from these of its states.
-Attempt search_lassos(const ExplicitSearch& search, compose::Copies& copies, compose::MonitorStepper& stepper,
-                      std::span<const compose::State> initial, const std::function<MonitorState()>& monitor_state);
 
 /// For a path that meets the goal, or that ends in a fault of the spec.
 Attempt evidence_of(const ExplicitSearch& search, compose::Copies& copies, const compose::Path& path,

@@ -146,7 +146,7 @@ Outcome answer_without_memories_first(const Task& task, const Facts& facts, Work
 bool drops_only_premises(Exprs& exprs, const Task& task, const Formula& other) {
   const Formula& body = task.property().body;
   std::set<std::uint32_t> premises;
-  for (const auto& [node, positive] : task.sought) {
+  for (const auto& [node, positive, is_settled] : task.sought) {
     if (positive && body.nodes[node].connective == Connective::Always) premises.insert(body.nodes[node].operands[0]);
   }
   for (std::uint32_t node = 0; node < body.nodes.size(); ++node) {
