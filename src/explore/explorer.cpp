@@ -173,10 +173,9 @@ Explorer::Explorer(Exprs& exprs, const Slice& slice, const Observed& observed, b
       budget_(budget),
       label_(packing_of(exprs, observed.on_edges)),
       stepper_(exprs, slice, {label_}, stutter),
-      observer_(exprs, {{stepper_.state().exprs, observed.on_states}}),
-      observer_machine_(observer_),
-      observer_inputs_(slots_of(observer_, stepper_.state().exprs)),
-      observer_outputs_(slots_of(observer_, observed.on_states)),
+      observed_(packing_of(exprs, observed.on_states)),
+      observer_(exprs, stepper_.state(), {}, {}, {observed_}),
+      observations_(observer_, budget),
       index_(stepper_.state().layout),
       builders_(workers.count()) {
   graph_.state_columns = observed.on_states.size();
@@ -218,17 +217,23 @@ void Explorer::observe_new_states() {
 }
 
 void Explorer::observe_states_from(std::size_t first) {
-  std::array<Value, Machine::kMostRows> column;
-  for (; first < graph_.size() && graph_.state_columns != 0; first += observer_machine_.capacity()) {
-    const std::size_t rows = std::min(observer_machine_.capacity(), graph_.size() - first);
-    const Word* const states = index_[static_cast<StateId>(first)];
-    observer_machine_.unpack(stepper_.state(), observer_inputs_, rows, states, stepper_.state().words());
-    observer_machine_.run(0, rows);
-    Value* const values = graph_.state_values.extend(rows * graph_.state_columns);
-    for (std::size_t i = 0; i < graph_.state_columns; ++i) {
-      observer_machine_.read(observer_outputs_[i], rows, column.data());
-      for (std::size_t row = 0; row < rows; ++row) values[row * graph_.state_columns + i] = column[row];
-    }
+  const std::size_t columns = graph_.state_columns;
+  std::array<Status, kChunkStates> statuses;
+  for (; first < graph_.size() && columns != 0; first += kChunkStates) {
+    const std::size_t count = std::min(kChunkStates, graph_.size() - first);
+    Value* const values = graph_.state_values.extend(count * columns);
+    const auto record = [&](const Rows& rows) {
+      for (std::size_t i = 0; i < columns; ++i) {
+        const auto field = observed_.layout[i];
+        const Word* const words = rows.column(field.word);
+        const Word mask = low_mask(field.bits);
+        const auto low = static_cast<Word>(observed_.domains[i].range().low);
+        for (std::size_t row = 0; row < rows.count; ++row)
+          values[rows.source[row] * columns + i] = static_cast<Value>((words[row] >> field.shift & mask) + low);
+      }
+      return true;
+    };
+    observations_.run(index_[static_cast<StateId>(first)], stepper_.state().words(), count, statuses.data(), record);
   }
 }
 

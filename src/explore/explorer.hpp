@@ -74,10 +74,9 @@ class Explorer {
   const Budget& budget_;
   Packing label_;
   Stepper stepper_;
-  Program observer_;
-  Machine observer_machine_;
-  std::vector<Slot> observer_inputs_;
-  std::vector<Slot> observer_outputs_;
+  Packing observed_;
+  CaseGenerator observer_;
+  CaseGenerator::Runner observations_;
   StateIndex index_;
   Interner<Word> labels_;
   Graph graph_;

@@ -62,9 +62,9 @@ Program compile(Exprs& exprs, const Packing& source, const Plan& plan, std::vect
   return {exprs, sections_of(source, plan, outputs), plan.computed};
 }
 
-std::unique_ptr<Columns> columns_for(const Program& program) {
+std::unique_ptr<Columns> columns_for(const Program& program, std::size_t most_rows) {
   if (program.is_bitwise()) return std::make_unique<BitMachine>(program);
-  return std::make_unique<Machine>(program);
+  return std::make_unique<Machine>(program, most_rows);
 }
 
 }  // namespace
@@ -99,10 +99,10 @@ Generator::Generator(Exprs& exprs, const Packing& source, Plan plan, std::vector
   to_slot(plan_.faults);
 }
 
-Generator::Runner::Runner(const Generator& generator, const Budget& budget)
+Generator::Runner::Runner(const Generator& generator, const Budget& budget, std::size_t most_rows)
     : generator_(generator),
       budget_(budget),
-      machine_(columns_for(generator.program_)),
+      machine_(columns_for(generator.program_, most_rows)),
       columns_(generator.output_words_ * Machine::kMostRows) {}
 
 void Generator::Runner::run(const Word* states, std::size_t stride, std::size_t count, Status* statuses,

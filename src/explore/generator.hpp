@@ -42,7 +42,7 @@ class Generator {
    public:
     enum class Yield { Steps, Faults };
 
-    Runner(const Generator& generator, const Budget& budget);
+    Runner(const Generator& generator, const Budget& budget, std::size_t most_rows = Machine::kMostRows);
 
     /// State i is at `states + i * stride`. A state that faults may also have yielded some steps.
     void run(const Word* states, std::size_t stride, std::size_t count, Status* statuses, const RowConsumer& consume,

@@ -8,7 +8,7 @@ namespace hypersafe::explore {
 /// Columns in 32-bit lanes where the values fit, and else in 64-bit lanes.
 class Machine final : public Columns {
  public:
-  explicit Machine(const Program& program);
+  explicit Machine(const Program& program, std::size_t most_rows = kMostRows);
 
   std::size_t capacity() const override { return capacity_; }
   void run(std::size_t section, std::size_t rows) override;

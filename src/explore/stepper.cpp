@@ -12,9 +12,9 @@ Stepper::Stepper(Exprs& exprs, const Slice& slice, std::vector<Packing> labels, 
     next.add(variable.next, variable.domain);
   }
   labels.insert(labels.begin(), next);
-  auto [start, step] = plans_of(exprs, slice);
+  Plan start = make_plan(exprs, initial_unknowns(slice), slice.total->initial.constraints);
   initial_ = std::make_unique<Generator>(exprs, Packing(), std::move(start), std::vector{state_});
-  steps_ = std::make_unique<Generator>(exprs, state_, std::move(step), labels);
+  steps_ = std::make_unique<CaseGenerator>(exprs, state_, step_unknowns(slice), slice.total->next.constraints, labels);
   if (!stutter || is_total()) return;
 
   std::vector<ExprId> shown;

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "explore/generator.hpp"
+#include "explore/case_generator.hpp"
 #include "problem/slice.hpp"
 
 namespace hypersafe::explore {
@@ -37,7 +37,7 @@ class Stepper {
    private:
     const Stepper& stepper_;
     const Budget& budget_;
-    Generator::Runner steps_;
+    CaseGenerator::Runner steps_;
     std::optional<Generator::Runner> stutters_;
     std::vector<Status> statuses_;
   };
@@ -46,7 +46,7 @@ class Stepper {
   const Slice& slice_;
   Packing state_;
   std::unique_ptr<Generator> initial_;
-  std::unique_ptr<Generator> steps_;
+  std::unique_ptr<CaseGenerator> steps_;
   std::unique_ptr<Generator> stutters_;
 };
 

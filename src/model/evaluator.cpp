@@ -123,8 +123,13 @@ Judgement judge_initial(const Model& model, const Valuation& state, Evaluator& e
 }
 
 Judgement judge_step(const Model& model, const Valuation& now, const Valuation& next, Evaluator& evaluator) {
+  return judge_step(model, model.next, now, next, evaluator);
+}
+
+Judgement judge_step(const Model& model, const Relation& relation, const Valuation& now, const Valuation& next,
+                     Evaluator& evaluator) {
   evaluator.look_at(now, next);
-  Judgement judgement = judge(model, model.next, next, evaluator);
+  Judgement judgement = judge(model, relation, next, evaluator);
   for (const Fairness& fairness : model.fairness) {
     for (const ExprId condition : {fairness.request, fairness.grant}) {
       if (judgement.allowed() && evaluator(condition).faulted()) {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <unordered_map>
+#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <unordered_set>
 
 #include "base/interner.hpp"
@@ -161,7 +161,7 @@ std::vector<ExprId> Exprs::below(std::span<const ExprId> roots, const std::funct
     const Expr node = nodes_[found[i]];
     for (const ExprId operand : node.operands()) visit(operand);
   }
-  std::sort(found.begin(), found.end());
+  boost::sort::spreadsort::integer_sort(found.begin(), found.end());
   return found;
 }
 
@@ -192,20 +192,21 @@ std::vector<ExprId> Exprs::conjuncts(ExprId root) {
 }
 
 std::vector<ExprId> Exprs::substitute(std::span<const ExprId> roots, const std::function<ExprId(ExprId)>& replacement) {
-  std::unordered_map<ExprId, ExprId> rebuilt;
-  const auto is_replaced = [&](ExprId id) {
-    const ExprId replaced = replacement(id);
-    return replaced != kNoExpr && rebuilt.emplace(id, replaced).second;
-  };
+  // It is out of reach meanwhile, in case a replacement substitutes too.
+  std::vector<ExprId> rebuilt = std::move(rebuilt_);
+  rebuilt.resize(nodes_.size());
+  const auto is_replaced = [&](ExprId id) { return (rebuilt[id] = replacement(id)) != kNoExpr; };
   for (const ExprId id : below(roots, is_replaced)) {
-    if (rebuilt.contains(id)) continue;
-    Expr node = nodes_[id];
-    for (int i = 0; i < arity(node.op); ++i) node.args[i] = rebuilt[node.args[i]];
-    rebuilt[id] = arity(node.op) == 0 ? id : make(node.op, node.args[0], node.args[1], node.args[2]);
+    if (rebuilt[id] != kNoExpr) continue;
+    const Expr node = nodes_[id];
+    std::array<ExprId, 3> args = node.args;
+    for (int i = 0; i < arity(node.op); ++i) args[i] = rebuilt[args[i]];
+    rebuilt[id] = args == node.args ? id : make(node.op, args[0], args[1], args[2]);
   }
   std::vector<ExprId> results;
   results.reserve(roots.size());
   for (const ExprId root : roots) results.push_back(rebuilt[root]);
+  rebuilt_ = std::move(rebuilt);
   return results;
 }
 

@@ -286,6 +286,16 @@ class Planner {
   Plan plan_;
 };
 
+std::vector<Unknown> stored_unknowns(const Slice& slice, const TotalRelation& relation, ExprId Variable::*leaf) {
+  std::vector<Unknown> unknowns;
+  for (const VarId id : slice.with_role(Slice::Role::Stored)) {
+    const Variable& variable = slice.model().variables[id];
+    const std::optional<TotalAssignment>& assignment = relation.assignments[id];
+    unknowns.push_back({variable.*leaf, &variable.domain, false, assignment ? &*assignment : nullptr});
+  }
+  return unknowns;
+}
+
 }  // namespace
 
 Plan make_plan(Exprs& exprs, std::span<const Unknown> unknowns, std::span<const Total> constraints) {
@@ -300,20 +310,19 @@ std::vector<Unknown> input_unknowns(const Slice& slice) {
   return inputs;
 }
 
+std::vector<Unknown> initial_unknowns(const Slice& slice) {
+  return stored_unknowns(slice, slice.total->initial, &Variable::now);
+}
+
+std::vector<Unknown> step_unknowns(const Slice& slice) {
+  std::vector<Unknown> unknowns = input_unknowns(slice);
+  append(unknowns, stored_unknowns(slice, slice.total->next, &Variable::next));
+  return unknowns;
+}
+
 std::pair<Plan, Plan> plans_of(Exprs& exprs, const Slice& slice) {
-  const TotalModel& total = *slice.total;
-  const auto assigned = [](const TotalRelation& relation, VarId id) {
-    return relation.assignments[id] ? &*relation.assignments[id] : nullptr;
-  };
-  std::vector<Unknown> initial_unknowns;
-  std::vector<Unknown> step_unknowns = input_unknowns(slice);
-  for (const VarId id : slice.with_role(Slice::Role::Stored)) {
-    const Variable& variable = total.model.variables[id];
-    initial_unknowns.push_back({variable.now, &variable.domain, false, assigned(total.initial, id)});
-    step_unknowns.push_back({variable.next, &variable.domain, false, assigned(total.next, id)});
-  }
-  return {make_plan(exprs, initial_unknowns, total.initial.constraints),
-          make_plan(exprs, step_unknowns, total.next.constraints)};
+  return {make_plan(exprs, initial_unknowns(slice), slice.total->initial.constraints),
+          make_plan(exprs, step_unknowns(slice), slice.total->next.constraints)};
 }
 
 }  // namespace hypersafe

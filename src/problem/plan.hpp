@@ -36,6 +36,9 @@ struct Plan {
 Plan make_plan(Exprs& exprs, std::span<const Unknown> unknowns, std::span<const Total> constraints);
 
 std::vector<Unknown> input_unknowns(const Slice& slice);
+std::vector<Unknown> initial_unknowns(const Slice& slice);
+/// The inputs and the next state.
+std::vector<Unknown> step_unknowns(const Slice& slice);
 /// For the initial states, and for a step.
 std::pair<Plan, Plan> plans_of(Exprs& exprs, const Slice& slice);
 

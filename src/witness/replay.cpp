@@ -4,6 +4,7 @@
 
 #include "base/collections.hpp"
 #include "witness/cutting.hpp"
+#include "witness/long_trace.hpp"
 #include "witness/plain_steps.hpp"
 #include "witness/truth.hpp"
 
@@ -40,8 +41,9 @@ class TraceReplay {
     const bool ends_in_state = is_invariant_of_states(context_.exprs, problem_.property) ||
                                (problem_.property.is_branching() && !witness_.loop);
     const std::size_t steps = witness_.length() - (ends_in_state ? 1 : 0);
+    const std::vector<bool> is_allowed = allowed_steps(context_, model_, trace_, steps);
     for (std::size_t step = 0; step < steps; ++step) {
-      if (judge_step(model_, trace_[step], trace_[step + 1], evaluator_).allowed()) continue;
+      if (is_allowed[step]) continue;
       const bool is_past_assumptions = model_.has_assumptions && !stutter && step >= witness_.answer_length();
       if (is_past_assumptions && follows_assignments(trace_[step], trace_[step + 1])) continue;
       is_stuck = stutter && same_state(model_, trace_[step], trace_[step + 1]) &&

@@ -81,5 +81,8 @@ struct Judgement {
 
 Judgement judge_initial(const Model& model, const Valuation& state, Evaluator& evaluator);
 Judgement judge_step(const Model& model, const Valuation& now, const Valuation& next, Evaluator& evaluator);
+/// `relation` stands in for `model.next`.
+Judgement judge_step(const Model& model, const Relation& relation, const Valuation& now, const Valuation& next,
+                     Evaluator& evaluator);
 
 }  // namespace hypersafe

@@ -118,6 +118,7 @@ class Exprs {
   std::vector<ExprId> slots_;
   mutable std::vector<std::uint32_t> visited_in_;
   mutable std::uint32_t walk_ = 0;
+  std::vector<ExprId> rebuilt_;
   const Budget* budget_ = nullptr;
   std::uint32_t lookups_ = 0;
 };
