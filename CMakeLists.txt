@@ -52,7 +52,8 @@ target_link_libraries(hypersafe PRIVATE hypersafe_core CLI11::CLI11 fmt::fmt)
 include(GNUInstallDirs)
 # The program finds its modules beside it in the build folder, and under lib once it is installed.
 file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/hypersafe)
-set_target_properties(hypersafe PROPERTIES BUILD_RPATH "$ORIGIN" INSTALL_RPATH "$ORIGIN/${modules}")
+# One path serves both, since CMake pads a path that it must rewrite with empty entries, which mean the current folder.
+set_target_properties(hypersafe PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/${modules};$ORIGIN")
 
 file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
 foreach(part IN LISTS parts)

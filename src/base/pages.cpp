@@ -13,6 +13,12 @@ constexpr std::align_val_t kCacheLine{64};
 
 }  // namespace
 
+// A page that is read before it is written faults twice, and the second time stops all cores.
+Pages::Pages(std::size_t bytes) {
+  grow(bytes);
+  if (bytes_ >= kSmallestMapping && bytes_ < kHugePage) populate({static_cast<std::byte*>(data_), bytes_});
+}
+
 Pages::~Pages() {
   if (bytes_ >= kSmallestMapping) {
     munmap(data_, bytes_);
@@ -41,6 +47,19 @@ void Pages::grow(std::size_t bytes) {
     bytes_ = bytes;
   }
   if (bytes_ >= kHugePage) madvise(data_, bytes_, MADV_HUGEPAGE);
+}
+
+std::span<std::byte> Pages::claim_ahead(std::size_t offset) {
+  const std::size_t next_page = (offset / kHugePage + 1) * kHugePage;
+  const std::size_t first = std::max(claimed_, next_page);
+  const std::size_t end = std::min(bytes_, next_page + kHugePage);
+  if (offset < 2 * kHugePage || first >= end) return {};
+  claimed_ = end;
+  return {static_cast<std::byte*>(data_) + first, end - first};
+}
+
+void populate(std::span<std::byte> pages) {
+  if (!pages.empty()) madvise(pages.data(), pages.size(), MADV_POPULATE_WRITE);
 }
 
 void Pages::release(std::size_t offset, std::size_t bytes) {

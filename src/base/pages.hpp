@@ -13,6 +13,7 @@ namespace hypersafe {
 class Pages {
  public:
   Pages() = default;
+  explicit Pages(std::size_t bytes);
   Pages(Pages&& other) noexcept { swap(other); }
   Pages& operator=(Pages&& other) noexcept {
     Pages(std::move(other)).swap(*this);
@@ -26,16 +27,24 @@ class Pages {
   void grow(std::size_t bytes);
   /// Gives a range that is no longer needed back to the system, if the block is large.
   void release(std::size_t offset, std::size_t bytes);
+  /// What soon follows `offset` in a large block, as far as no earlier call gave it.
+  std::span<std::byte> claim_ahead(std::size_t offset);
 
  private:
   void swap(Pages& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(bytes_, other.bytes_);
+    std::swap(claimed_, other.claimed_);
   }
 
   void* data_ = nullptr;
   std::size_t bytes_ = 0;
+  std::size_t claimed_ = 0;
 };
+
+/// Has the system clear these pages now, and not while other threads wait for the one that first writes to them. It
+/// does no harm if the block has moved since.
+void populate(std::span<std::byte> pages);
 
 /// A vector for the arrays that grow with the state space: growth never holds two copies.
 template <class T>
@@ -44,8 +53,8 @@ class PageVector {
 
  public:
   PageVector() = default;
-  /// `size` zeroed elements; their pages are touched only on first use.
-  explicit PageVector(std::size_t size) : size_(size) { pages_.grow(size * sizeof(T)); }
+  /// `size` zeroed elements. If they are many, their pages are touched only on first use.
+  explicit PageVector(std::size_t size) : pages_(size * sizeof(T)), size_(size) {}
   PageVector(PageVector&& other) noexcept : pages_(std::move(other.pages_)), size_(std::exchange(other.size_, 0)) {}
   PageVector& operator=(PageVector&& other) noexcept {
     pages_ = std::move(other.pages_);
@@ -67,6 +76,7 @@ class PageVector {
 
   void clear() { size_ = 0; }
   void release(std::size_t first, std::size_t count) { pages_.release(first * sizeof(T), count * sizeof(T)); }
+  std::span<std::byte> claim_ahead() { return pages_.claim_ahead(size_ * sizeof(T)); }
   /// Adds `count` elements for the caller to fill.
   T* extend(std::size_t count) {
     const std::size_t needed = (size_ + count) * sizeof(T);

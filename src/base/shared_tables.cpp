@@ -3,8 +3,8 @@
 namespace hypersafe {
 
 void SharedMap::place(Slots& slots, Slot slot) {
-  for (std::size_t i = slot.hash >> kUnusedBits;; ++i) {
-    Slot& own = slots[i & (slots.size() - 1)];
+  for (std::size_t i = home_of(slot.hash, slots);; i = i + 1 == slots.size() ? 0 : i + 1) {
+    Slot& own = slots[i];
     if (own.value_plus_one != 0) continue;
     own.hash = slot.hash;
     std::atomic_ref(own.value_plus_one).store(slot.value_plus_one, std::memory_order_release);
@@ -14,9 +14,13 @@ void SharedMap::place(Slots& slots, Slot slot) {
 
 void SharedMap::add(std::size_t shard, Slot slot) {
   constexpr std::size_t kFirstSlots = 16;
+  constexpr std::size_t kMostDoubled = 1 << 17;
   auto& [mutex, size, tables] = shards_[shard];
-  if (tables.empty() || size * 8 >= tables.back()->size() * 5) {
-    auto larger = std::make_unique<Slots>(tables.empty() ? kFirstSlots : 2 * tables.back()->size());
+  if (tables.empty() || size * 16 >= tables.back()->size() * 11) {
+    const std::size_t slots = tables.empty() ? kFirstSlots : tables.back()->size();
+    const std::size_t added = slots <= kMostDoubled ? slots : std::bit_floor(slots) / 2;
+    if (slots + added > UINT32_MAX) throw std::bad_alloc();
+    auto larger = std::make_unique<Slots>(slots + added);
     for (std::size_t i = 0; !tables.empty() && i < tables.back()->size(); ++i) {
       if ((*tables.back())[i].value_plus_one != 0) place(*larger, (*tables.back())[i]);
     }

@@ -63,14 +63,19 @@ class SharedMap {
     const Word hash = scramble(key);
     const Slots* const slots = current_[shard_of(hash)].load(std::memory_order_acquire);
     if (slots == nullptr) return {};
-    for (std::size_t i = hash >> kUnusedBits;; ++i) {
-      const Slot& slot = (*slots)[i & (slots->size() - 1)];
+    for (std::size_t i = home_of(hash, *slots);; i = i + 1 == slots->size() ? 0 : i + 1) {
+      const Slot& slot = (*slots)[i];
       const Word stored = std::atomic_ref(const_cast<Word&>(slot.value_plus_one)).load(std::memory_order_acquire);
       if (stored == 0) return {};
       if (slot.hash == hash && matches(stored - 1)) return stored - 1;
     }
   }
   std::optional<Word> find(Word key) const { return find(key, any_value); }
+  void prefetch(Word key) const {
+    const Word hash = scramble(key);
+    const Slots* const slots = current_[shard_of(hash)].load(std::memory_order_acquire);
+    if (slots != nullptr) __builtin_prefetch(&(*slots)[home_of(hash, *slots)]);
+  }
 
   /// `make(shard)` gives the value if there is none. No other call for that shard runs meanwhile.
   template <class Make, class Matches = bool (*)(Word)>
@@ -99,7 +104,6 @@ class SharedMap {
     /// The last is in use. A reader may still be in an earlier one, where it only misses what is newer.
     std::vector<std::unique_ptr<Slots>> tables;
   };
-  static constexpr unsigned kUnusedBits = 24;
 
   static bool any_value(Word /*value*/) { return true; }
   /// A permutation, so equal hashes mean equal keys.
@@ -108,6 +112,7 @@ class SharedMap {
     return (half ^ half >> 32) * 0xD6E8FEB86659FD93ULL;
   }
   static std::size_t shard_of(Word hash) { return hash / (~Word{0} / kShards + 1); }
+  static std::size_t home_of(Word hash, const Slots& slots) { return (hash * kShards >> 32) * slots.size() >> 32; }
   static void place(Slots& slots, Slot slot);
   void add(std::size_t shard, Slot slot);
 

@@ -1,9 +1,9 @@
 #include "base/workers.hpp"
 
 #include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
@@ -19,7 +19,11 @@ struct Workers::Arena {
   tbb::task_arena arena;
 };
 
-unsigned available_cores() { return static_cast<unsigned>(tbb::info::default_concurrency()); }
+// TBB would say the same, but takes a tenth of a short run to start.
+unsigned available_cores() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+}
 
 Workers::Workers(unsigned count, CoreShare* share) : count_(count), share_(share) {}
 

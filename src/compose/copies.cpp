@@ -10,7 +10,10 @@ namespace {
 using Role = Slice::Role;
 
 // A unit of exploration costs about 8 product transitions, and an edge in a bisimulation about 40.
-constexpr double kFreeExploration = 1 << 17;
+// Up to the size of a small graph, exploring ahead may cost more than the search, which the quotient may cut short.
+constexpr double kFreeExploration = 1 << 12;
+constexpr double kSmallGraph = 1 << 17;
+constexpr double kEffortPerSmallExploration = 2;
 constexpr double kEffortPerExploration = 24;
 constexpr double kFreeBisimulationEdges = 1 << 15;
 constexpr double kEffortPerBisimulationEdge = 256;
@@ -70,7 +73,7 @@ void Copies::keep_graphs() {
   for (Source& source : sources_) {
     const Graph& graph = source.explorer->graph();
     const std::size_t bytes = graph.size() * kBytesPerState + graph.targets.size() * sizeof(StateId);
-    const bool is_worth_it = static_cast<double>(source.explorer->work()) > kFreeExploration &&
+    const bool is_worth_it = static_cast<double>(source.explorer->work()) > kSmallGraph &&
                              bytes < search_context_.budget.memory_limit() / kPartsOfMemory;
     if (search_context_.kept != nullptr && source.explorer->is_complete() && is_worth_it)
       entries.emplace_back(recipe_of(source), source.explorer->release());
@@ -163,8 +166,8 @@ bool Copies::try_quotient(double effort) {
   bool is_replaced = false;
   for (Source& source : sources_) {
     if (source.is_partitioned) continue;
-    source.explorer->run_ahead(
-        static_cast<std::uint64_t>(std::min(kFreeExploration + effort / kEffortPerExploration, 1e18)));
+    const double early = std::min(kFreeExploration + effort / kEffortPerSmallExploration, kSmallGraph);
+    source.explorer->run_ahead(static_cast<std::uint64_t>(std::min(early + effort / kEffortPerExploration, 1e18)));
     const Graph& graph = source.explorer->graph();
     const auto edges = static_cast<double>(graph.targets.size() + graph.size());
     if (!source.explorer->is_complete() || edges > kFreeBisimulationEdges + effort / kEffortPerBisimulationEdge)

@@ -1,6 +1,7 @@
 #include "compose/expander.hpp"
 
 #include "base/collections.hpp"
+#include "base/vectors.hpp"
 
 namespace hypersafe::compose {
 namespace {
@@ -8,18 +9,37 @@ namespace {
 using search::Flag;
 using search::Sink;
 
-template <std::size_t kTraces>
-[[gnu::always_inline]] inline void sort_ids(std::array<Word, kTraces>& ids) {
+template <class Id, std::size_t kTraces>
+[[gnu::always_inline]] inline void sort_ids(std::array<Id, kTraces>& ids) {
 #pragma GCC unroll 4
   for (std::size_t i = 1; i < kTraces; ++i) {
 #pragma GCC unroll 4
     for (std::size_t j = i; j > 0; --j) {
       // Spelt as arithmetic, because a branch here would be mispredicted half of the time.
-      const Word excess = (ids[j - 1] - ids[j]) & -static_cast<Word>(ids[j - 1] > ids[j]);
+      const Id excess = ids[j - 1] - (ids[j] < ids[j - 1] ? ids[j] : ids[j - 1]);
       ids[j - 1] -= excess;
       ids[j] += excess;
     }
   }
+}
+
+template <std::size_t kTraces, bool kSorts>
+[[gnu::always_inline]] inline Word* write_successors(std::span<const std::uint32_t> flat,
+                                                     const std::array<const StateId*, kTraces>& targets,
+                                                     const std::array<Word, kTraces>& scales, Word* out) {
+  for (const std::uint32_t *entry = flat.data(), *end = entry + flat.size(); entry != end; entry += kTraces + 1) {
+    std::array<Word, kTraces> ids;
+#pragma GCC unroll 4
+    for (std::size_t trace = 0; trace < kTraces; ++trace) ids[trace] = targets[trace][entry[trace + 1]];
+    if constexpr (kSorts) sort_ids(ids);
+    Word key = entry[0];
+#pragma GCC unroll 4
+    for (std::size_t trace = 0; trace < kTraces; ++trace) key = key * scales[trace] + ids[trace];
+    // Most lists are too short for the vector loop that the compiler would make of this.
+    asm("" : "+r"(key));
+    *out++ = key;
+  }
+  return out;
 }
 
 }  // namespace
@@ -104,8 +124,21 @@ Expander::Route Expander::lay_out(const JointMoves& joint) {
   route.successors += distinct.size();
   route.is_plain = !route.completes && !joint.model_faults && joint.faulting_groups.empty() && route.wide.empty() &&
                    distinct.size() <= Sink::kMostRoom;
-  route_words_ += route.flat.size() + 2 * route.wide.size() + sizeof(Route) / 4;
+  if (route.is_plain) number_columns(route);
+  route_words_ += 2 * route.flat.size() + 2 * route.wide.size() + sizeof(Route) / 4;
   return route;
+}
+
+void Expander::number_columns(Route& route) const {
+  route.by_columns = route.flat;
+  for (std::size_t i = 0; i < route.flat.size(); ++i) {
+    if (i % (traces_ + 1) == 0) continue;
+    const std::pair<std::uint32_t, std::uint32_t> column(i % (traces_ + 1) - 1, route.flat[i]);
+    const auto known = std::find(route.columns.begin(), route.columns.end(), column);
+    route.by_columns[i] = static_cast<std::uint32_t>(known - route.columns.begin());
+    if (known == route.columns.end()) route.columns.push_back(column);
+    if (route.columns.size() > kMostColumns) return route.columns.clear();
+  }
 }
 
 const Expander::Route& Expander::route_for(std::size_t row) {
@@ -118,6 +151,19 @@ const Expander::Route& Expander::route_for(std::size_t row) {
   route = lay_out(stepper_.joint_moves(number));
   if (product_.aim() == TupleSystem::Aim::Lassos) arcs_.add(states_[row], selected_, *route.joint);
   return route;
+}
+
+Expander::ShortcutKeys Expander::shortcut_keys() const {
+  constexpr unsigned kStateBits = ShortcutKeys::kStateBits;
+  const unsigned summary_bits = !product_.observations_.empty() ? product_.observation_bits_
+                                : summary_.size() == 1          ? product_.monitor_.alphabet.summary_layout().bits_in(0)
+                                                                : 64;
+  ShortcutKeys keys{summary_bits + kStateBits < 64 && product_.state_field().bits() <= kStateBits,
+                    kStateBits + summary_bits,
+                    (63 - kStateBits - std::min(summary_bits, 63 - kStateBits)) / static_cast<unsigned>(traces_)};
+  for (std::size_t trace = 0; trace < traces_; ++trace)
+    keys.fits &= bits_for(copies_.graph(trace).shapes.size()) <= keys.shape_bits;
+  return keys;
 }
 
 void Expander::find_routes(const Word* keys, std::size_t rows) {
@@ -133,26 +179,19 @@ void Expander::find_routes(const Word* keys, std::size_t rows) {
   };
   if (!has_observations) summarize();
 
-  // All that joint moves depend on, in one word if it fits. The widths are fixed, so shortcuts outlive a layout.
-  constexpr unsigned kStateBits = 12;
-  const unsigned summary_bits = has_observations       ? product_.observation_bits_
-                                : summary_.size() == 1 ? product_.monitor_.alphabet.summary_layout().bits_in(0)
-                                                       : 64;
-  const unsigned shape_bits =
-      (63 - kStateBits - std::min(summary_bits, 63 - kStateBits)) / static_cast<unsigned>(traces_);
-  bool fits = summary_bits + kStateBits < 64 && product_.state_field().last() <= low_mask(kStateBits);
+  constexpr unsigned kStateBits = ShortcutKeys::kStateBits;
+  const ShortcutKeys packing = shortcut_keys();
   std::array<Word, kRows> packed;
   for (std::size_t row = 0; row < rows; ++row)
     packed[row] = (has_observations ? 0 : summaries_[row] << kStateBits) | states_[row];
   for (std::size_t trace = 0; trace < traces_; ++trace) {
     const Graph& graph = copies_.graph(trace);
-    fits &= bits_for(graph.shapes.size()) <= shape_bits;
     const Graph::Node* const nodes = graph.nodes.data();
     const StateId* const targets = graph.targets.data();
     const StateId* const ids = &ids_[trace * kRows];
     const StateId** const own_targets = &targets_[trace * kRows];
     const std::uint16_t* const observed = has_observations ? product_.observations_[trace].data() : nullptr;
-    const Word shape_unit = Word{1} << std::min<std::size_t>(kStateBits + summary_bits + trace * shape_bits, 63);
+    const Word shape_unit = packing.shape_unit(trace);
     for (std::size_t row = 0; row < rows; ++row) {
       const Graph::Node node = nodes[ids[row]];
       packed[row] |= node.shape * shape_unit | (observed != nullptr ? Word{observed[ids[row]]} << kStateBits : 0);
@@ -160,12 +199,11 @@ void Expander::find_routes(const Word* keys, std::size_t rows) {
       __builtin_prefetch(targets + node.first_target);
     }
   }
-  Shortcut* const shortcuts = routes_->shortcuts.data();
   for (std::size_t row = 0; row < rows; ++row) {
-    Shortcut& shortcut = shortcuts[(packed[row] * 0x9E3779B97F4A7C15ULL) >> (64 - kShortcutBits)];
-    if (!fits || shortcut.key != packed[row]) [[unlikely]] {
+    Shortcut& shortcut = shortcut_for(packed[row]);
+    if (!packing.fits || shortcut.key != packed[row]) [[unlikely]] {
       summarize();
-      shortcut = {fits ? packed[row] : ~Word{0}, &route_for(row)};
+      shortcut = {packing.fits ? packed[row] : ~Word{0}, &route_for(row)};
     }
     row_routes_[row] = shortcut.route;
   }
@@ -203,58 +241,175 @@ void Expander::offer_any(const Word* key, std::size_t row, Sink& sink) {
 }
 
 template <std::size_t kTraces, bool kSorts>
+void Expander::offer_wide_columns(const Route& route, std::size_t rows, Sink& sink) const {
+  const std::size_t words = product_.layout().words();
+  for (std::size_t entry = 0; entry < route.by_columns.size(); entry += kTraces + 1) {
+    Word* key = sink.room();
+    std::fill_n(key, rows * words, 0);
+    for (std::size_t row = 0; row < rows; ++row, key += words) {
+      std::array<StateId, kTraces> ids;
+      for (std::size_t trace = 0; trace < kTraces; ++trace)
+        ids[trace] = columns_[route.by_columns[entry + 1 + trace] * kRows + row];
+      if constexpr (kSorts) sort_ids(ids);
+      for (std::size_t trace = 0; trace < kTraces; ++trace) product_.id_field(trace).put(key, ids[trace]);
+      product_.state_field().put(key, route.by_columns[entry]);
+    }
+    sink.commit(key);
+  }
+}
+
+// Successor by successor, so that the keys are built in vectors.
+template <std::size_t kTraces, bool kSorts>
+void Expander::offer_columns(std::size_t first, std::size_t rows, Sink& sink) {
+  const Route& route = *row_routes_[first];
+  columns_.resize(std::max(columns_.size(), route.columns.size() * kRows));
+  StateId* column = columns_.data();
+  for (const auto& [trace, offset] : route.columns) {
+    const StateId* const* const targets = &targets_[trace * kRows + first];
+    std::transform(targets, targets + rows, column, [at = offset](const StateId* own) { return own[at]; });
+    column += kRows;
+  }
+  if (product_.layout().words() > 1) return offer_wide_columns<kTraces, kSorts>(route, rows, sink);
+  std::array<unsigned, kTraces> shifts;
+  for (std::size_t trace = 0; trace < kTraces; ++trace) shifts[trace] = product_.id_field(trace).shift();
+  for (std::size_t entry = 0; entry < route.by_columns.size(); entry += kTraces + 1) {
+    std::array<const StateId*, kTraces> sources;
+    for (std::size_t trace = 0; trace < kTraces; ++trace)
+      sources[trace] = &columns_[route.by_columns[entry + 1 + trace] * kRows];
+    const Word state = route.by_columns[entry] * product_.state_field().scale();
+    with_best_vectors([=, keys = sink.room()] {
+      for (std::size_t row = 0; row < rows; ++row) {
+        std::array<StateId, kTraces> ids;
+#pragma GCC unroll 4
+        for (std::size_t trace = 0; trace < kTraces; ++trace) ids[trace] = sources[trace][row];
+        if constexpr (kSorts) sort_ids(ids);
+        Word key = state;
+#pragma GCC unroll 4
+        for (std::size_t trace = 0; trace < kTraces; ++trace) key |= Word{ids[trace]} << shifts[trace];
+        keys[row] = key;
+      }
+    });
+    sink.commit(sink.room() + rows);
+  }
+}
+
+template <std::size_t kTraces, bool kSorts>
 void Expander::offer_plain(const Word* keys, std::size_t rows, Sink& sink) {
   std::array<Word, kTraces> scales;
   for (std::size_t trace = 0; trace < kTraces; ++trace) scales[trace] = product_.id_field(trace).last() + 1;
   const Word highest_state = product_.state_field().last();
   const StateId* const* const all_targets = targets_.data();
-  Word* out = sink.room();
-  const Word* const full = sink.full();
-  for (std::size_t row = 0; row < rows; ++row) {
+  constexpr std::size_t kFewestInColumns = 12;
+  // The successors of one key are the likeliest to share a tile.
+  const bool by_source = sink.prefers_neighbours();
+  const bool is_closed = sink.is_closed();
+  const std::size_t words = product_.layout().words();
+  for (std::size_t row = 0, end = 0; row < rows; row = end) {
     const Route* const route = row_routes_[row];
-    if (route == nullptr) continue;
-    if (!route->is_plain || route->highest_target > highest_state) [[unlikely]] {
-      sink.commit(out);
-      offer_any(keys + row, row, sink);
-      out = sink.room();
-      continue;
+    while (++end < rows && row_routes_[end] == route) continue;
+    if (route == nullptr || (is_closed && route->is_plain)) continue;
+    const bool has_columns = end - row >= kFewestInColumns && !by_source && !route->columns.empty();
+    if (!route->is_plain || route->highest_target > highest_state || (words > 1 && !has_columns)) [[unlikely]] {
+      for (; row < end; ++row) offer_any(keys + row * words, row, sink);
+    } else if (has_columns) {
+      offer_columns<kTraces, kSorts>(row, end - row, sink);
+    } else {
+      for (; row < end; ++row) {
+        std::array<const StateId*, kTraces> targets;
+        for (std::size_t trace = 0; trace < kTraces; ++trace) targets[trace] = all_targets[trace * kRows + row];
+        sink.commit(write_successors<kTraces, kSorts>(route->flat, targets, scales, sink.room()));
+      }
     }
-    std::array<const StateId*, kTraces> targets;
-    for (std::size_t trace = 0; trace < kTraces; ++trace) targets[trace] = all_targets[trace * kRows + row];
-    const std::uint32_t* const end = route->flat.data() + route->flat.size();
-    for (const std::uint32_t* entry = route->flat.data(); entry != end; entry += kTraces + 1) {
-      std::array<Word, kTraces> ids;
-#pragma GCC unroll 4
-      for (std::size_t trace = 0; trace < kTraces; ++trace) ids[trace] = targets[trace][entry[trace + 1]];
-      if constexpr (kSorts) sort_ids(ids);
-      Word key = entry[0];
-#pragma GCC unroll 4
-      for (std::size_t trace = 0; trace < kTraces; ++trace) key = key * scales[trace] + ids[trace];
-      *out++ = key;
-    }
-    if (out < full) continue;
-    sink.commit(out);
-    out = sink.room();
   }
-  sink.commit(out);
+}
+
+// Without columns nothing is fetched ahead, so the graphs must be in the cache.
+bool Expander::can_offer_known() const {
+  constexpr std::size_t kMostCachedEdges = 1 << 17;
+  for (std::size_t trace = 0; trace < traces_; ++trace) {
+    if (copies_.graph(trace).targets.size() > kMostCachedEdges) return false;
+  }
+  return !product_.observations_.empty() && !product_.steps_rows_ && !product_.counts_orbits_ && shortcut_keys().fits;
+}
+
+template <std::size_t kTraces, bool kSorts>
+std::size_t Expander::offer_known(std::span<const Word> keys, Sink& sink) {
+  struct Copy {
+    const Graph::Node* nodes;
+    const StateId* targets;
+    const std::uint16_t* observed;
+    Word shape_unit;
+    unsigned bits;
+  };
+  std::array<Copy, kTraces> copies;
+  std::array<Word, kTraces> scales;
+  const ShortcutKeys packing = shortcut_keys();
+  for (std::size_t trace = 0; trace < kTraces; ++trace) {
+    const Graph& graph = copies_.graph(trace);
+    copies[trace] = {graph.nodes.data(), graph.targets.data(), product_.observations_[trace].data(),
+                     packing.shape_unit(trace), product_.id_field(trace).bits()};
+    scales[trace] = product_.id_field(trace).last() + 1;
+  }
+  const Word highest_state = product_.state_field().last();
+  const Word* key = keys.data();
+  for (bool is_known = true; is_known && key != keys.data() + keys.size();) {
+    Word* written = nullptr;
+    with_best_vectors([&, copies, scales, highest_state] {
+      Word* out = sink.room();
+      const Word* at = key;
+      for (const Word *const full = sink.full(), *const end = keys.data() + keys.size(); at != end && out < full;
+           ++at) {
+        std::array<const StateId*, kTraces> targets;
+        Word rest = *at;
+        Word packed = 0;
+#pragma GCC unroll 4
+        for (std::size_t field = 0; field < kTraces; ++field) {
+          const std::size_t trace = kTraces - 1 - field;
+          const Copy& copy = copies[trace];
+          const Word id = rest & (scales[trace] - 1);
+          packed |= copy.nodes[id].shape * copy.shape_unit | Word{copy.observed[id]} << ShortcutKeys::kStateBits;
+          targets[trace] = copy.targets + copy.nodes[id].first_target;
+          rest >>= copy.bits;
+        }
+        const Shortcut shortcut = shortcut_for(packed | rest);
+        if (shortcut.key != (packed | rest) || !shortcut.route->is_plain ||
+            shortcut.route->highest_target > highest_state) [[unlikely]] {
+          is_known = false;
+          break;
+        }
+        out = write_successors<kTraces, kSorts>(shortcut.route->flat, targets, scales, out);
+      }
+      key = at;
+      written = out;
+    });
+    sink.commit(written);
+  }
+  return static_cast<std::size_t>(key - keys.data());
 }
 
 void Expander::expand(std::span<const Word> keys, const search::EdgeFilter& filter, search::CycleSource::Offers offers,
                       Sink& sink) {
-  using Loop = void (Expander::*)(const Word*, std::size_t, Sink&);
-  constexpr std::array<std::array<Loop, 2>, 4> kLoops{
-      {{&Expander::offer_plain<1, false>, &Expander::offer_plain<1, false>},
-       {&Expander::offer_plain<2, false>, &Expander::offer_plain<2, true>},
-       {&Expander::offer_plain<3, false>, &Expander::offer_plain<3, true>},
-       {&Expander::offer_plain<4, false>, &Expander::offer_plain<4, true>}}};
+  struct Loops {
+    std::size_t (Expander::*known)(std::span<const Word>, Sink&);
+    void (Expander::*plain)(const Word*, std::size_t, Sink&);
+  };
+  constexpr auto kLoopsFor = []<std::size_t kTraces>(std::index_sequence<kTraces>) {
+    return std::array{Loops{&Expander::offer_known<kTraces, false>, &Expander::offer_plain<kTraces, false>},
+                      Loops{&Expander::offer_known<kTraces, true>, &Expander::offer_plain<kTraces, true>}};
+  };
+  constexpr std::array kLoops{kLoopsFor(std::index_sequence<1>()), kLoopsFor(std::index_sequence<2>()),
+                              kLoopsFor(std::index_sequence<3>()), kLoopsFor(std::index_sequence<4>())};
   const std::size_t words = product_.layout().words();
   const std::vector<std::vector<unsigned>>& classes = product_.symmetry().classes();
-  const bool has_loop = words == 1 && traces_ - 1 < kLoops.size() && (classes.empty() || classes[0].size() == traces_);
+  const bool has_loop = traces_ - 1 < kLoops.size() && (classes.empty() || classes[0].size() == traces_);
   filter_ = &filter;
   offers_ = offers;
+  const bool knows_routes = has_loop && words == 1 && can_offer_known();
   while (!keys.empty()) {
     if (row_routes_in_use_ == 0) forget_if_large();
     routes_ = &routes_by_filter_[filter];
+    if (knows_routes) keys = keys.subspan((this->*kLoops[traces_ - 1][classes.size()].known)(keys, sink));
+    if (keys.empty()) break;
     const std::size_t rows = std::min(stepper_.reader().most_state_rows(), keys.size() / words);
     find_routes(keys.data(), rows);
     for (std::size_t row = 0; product_.counts_orbits_ && row < rows; ++row) {
@@ -265,7 +420,7 @@ void Expander::expand(std::span<const Word> keys, const search::EdgeFilter& filt
     }
     if (product_.steps_rows_) gather_rows(keys.data(), rows, sink);
     if (has_loop) {
-      (this->*kLoops[traces_ - 1][classes.size()])(keys.data(), rows, sink);
+      (this->*kLoops[traces_ - 1][classes.size()].plain)(keys.data(), rows, sink);
     } else {
       for (std::size_t row = 0; row < rows; ++row) {
         if (row_routes_[row] != nullptr) offer_any(&keys[row * words], row, sink);

@@ -36,12 +36,16 @@ class Expander {
 
  private:
   static constexpr std::size_t kRows = explore::Machine::kMostRows;
+  static constexpr std::size_t kMostColumns = 48;
 
   /// Joint moves, laid out for the inner loop.
   struct Route {
     const JointMoves* joint = nullptr;
     /// Per successor, the monitor state and an offset per trace.
     std::vector<std::uint32_t> flat;
+    /// The traces and offsets that it has, unless they are many, and it again with their numbers in place of offsets.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> columns;
+    std::vector<std::uint32_t> by_columns;
     std::vector<const JointMoves::Move*> wide;
     State highest_target = 0;
     bool completes = false;
@@ -65,14 +69,41 @@ class Expander {
     std::array<Shortcut, std::size_t{1} << kShortcutBits> shortcuts;
   };
 
+  /// How all that joint moves depend on is packed into a word. The widths are fixed, so shortcuts outlive a layout.
+  struct ShortcutKeys {
+    static constexpr unsigned kStateBits = 12;
+
+    bool fits;
+    unsigned first_shape_bit;
+    unsigned shape_bits;
+
+    Word shape_unit(std::size_t trace) const {
+      return Word{1} << std::min<std::size_t>(first_shape_bit + trace * shape_bits, 63);
+    }
+  };
+
   void forget_if_large();
+  ShortcutKeys shortcut_keys() const;
+  Shortcut& shortcut_for(Word key) const {
+    return routes_->shortcuts[(key * 0x9E3779B97F4A7C15ULL) >> (64 - kShortcutBits)];
+  }
+  bool can_offer_known() const;
   void find_routes(const Word* keys, std::size_t rows);
   const Route& route_for(std::size_t row);
   Route lay_out(const JointMoves& joint);
+  void number_columns(Route& route) const;
   void select(std::size_t row);
 
+  /// Takes keys up to the first that has no shortcut to a plain route, and gives their number.
+  template <std::size_t kTraces, bool kSorts>
+  std::size_t offer_known(std::span<const Word> keys, search::Sink& sink);
   template <std::size_t kTraces, bool kSorts>
   void offer_plain(const Word* keys, std::size_t rows, search::Sink& sink);
+  /// For rows with one route.
+  template <std::size_t kTraces, bool kSorts>
+  void offer_columns(std::size_t first, std::size_t rows, search::Sink& sink);
+  template <std::size_t kTraces, bool kSorts>
+  void offer_wide_columns(const Route& route, std::size_t rows, search::Sink& sink) const;
   void offer_any(const Word* key, std::size_t row, search::Sink& sink);
   /// Flags the key. False if it must wait for a wider layout.
   bool flag(const Word* key, const Route& route, search::Sink& sink) const;
@@ -98,6 +129,7 @@ class Expander {
   std::vector<StateId> ids_;
   std::vector<const StateId*> targets_;
   std::vector<Word> summaries_;
+  std::vector<StateId> columns_;
   std::array<State, kRows> states_{};
   std::array<const Route*, kRows> row_routes_{};
 
@@ -109,6 +141,7 @@ class Expander {
   std::vector<std::pair<const Route*, std::vector<StateId>>> row_members_;
   std::size_t row_routes_in_use_ = 0;
   std::vector<Word> image_;
+  std::vector<StateId> fresh_lasts_;
   Tally tally_;
 };
 

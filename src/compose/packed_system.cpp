@@ -207,8 +207,8 @@ void PackedSystem::restart() {
 void PackedSystem::lay_out(Word last_state) {
   layout_ = {};
   for (std::size_t word = 0; word < stepper_.state().words(); ++word)
-    layout_.add(low_mask(stepper_.state().layout.bits_in(word)));
-  layout_.add(last_state);
+    layout_.add(stepper_.state().layout.bits_in(word));
+  layout_.add(std::bit_width(last_state));
 }
 
 void PackedSystem::initial(std::size_t /*part*/, Sink& sink, unsigned worker) {

@@ -21,7 +21,7 @@ Expander& Product::expander(unsigned worker) {
 }
 
 bool Product::fit_keys() {
-  const bool has_changed = fit_layout(low_mask(bits_for(monitor_.automaton.incomplete_states())));
+  const bool has_changed = fit_layout(bits_for(monitor_.automaton.incomplete_states()));
   if (has_changed) offered_ = {};
   return has_changed;
 }
@@ -66,10 +66,11 @@ void Product::prepare(const search::Level& level) {
   if (monitor_.automaton.agree_on_states()) expanders_ = decltype(expanders_)(expanders_.size());
   expand_graphs(level);
   pack_observations();
-  const bool has_rows = !fit_keys() && level.is_dense() && traces() > 1 && id_field(traces() - 1).last() % 64 == 63;
+  const bool has_rows = !fit_keys() && level.is_dense() && traces() > 1;
   steps_rows_ = copies().search_context().reductions.rows && has_rows;
   if (!steps_rows_ || !offered_.empty()) return;
-  const std::size_t words = layout().last_in(0) / 64 + 1;
+  std::size_t words = layout().extent(0).last / 64 + 1;
+  for (std::size_t field = 1; field < layout().size(); ++field) words *= layout().extent(field).last + 1;
   steps_rows_ = copies().search_context().budget.affords(2 * words * sizeof(Word));
   if (steps_rows_) offered_ = PageVector<Word>(words);
 }
@@ -125,7 +126,7 @@ std::vector<Saving> Product::savings(const search::Bfs& search) const {
   add_spared("join on states", sum.spared_by_join);
   add_spared("one copy at a time", sum.spared_stepwise);
   add_spared("whole rows", sum.spared_by_rows);
-  all.push_back({"store", search.uses_bitmap() ? "bitmap" : "hash table"});
+  all.push_back({"store", search.store_name()});
   return all;
 }
 

@@ -55,9 +55,11 @@ void Expander::step_row(search::Sink& sink) {
 void Expander::step_row_by(const Route& route, std::span<const StateId> lasts, search::Sink& sink) {
   const std::size_t last = traces_ - 1;
   const Graph& graph = copies_.graph(last);
+  const search::KeyLayout& layout = product_.layout();
   for (std::size_t trace = 0; trace < last; ++trace)
     selected_[trace] = static_cast<StateId>(product_.id_field(trace).get(&row_key_));
   selected_[last] = lasts[0];
+  fresh_lasts_.resize(graph.size());
   double offered = 0;
   for (const JointMoves::Move& move : route.joint->moves) {
     image_.assign((graph.size() + 63) / 64, 0);
@@ -70,20 +72,21 @@ void Expander::step_row_by(const Route& route, std::span<const StateId> lasts, s
     load_targets(copies_, selected_, route.joint->groups_of(move), join_);
     join_.items[last].resize(1);
     join_.run(copies_, {}, [&] {
-      Word row_start = 0;
-      product_.state_field().put(&row_start, move.target);
-      for (std::size_t trace = 0; trace < last; ++trace) product_.id_field(trace).put(&row_start, join_.chosen[trace]);
-      Word* const row = &product_.offered_[row_start / 64];
+      Word rows_before = move.target;
+      for (std::size_t trace = 0; trace < last; ++trace)
+        rows_before = rows_before * (layout.extent(last - trace).last + 1) + join_.chosen[trace];
+      Word* const row = &product_.offered_[rows_before * (layout.extent(0).last / 64 + 1)];
+      StateId* end = fresh_lasts_.data();
       for (std::size_t word = 0; word < image_.size(); ++word) {
         const std::atomic_ref cell(row[word]);
         if ((image[word] & ~cell.load(std::memory_order_relaxed)) == 0) continue;
         const Word fresh = image[word] & ~cell.fetch_or(image[word], std::memory_order_relaxed);
-        offered += std::popcount(fresh);
-        for (Word rest = fresh; rest != 0; rest &= rest - 1) {
-          join_.chosen[last] = static_cast<StateId>(word * 64 + static_cast<unsigned>(std::countr_zero(rest)));
-          writer_.offer(join_.chosen.data(), move.target, sink);
-        }
+        for (Word rest = fresh; rest != 0; rest &= rest - 1)
+          *end++ = static_cast<StateId>(word * 64 + static_cast<unsigned>(std::countr_zero(rest)));
       }
+      const std::span<const StateId> fresh_lasts(fresh_lasts_.data(), end);
+      offered += static_cast<double>(fresh_lasts.size());
+      if (!fresh_lasts.empty()) writer_.offer_each_last(join_.chosen.data(), move.target, fresh_lasts, sink);
     });
   }
   tally_.spared_by_rows += route.successors * static_cast<double>(lasts.size()) - offered;

@@ -1,5 +1,7 @@
 #include "compose/successor_writer.hpp"
 
+#include "base/vectors.hpp"
+
 namespace hypersafe::compose {
 
 using search::Sink;
@@ -10,7 +12,9 @@ SuccessorWriter::SuccessorWriter(const TupleSystem& system)
       traces_(system.traces()),
       keeps_last_(std::none_of(system.symmetry().classes().begin(), system.symmetry().classes().end(),
                                [&](const std::vector<unsigned>& alike) { return alike.back() + 1 == traces_; })),
+      sorts_all_(!keeps_last_ && system.symmetry().classes()[0].size() == traces_),
       join_(traces_),
+      firsts_(traces_),
       sorted_(traces_) {}
 
 void SuccessorWriter::forget_offers() {
@@ -38,13 +42,37 @@ void SuccessorWriter::offer(const StateId* ids, State state, Sink& sink) {
   sink.commit(key + system_.layout().words());
 }
 
-/// The last of `ids` is 0. Keys are one word, and end in that id.
 void SuccessorWriter::offer_each_last(const StateId* ids, State state, std::span<const StateId> lasts, Sink& sink) {
+  std::copy_n(ids, traces_, firsts_.begin());
+  if (system_.layout().words() > 1 || (!keeps_last_ && !sorts_all_)) {
+    for (const StateId id : lasts) {
+      firsts_.back() = id;
+      offer(firsts_.data(), state, sink);
+    }
+    return;
+  }
+  // The greatest value stays last when the others are sorted.
+  const Word greatest = system_.id_field(traces_ - 1).last();
+  firsts_.back() = static_cast<StateId>(greatest);
   Word row = 0;
-  write(ids, state, &row);
+  write(firsts_.data(), state, &row);
   for (std::size_t first = 0; first < lasts.size(); first += Sink::kMostRoom) {
     const std::span<const StateId> some = lasts.subspan(first, std::min(Sink::kMostRoom, lasts.size() - first));
-    sink.commit(std::transform(some.begin(), some.end(), sink.room(), [row](StateId id) { return row + id; }));
+    Word* const keys = sink.room();
+    with_best_vectors([=, this, start = row - greatest] {
+      std::transform(some.begin(), some.end(), keys, [start](StateId id) { return start + id; });
+      // An id that is less than another takes its place, and that one moves on.
+      for (std::size_t trace = traces_ - 1; sorts_all_ && trace-- > 0;) {
+        const StateId other = sorted_[trace];
+        const Word upper = system_.id_field(trace).shift();
+        const Word lower = system_.id_field(trace + 1).shift();
+        for (std::size_t i = 0; i < some.size(); ++i) {
+          const Word excess = other - std::min(some[i], other);
+          keys[i] += (excess << lower) - (excess << upper);
+        }
+      }
+    });
+    sink.commit(keys + some.size());
   }
 }
 
@@ -81,8 +109,7 @@ void SuccessorWriter::offer_move(std::span<const StateId> ids, const std::uint32
     for (const std::vector<StateId>& targets : join_.items) half_step_.push_back(target_sets_.intern(targets));
   }
   const auto binds_last = [&](const Equality& equality) { return equality.later.trace + 1 == traces_; };
-  const bool takes_lasts_at_once =
-      keeps_last_ && system_.layout().words() == 1 && std::none_of(equalities.begin(), equalities.end(), binds_last);
+  const bool takes_lasts_at_once = std::none_of(equalities.begin(), equalities.end(), binds_last);
   if (takes_lasts_at_once) {
     lasts_.swap(join_.items.back());
     join_.items.back().assign(1, 0);

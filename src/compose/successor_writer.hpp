@@ -13,6 +13,8 @@ class SuccessorWriter {
   explicit SuccessorWriter(const TupleSystem& system);
 
   void offer(const StateId* ids, State state, search::Sink& sink);
+  /// With each of `lasts` in place of the last id.
+  void offer_each_last(const StateId* ids, State state, std::span<const StateId> lasts, search::Sink& sink);
   void offer_initial(State state, std::span<const Equality> equalities, std::size_t part, search::Sink& sink);
   /// The successors of `ids` along one group each that meet the equalities.
   void offer_move(std::span<const StateId> ids, const std::uint32_t* groups, State target,
@@ -25,14 +27,15 @@ class SuccessorWriter {
 
  private:
   void write(const StateId* ids, State state, Word* key);
-  void offer_each_last(const StateId* ids, State state, std::span<const StateId> lasts, search::Sink& sink);
 
   const TupleSystem& system_;
   const Copies& copies_;
   std::size_t traces_;
   /// The last trace's id is never sorted to another place.
   bool keeps_last_;
+  bool sorts_all_;
   Join join_;
+  std::vector<StateId> firsts_;
   std::vector<StateId> sorted_;
   std::vector<StateId> lasts_;
   Interner<std::uint32_t> target_sets_;

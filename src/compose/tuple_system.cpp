@@ -8,6 +8,7 @@ namespace {
 using Field = search::KeyLayout::Field;
 
 constexpr std::size_t kMostInitialParts = 64;
+constexpr std::size_t kWorkPerKey = 3;
 constexpr std::size_t kMostBitmapBits = 32;
 
 }  // namespace
@@ -29,7 +30,6 @@ Tuple TupleSystem::decode(const Word* key) const {
 }
 
 void TupleSystem::expand_graphs(const search::Level& level) {
-  keys_so_far_ += level.size();
   std::vector<StateId> ids;
   for (std::size_t first = 0; first < traces_; ++first) {
     explore::Explorer& explorer = *copies_.source(first).explorer;
@@ -40,6 +40,8 @@ void TupleSystem::expand_graphs(const search::Level& level) {
       fields.push_back(id_field(trace));
     }
     if (fields.empty() || explorer.is_complete()) continue;
+    // Where the level is large, it needs most states, and the others cost less than finding out which.
+    if (copies_.search_context().cluster == nullptr && explorer.try_to_expand_all(kWorkPerKey * level.size())) continue;
     const StateId lowest = explorer.first_unexpanded();
     std::vector<Word> needed((explorer.graph().size() - lowest) / 64 + 1);
     level.for_each_batch([&](std::span<const Word> keys) {
@@ -69,50 +71,39 @@ void TupleSystem::expand_graphs(const search::Level& level) {
 
 // A graph that is still growing gets spare bits, since each new layout moves every stored key. They are dear only while
 // the keys could fit a bitmap.
-Word TupleSystem::padded_last_id(std::size_t trace) const {
+unsigned TupleSystem::bits_of_id(std::size_t trace) const {
   const unsigned needed = bits_for(copies_.graph(trace).size());
-  if (copies_.graph(trace).size() <= id_field(trace).last() + 1) return id_field(trace).last();
+  if (needed <= id_field(trace).bits()) return id_field(trace).bits();
   const explore::Explorer& explorer = *copies_.source(trace).explorer;
   const Layout& packed = explorer.stepper().state().layout;
-  const unsigned spare = explorer.is_complete() ? 0 : needed * traces_ > kMostBitmapBits ? 2 : 1;
-  return low_mask(std::min({needed + spare, packed.words() == 1 ? packed.bits_in(0) : 64U, 32U}));
+  const unsigned most = std::min(packed.words() == 1 ? packed.bits_in(0) : 64U, 32U);
+  const unsigned spare = explorer.is_complete()                ? 0
+                         : needed * traces_ <= kMostBitmapBits ? 1
+                         : most - needed <= 4                  ? 4
+                                                               : 2;
+  const auto in_one_word = static_cast<unsigned>((64 - state_field().bits()) / traces_);
+  return std::min({needed + spare, most, needed <= in_one_word ? in_one_word : most});
 }
 
-// Exact fields take longer to read. They pay where they make a bitmap smaller that is too large for the caches, small
-// enough for the memory, and still mostly empty.
-bool TupleSystem::pays_to_be_exact() const {
-  constexpr double kFewestPaddedKeys = 1 << 26;
-  constexpr double kLeastShrinking = 1.5;
-  constexpr double kFewestKeysPerStored = 64;
-  double padded = 1;
-  double exact = 1;
-  for (std::size_t trace = 0; trace < traces_; ++trace) {
-    padded *= static_cast<double>(padded_last_id(trace) + 1);
-    exact *= static_cast<double>(copies_.graph(trace).size());
-  }
-  const SearchContext& context = copies_.search_context();
-  return context.cluster == nullptr && padded >= kFewestPaddedKeys && padded >= kLeastShrinking * exact &&
-         exact / 8 < static_cast<double>(context.budget.memory_limit()) &&
-         exact > kFewestKeysPerStored * static_cast<double>(keys_so_far_);
-}
-
-bool TupleSystem::fit_layout(Word last_monitor_state) {
-  std::size_t complete = 0;
-  while (complete < traces_ && copies_.source(complete).explorer->is_complete()) ++complete;
-  if (complete == traces_ && !is_exact_) is_exact_ = pays_to_be_exact();
+bool TupleSystem::fit_layout(unsigned monitor_bits) {
   search::KeyLayout fitted;
-  for (std::size_t trace = traces_; trace-- > 0;) {
-    // A row of a bitmap is whole words.
-    const Word row_padding = trace + 1 == traces_ ? 63 : 0;
-    fitted.add(is_exact_ == true ? (copies_.graph(trace).size() - 1) | row_padding : padded_last_id(trace));
+  for (auto trace = static_cast<unsigned>(traces_); trace-- > 0;) {
+    const unsigned bits = bits_of_id(trace);
+    const bool is_exact = copies_.source(trace).explorer->is_complete() && copies_.graph(trace).size() != 0;
+    fitted.add(bits, {is_exact ? copies_.graph(trace).size() - 1 : low_mask(bits),
+                      trace + 1 < traces_ && symmetry_.are_alike(trace, trace + 1)});
   }
-  fitted.add(last_monitor_state);
+  fitted.add(monitor_bits);
   return std::exchange(layout_, fitted) != fitted;
 }
 
 void TupleSystem::transfer(Archive& archive) {
   search::KeyLayout saved;
-  for (std::size_t field = 0; field < layout_.size(); ++field) saved.add(archive.size(layout_[field].last()));
+  for (std::size_t field = 0; field < layout_.size(); ++field) {
+    const auto bits = static_cast<unsigned>(archive.size(layout_[field].bits()));
+    const search::KeyLayout::Extent extent = layout_.extent(field);
+    saved.add(bits, {archive.size(extent.last), archive.size(extent.is_sorted ? 1 : 0) != 0});
+  }
   layout_ = std::move(saved);
 }
 

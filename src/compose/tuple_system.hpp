@@ -54,11 +54,10 @@ class TupleSystem : public PrefixSystem, public search::CycleSource {
   Tuple decode(const Word* key) const;
   void expand_graphs(const search::Level& level);
   /// True if the layout has changed.
-  bool fit_layout(Word last_monitor_state);
+  bool fit_layout(unsigned monitor_bits);
 
  private:
-  Word padded_last_id(std::size_t trace) const;
-  bool pays_to_be_exact() const;
+  unsigned bits_of_id(std::size_t trace) const;
   /// Extends `path` from `from` by a step to some permutation of `to`. False if there is none.
   bool step_to(const Tuple& from, const Tuple& to, const search::EdgeFilter& filter, unsigned worker, Path* path);
   void extend(Path& path, const search::Key& from, const search::Key& to, const search::EdgeFilter& filter);
@@ -69,9 +68,6 @@ class TupleSystem : public PrefixSystem, public search::CycleSource {
   Symmetry symmetry_;
   Conditions conditions_;
   search::KeyLayout layout_;
-  /// Whether the ids are padded no more. It is settled once the graphs are complete.
-  std::optional<bool> is_exact_;
-  std::size_t keys_so_far_ = 0;
 };
 
 }  // namespace hypersafe::compose

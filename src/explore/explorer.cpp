@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t kChunkStates = 256;
 constexpr std::size_t kWaveChunks = 64;
+constexpr std::size_t kObservedStates = 2048;
 constexpr std::size_t kFreeLanes = 16;
 /// One state may have millions of edges. Sorting and merging them checks no budget, so room for that is asked for
 /// first.
@@ -32,6 +33,9 @@ struct Explorer::Chunk {
   std::vector<std::uint32_t> absent;  ///< the positions of those
   std::vector<Word> absent_states;
   std::uint64_t rows = 0;
+  /// Once it is merged: where its targets go, and the graph's numbers of its shapes.
+  std::uint32_t base = 0;
+  std::vector<ShapeId> merged_shapes;
 };
 
 class Explorer::ChunkBuilder {
@@ -39,6 +43,7 @@ class Explorer::ChunkBuilder {
   explicit ChunkBuilder(const Explorer& explorer)
       : explorer_(explorer),
         steps_(explorer.stepper_, explorer.budget_),
+        observations_(explorer.observer_, explorer.budget_),
         state_words_(explorer.stepper_.state().words()),
         label_words_(explorer.label_.words()),
         words_(std::max(state_words_, label_words_)) {
@@ -48,6 +53,24 @@ class Explorer::ChunkBuilder {
   }
 
   const Stepper::Worker& steps() const { return steps_; }
+
+  /// Writes what is observed of some states with ids in a row.
+  void observe(std::size_t first, std::size_t count, Value* values) {
+    const Packing& observed = explorer_.observed_;
+    const auto record = [&, columns = observed.size()](const Rows& rows) {
+      for (std::size_t i = 0; i < columns; ++i) {
+        const Layout::Field field = observed.layout[i];
+        const Word* const words = rows.column(field.word);
+        const Word mask = low_mask(field.bits);
+        const auto low = static_cast<Word>(observed.domains[i].range().low);
+        for (std::size_t row = 0; row < rows.count; ++row)
+          values[rows.source[row] * columns + i] = static_cast<Value>((words[row] >> field.shift & mask) + low);
+      }
+      return true;
+    };
+    std::array<Status, kObservedStates> statuses;
+    observations_.run(explorer_.index_[static_cast<StateId>(first)], state_words_, count, statuses.data(), record);
+  }
 
   void build(std::span<const StateId> ids, Chunk& chunk) {
     for (LabelId id = 0; !direct_labels_.empty() && id < labels_in_use_.size(); ++id)
@@ -126,7 +149,9 @@ class Explorer::ChunkBuilder {
     for (std::size_t i = 0, begin = 0; i < statuses.size(); begin = ends_[i++]) {
       const auto first_target = static_cast<std::uint32_t>(targets_.size());
       const std::span<RawEdge> edges(edges_.data() + begin, statuses[i] == Status::Faults ? 0 : ends_[i] - begin);
-      chunk.nodes.push_back({first_target, chunk.shapes.intern(writer_.write(statuses[i], edges, targets_))});
+      const std::span<const std::uint32_t> code = writer_.write(statuses[i], edges, targets_);
+      const bool is_as_before = i != 0 && std::ranges::equal(code, chunk.shapes[chunk.nodes.back().shape]);
+      chunk.nodes.push_back({first_target, is_as_before ? chunk.nodes.back().shape : chunk.shapes.intern(code)});
     }
   }
 
@@ -136,21 +161,41 @@ class Explorer::ChunkBuilder {
       return state_words_ == 1 ? &targets_[i] : wide_targets_[static_cast<std::uint32_t>(targets_[i])].data();
     };
     chunk.targets.resize(targets_.size());
-    chunk.absent.clear();
     chunk.absent_states.clear();
     for (std::size_t i = 0; i < targets_.size(); ++i) {
       if (i + kAhead < targets_.size()) explorer_.index_.prefetch(state(i + kAhead));
+      if (i + kAhead / 2 < targets_.size()) explorer_.index_.prefetch_rival(state(i + kAhead / 2));
       chunk.targets[i] = explorer_.index_.find(state(i));
     }
-    for (std::uint32_t i = 0; i < targets_.size(); ++i) {
-      if (chunk.targets[i] != StateIndex::kAbsent) continue;
-      chunk.absent.push_back(i);
+    list_absent(chunk);
+    for (const std::uint32_t i : chunk.absent) {
       for (std::size_t word = 0; word < state_words_; ++word) chunk.absent_states.push_back(state(i)[word]);
     }
   }
 
+  /// Label by label: states that the same observed inputs lead to tend to pair up in a product, and so get close ids.
+  void list_absent(Chunk& chunk) {
+    labelled_.clear();
+    ends_.assign(chunk.labels.size() + 1, 0);
+    for (const Graph::Node node : chunk.nodes) {
+      const Shape shape(chunk.shapes[node.shape]);
+      // Offsets are given out in the order of their first use.
+      for (std::uint32_t group = 0, unseen = 0; group < shape.groups(); ++group) {
+        for (const std::uint32_t offset : shape.offsets(group)) {
+          if (offset != unseen || chunk.targets[node.first_target + unseen++] != StateIndex::kAbsent) continue;
+          labelled_.emplace_back(shape.label(group), node.first_target + offset);
+          ++ends_[shape.label(group) + 1];
+        }
+      }
+    }
+    std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+    chunk.absent.resize(labelled_.size());
+    for (const auto& [label, position] : labelled_) chunk.absent[ends_[label]++] = position;
+  }
+
   const Explorer& explorer_;
   Stepper::Worker steps_;
+  CaseGenerator::Runner observations_;
   std::size_t state_words_;
   std::size_t label_words_;
   std::vector<Word> words_;
@@ -163,6 +208,7 @@ class Explorer::ChunkBuilder {
   std::size_t next_reserve_ = 0;
   std::vector<std::size_t> ends_;
   std::vector<RawEdge> edges_;
+  std::vector<std::pair<LabelId, std::uint32_t>> labelled_;
   std::vector<Word> targets_;
   ShapeWriter writer_;
 };
@@ -175,7 +221,6 @@ Explorer::Explorer(Exprs& exprs, const Slice& slice, const Observed& observed, b
       stepper_(exprs, slice, {label_}, stutter),
       observed_(packing_of(exprs, observed.on_states)),
       observer_(exprs, stepper_.state(), {}, {}, {observed_}),
-      observations_(observer_, budget),
       index_(stepper_.state().layout),
       builders_(workers.count()) {
   graph_.state_columns = observed.on_states.size();
@@ -193,6 +238,7 @@ bool Explorer::start() {
   if (is_started_) return true;
   std::vector<Word> state(stepper_.state().words());
   const Status status = builder(0).steps().initial([&](const Rows& rows) {
+    index_.make_room(rows.count, workers_);
     for (std::size_t row = 0; row < rows.count; ++row) {
       rows.copy(row, 0, state.size(), state.data());
       graph_.initial.push_back(index_.intern(state.data()));
@@ -205,6 +251,7 @@ bool Explorer::start() {
 }
 
 StateId Explorer::intern(const Word* state) {
+  index_.make_room(1, workers_);
   const StateId id = index_.intern(state);
   observe_new_states();
   return id;
@@ -218,23 +265,12 @@ void Explorer::observe_new_states() {
 
 void Explorer::observe_states_from(std::size_t first) {
   const std::size_t columns = graph_.state_columns;
-  std::array<Status, kChunkStates> statuses;
-  for (; first < graph_.size() && columns != 0; first += kChunkStates) {
-    const std::size_t count = std::min(kChunkStates, graph_.size() - first);
-    Value* const values = graph_.state_values.extend(count * columns);
-    const auto record = [&](const Rows& rows) {
-      for (std::size_t i = 0; i < columns; ++i) {
-        const auto field = observed_.layout[i];
-        const Word* const words = rows.column(field.word);
-        const Word mask = low_mask(field.bits);
-        const auto low = static_cast<Word>(observed_.domains[i].range().low);
-        for (std::size_t row = 0; row < rows.count; ++row)
-          values[rows.source[row] * columns + i] = static_cast<Value>((words[row] >> field.shift & mask) + low);
-      }
-      return true;
-    };
-    observations_.run(index_[static_cast<StateId>(first)], stepper_.state().words(), count, statuses.data(), record);
-  }
+  const std::size_t count = columns == 0 ? 0 : graph_.size() - first;
+  Value* const values = graph_.state_values.extend(count * columns);
+  workers_.run((count + kObservedStates - 1) / kObservedStates, [&](std::size_t part, unsigned worker) {
+    const std::size_t before = part * kObservedStates;
+    builder(worker).observe(first + before, std::min(kObservedStates, count - before), values + before * columns);
+  });
 }
 
 void Explorer::merge(std::span<const StateId> ids, Chunk& chunk) {
@@ -250,27 +286,33 @@ void Explorer::merge(std::span<const StateId> ids, Chunk& chunk) {
       graph_.label_values.push_back(label_.value(field, chunk.labels[own].data()));
     }
   }
-  std::vector<ShapeId> shapes;
+  chunk.merged_shapes.clear();
   for (ShapeId own = 0; own < chunk.shapes.size(); ++own) {
     std::vector<std::uint32_t> code = to_vector(chunk.shapes[own]);
     const Shape shape(chunk.shapes[own]);
     for (std::size_t group = 0; group < shape.groups(); ++group)
       code[Shape::label_position(group)] = labels[shape.label(group)];
     seen_[static_cast<std::size_t>(shape.status())] = true;
-    shapes.push_back(graph_.shapes.intern(code));
+    chunk.merged_shapes.push_back(graph_.shapes.intern(code));
   }
   const std::size_t words = stepper_.state().words();
+  index_.make_room(chunk.absent.size(), workers_);
   for (std::size_t i = 0; i < chunk.absent.size(); ++i) {
     if (i + kAhead < chunk.absent.size()) index_.prefetch(&chunk.absent_states[(i + kAhead) * words]);
+    if (i + kAhead / 2 < chunk.absent.size()) index_.prefetch_rival(&chunk.absent_states[(i + kAhead / 2) * words]);
     chunk.targets[chunk.absent[i]] = index_.intern(&chunk.absent_states[i * words]);
   }
   if (graph_.targets.size() + chunk.targets.size() > UINT32_MAX) throw Stopped(StopCause::Memory);
-  const auto base = static_cast<std::uint32_t>(graph_.targets.size());
-  graph_.targets.append(chunk.targets);
-  for (std::size_t i = 0; i < ids.size(); ++i)
-    graph_.nodes[ids[i]] = {base + chunk.nodes[i].first_target, shapes[chunk.nodes[i].shape]};
+  chunk.base = static_cast<std::uint32_t>(graph_.targets.size());
+  graph_.targets.extend(chunk.targets.size());
   expanded_ += ids.size();
   work_ += (chunk.rows + ids.size()) * (1 + stepper_.instructions() / kInstructionsPerUnit);
+}
+
+void Explorer::copy_in(std::span<const StateId> ids, const Chunk& chunk) {
+  std::copy(chunk.targets.begin(), chunk.targets.end(), graph_.targets.data() + chunk.base);
+  for (std::size_t i = 0; i < ids.size(); ++i)
+    graph_.nodes[ids[i]] = {chunk.base + chunk.nodes[i].first_target, chunk.merged_shapes[chunk.nodes[i].shape]};
 }
 
 void Explorer::expand(std::span<const StateId> ids) {
@@ -283,17 +325,23 @@ void Explorer::expand(std::span<const StateId> ids) {
     const auto part = [&](std::size_t i) { return wave.subspan(i * size, std::min(size, wave.size() - i * size)); };
     const std::size_t count = (wave.size() + size - 1) / size;
     if (chunks_.size() < count) chunks_.resize(count);
+    const std::array ahead{index_.claim_ahead(), graph_.nodes.claim_ahead(), graph_.targets.claim_ahead(),
+                           graph_.state_values.claim_ahead()};
     workers_.run(count, [&](std::size_t i, unsigned worker) {
       budget_.check();
+      if (i < ahead.size()) populate(ahead[i]);
       builder(worker).build(part(i), chunks_[i]);
     });
     for (std::size_t i = 0; i < count; ++i) merge(part(i), chunks_[i]);
+    workers_.run(count, [&](std::size_t i, unsigned /*worker*/) { copy_in(part(i), chunks_[i]); });
     observe_new_states();
     ids = ids.subspan(wave.size());
   }
   while (first_unexpanded_ < graph_.size() && graph_.nodes[first_unexpanded_].shape != Graph::kUnexpanded)
     ++first_unexpanded_;
-  if (is_complete()) chunks_ = std::vector<Chunk>();
+  if (!is_complete()) return;
+  chunks_ = std::vector<Chunk>();
+  index_.rest();
 }
 
 std::vector<StateId> Explorer::next_unexpanded(std::size_t most) const {
@@ -302,6 +350,12 @@ std::vector<StateId> Explorer::next_unexpanded(std::size_t most) const {
     if (graph_.nodes[id].shape == Graph::kUnexpanded) ids.push_back(id);
   }
   return ids;
+}
+
+bool Explorer::try_to_expand_all(std::uint64_t most_work) {
+  if (expanded_ < kChunkStates || (graph_.size() - expanded_) * (work_ / expanded_) > most_work) return false;
+  expand(next_unexpanded(SIZE_MAX));
+  return true;
 }
 
 void Explorer::ensure_expanded(StateId id) {
@@ -318,7 +372,9 @@ void Explorer::transfer(Archive& archive) {
   for (std::size_t id = 0, count = archive.size(index_.size()); id < count; ++id) {
     if (!archive.is_loading()) std::copy_n(index_[static_cast<StateId>(id)], state.size(), state.begin());
     archive.bytes(state.data(), state.size() * sizeof(Word));
-    if (archive.is_loading()) index_.intern(state.data());
+    if (!archive.is_loading()) continue;
+    index_.make_room(count - id, workers_);
+    index_.intern(state.data());
   }
   archive.list(labels_);
   archive.list(graph_.nodes);

@@ -34,6 +34,8 @@ class Explorer {
   void expand(std::span<const StateId> ids);
   /// Expands one state, together with a few others that cost nothing extra.
   void ensure_expanded(StateId id);
+  /// Expands the states that have ids now, if that is likely to take no more than this much work.
+  bool try_to_expand_all(std::uint64_t most_work);
   /// Expands states in the order of their ids until `work()` reaches `limit`.
   void run_ahead(std::uint64_t limit);
 
@@ -65,6 +67,7 @@ class Explorer {
   class ChunkBuilder;
 
   void merge(std::span<const StateId> ids, Chunk& chunk);
+  void copy_in(std::span<const StateId> ids, const Chunk& chunk);
   void observe_new_states();
   void observe_states_from(std::size_t first);
   std::vector<StateId> next_unexpanded(std::size_t most) const;
@@ -76,7 +79,6 @@ class Explorer {
   Stepper stepper_;
   Packing observed_;
   CaseGenerator observer_;
-  CaseGenerator::Runner observations_;
   StateIndex index_;
   Interner<Word> labels_;
   Graph graph_;

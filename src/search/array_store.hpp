@@ -50,6 +50,13 @@ class ArrayStore : public Store {
     if (is_last) cells_.release(first, count);
   }
 
+  void list_start(std::size_t records, std::vector<Word>& keys) const override {
+    const KeyConsumer keep = [&](std::span<Word> batch) { keys.insert(keys.end(), batch.begin(), batch.end()); };
+    Batcher batcher(key_words_, keep);
+    list(0, std::min(records * record_cells_, cells_.size()), batcher);
+    batcher.flush();
+  }
+
  protected:
   ArrayStore(std::size_t records, std::size_t record_cells, std::size_t key_words)
       : cells_(records * record_cells), record_cells_(record_cells), key_words_(key_words) {}

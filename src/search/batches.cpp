@@ -8,6 +8,7 @@ namespace {
 constexpr double kBatchSeconds = 100e-6;
 constexpr double kThinLevelSeconds = 150e-6;
 constexpr std::size_t kLargestGrain = 2048;
+constexpr std::size_t kLeastBatches = 16;
 constexpr double kLevelOverheadKeys = 64;
 
 }  // namespace
@@ -30,9 +31,12 @@ void Batches::run_part(const Level& level, std::size_t grain, std::size_t first,
 
 void Batches::run(const Level& level, const Task& task) {
   const auto started = std::chrono::steady_clock::now();
+  const bool is_alone = runs_alone(level);
+  // The keys of this level may cost far more than those of the last.
+  const std::size_t most = is_alone ? kLargestGrain : std::min(kLargestGrain, level.size() / kLeastBatches + 1);
   const auto grain =
-      static_cast<std::size_t>(std::clamp(kBatchSeconds / (seconds_per_key_ + 1e-12), 1.0, 1.0 * kLargestGrain));
-  if (runs_alone(level)) {
+      static_cast<std::size_t>(std::clamp(kBatchSeconds / (seconds_per_key_ + 1e-12), 1.0, static_cast<double>(most)));
+  if (is_alone) {
     for (std::size_t i = 0; i < level.batches(grain); ++i) run_one(level, grain, i, 0, task);
   } else {
     run_part(level, grain, 0, level.batches(grain), task);

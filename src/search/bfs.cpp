@@ -27,7 +27,7 @@ Bfs::Bfs(System& system, Workers& workers, const Budget& budget, Cluster* cluste
 
 void Bfs::transfer(Archive& archive) {
   for (std::size_t* count : {&depth_, &states_, &upcoming_, &own_transitions_}) archive.value(*count);
-  output_.next.transfer(archive);
+  output_.next.transfer(archive, system_.layout());
   if (archive.is_loading()) {
     layout_ = system_.layout();
     visited_.emplace(layout_, budget_);
@@ -36,7 +36,9 @@ void Bfs::transfer(Archive& archive) {
   }
   // A store of this capacity is again a bitmap, if the saved one was.
   const std::size_t bitmap_words = archive.size(visited_->bitmap().size());
-  if (archive.is_loading()) visited_->reserve(std::max(states_, bitmap_words));
+  double density = visited_->density();
+  archive.value(density);
+  if (archive.is_loading()) visited_->reserve(std::max(states_, bitmap_words), density);
   std::vector<Word> batch;
   if (bitmap_words != 0) {
     archive.bytes(visited_->bitmap().data(), bitmap_words * sizeof(Word));
@@ -72,12 +74,16 @@ void Bfs::start() {
     if (cluster_ != nullptr) sinks_[worker].outbox->clear();
   });
   system_.prune(output_.next);
+  std::array states{visited_->size()};
+  if (cluster_ != nullptr) add_up(*cluster_, states);
+  states_ = states[0];
 }
 
 void Bfs::follow_layout() {
   const KeyLayout& fitted = system_.layout();
   if (fitted == layout_) return;
-  visited_->convert(fitted);
+  workers_.run(visited_->start_converting(fitted),
+               [&](std::size_t /*part*/, unsigned /*worker*/) { visited_->finish_move(); });
   for (Level* level : {&level_, &output_.next}) level->convert(layout_, fitted);
   for (Level& level : output_.flagged) level.convert(layout_, fitted);
   for (Level& level : history_) level.convert(layout_, fitted);
@@ -96,7 +102,7 @@ void Bfs::expand(const Level& level) {
 // The next level is what the visited bitmap gains, so no key is listed.
 void Bfs::expand_densely() {
   const std::span<const Word> visited = visited_->bitmap();
-  Word* const gained = output_.next.make_dense(visited.size());
+  Word* const gained = output_.next.make_dense(visited.size(), layout_);
   const auto sweep = [&](auto update) {
     workers_.run((visited.size() + kBitmapChunk - 1) / kBitmapChunk, [&](std::size_t chunk, unsigned /*worker*/) {
       budget_.check();
@@ -141,12 +147,16 @@ bool Bfs::advance() {
   }
   system_.prune(output_.next);
   ++depth_;
+  const std::pair before(states_, transitions_);
   states_ = visited_->size();
   upcoming_ = output_.next.size();
   for (Sink& sink : sinks_) own_transitions_ += sink.take_offered();
   transitions_ = own_transitions_;
   if (cluster_ != nullptr) add_up_ranks();
-  uses_bitmap_ = !visited_->bitmap().empty();
+  if (output_.ends_at_goal && !flagged(Flag::Goal).empty()) std::tie(states_, transitions_) = before;
+  store_name_ = !visited_->bitmap().empty()      ? "bitmap"
+                : visited_->prefers_neighbours() ? "table of tiles"
+                                                 : "hash table";
   return true;
 }
 
@@ -169,7 +179,7 @@ std::vector<Key> Bfs::path_to(const Key& key) {
   system_.restart();
   const KeyLayout earlier = std::exchange(layout_, system_.layout());
   std::vector<Key> path{Key(layout_.words())};
-  layout_.convert(earlier, key.data(), path[0].data());
+  layout_.convert(earlier, key, path[0].data());
   if (history_.size() + 1 == depth_) {
     for (Level& level : history_) {
       if (earlier != layout_) level.convert(earlier, layout_);

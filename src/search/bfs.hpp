@@ -20,6 +20,8 @@ class Bfs {
 
   /// Expands the next level, the initial states first. False if it is empty: the search was then exhaustive.
   bool advance();
+  /// Promises that no level will follow one with a goal. Its successors are then neither kept nor counted.
+  void end_at_goal() { output_.ends_at_goal = true; }
 
   /// The levels expanded so far.
   std::size_t depth() const { return depth_; }
@@ -28,7 +30,7 @@ class Bfs {
   std::size_t upcoming() const { return upcoming_; }
   std::uint64_t transitions() const { return transitions_; }
   bool on_any_rank(bool condition) const;
-  bool uses_bitmap() const { return uses_bitmap_; }
+  const char* store_name() const { return store_name_; }
 
   /// The level that was expanded last, and the one that comes next.
   const Level& level() const { return level_; }
@@ -75,7 +77,7 @@ class Bfs {
   std::size_t transitions_ = 0;
   std::size_t own_transitions_ = 0;
   std::size_t batches_per_round_ = 1;
-  bool uses_bitmap_ = false;
+  const char* store_name_ = "";
 };
 
 }  // namespace hypersafe::search

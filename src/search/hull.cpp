@@ -71,6 +71,7 @@ Hull::Hull(const System& system, CycleSource& source, Bfs& search, Workers& work
       sweeps_(sweeps),
       words_(system.layout().words()),
       batches_(workers, budget, {}),
+      selections_(workers, budget, {}),
       sinks_(workers.count()) {
   const CycleSource::Scope scope = source.scope();
   if (!scope.has) return;
@@ -85,25 +86,26 @@ Hull::Hull(const System& system, CycleSource& source, Bfs& search, Workers& work
   source_.forget_offers();
 }
 
-Level Hull::pass(std::span<const Level> levels, Update update,
+Level Hull::pass(Batches& batches, std::span<const Level> levels, Update update,
                  const std::function<void(std::span<const Word>, Sink&, unsigned)>& offer) {
   Cells cells(*this, update);
   LevelOutput output;
   output.reset(words_);
   for (Sink& sink : sinks_) sink.open(cells, output, system_.layout());
   for (const Level& level : levels)
-    batches_.run(level, [&](std::span<const Word> keys, unsigned worker) { offer(keys, sinks_[worker], worker); });
+    batches.run(level, [&](std::span<const Word> keys, unsigned worker) { offer(keys, sinks_[worker], worker); });
   for (Sink& sink : sinks_) sink.flush();
   return std::move(output.next);
 }
 
 Level Hull::select(std::span<const Level> levels, Update update) {
-  return pass(levels, update, [](std::span<const Word> keys, Sink& sink, unsigned /*worker*/) { sink.offer(keys); });
+  return pass(selections_, levels, update,
+              [](std::span<const Word> keys, Sink& sink, unsigned /*worker*/) { sink.offer(keys); });
 }
 
 Level Hull::successors(std::span<const Level> levels, Update update, const std::vector<std::uint32_t>& granted) {
   const Offers offers = update == Update::Mark ? Offers::Fresh : Offers::All;
-  return pass(levels, update, [&](std::span<const Word> batch, Sink& sink, unsigned worker) {
+  return pass(batches_, levels, update, [&](std::span<const Word> batch, Sink& sink, unsigned worker) {
     for_each_filter(batch, granted, [&](std::span<const Word> keys, const EdgeFilter& filter) {
       source_.expand_along(keys, filter, offers, sink, worker);
     });

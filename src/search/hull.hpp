@@ -43,7 +43,7 @@ class Hull {
   bool keep_marked();
 
   /// The keys that `update` passes on, of those that `offer` puts into the sink.
-  Level pass(std::span<const Level> levels, Update update,
+  Level pass(Batches& batches, std::span<const Level> levels, Update update,
              const std::function<void(std::span<const Word> keys, Sink& sink, unsigned worker)>& offer);
   Level select(std::span<const Level> levels, Update update);
   Level successors(std::span<const Level> levels, Update update, const std::vector<std::uint32_t>& granted = {});
@@ -65,7 +65,9 @@ class Hull {
   const Budget& budget_;
   std::size_t sweeps_;
   std::size_t words_;
+  /// Steps cost far more than selections, and each learns its own cost.
   Batches batches_;
+  Batches selections_;
   std::vector<Sink> sinks_;
   std::vector<CycleSource::Condition> conditions_;
   Level members_;

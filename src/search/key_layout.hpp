@@ -4,80 +4,60 @@
 
 namespace hypersafe::search {
 
-inline Word high_product(Word a, Word b) {
-  __extension__ using Wide = unsigned __int128;
-  return static_cast<Word>(Wide{a} * b >> 64);
-}
-
-/// Divides by one number, by a multiplication.
-class Divisor {
- public:
-  explicit Divisor(Word divisor = 1) : divisor_(divisor), reciprocal_(~Word{0} / divisor) {}
-
-  Word value() const { return divisor_; }
-  Word quotient(Word number) const {
-    const Word estimate = high_product(number, reciprocal_);
-    return estimate + (number - estimate * divisor_ >= divisor_ ? 1 : 0);
-  }
-  Word remainder(Word number) const { return number - quotient(number) * divisor_; }
-  bool operator==(const Divisor&) const = default;
-
- private:
-  Word divisor_;
-  Word reciprocal_;
-};
-
-/// Fields packed into words in mixed radix, the first lowest. No field straddles two words.
+/// Bit fields packed into words, the first lowest, and what is known of their values. No field straddles two words.
 class KeyLayout {
  public:
   class Field {
    public:
-    Field(unsigned word, Word scale, Word last);
+    explicit Field(const Layout::Field& place) : word_(place.word), shift_(place.shift), last_(low_mask(place.bits)) {}
 
-    unsigned word() const { return word_; }
-    Word scale() const { return scale_.value(); }
-    /// Its greatest value.
+    unsigned shift() const { return shift_; }
+    Word scale() const { return Word{1} << shift_; }
+    /// The greatest value that fits.
     Word last() const { return last_; }
+    unsigned bits() const { return static_cast<unsigned>(std::bit_width(last_)); }
 
-    Word get(const Word* key) const {
-      return is_binary_ ? key[word_] >> shift_ & last_ : radix_.remainder(scale_.quotient(key[word_]));
-    }
+    Word get(const Word* key) const { return key[word_] >> shift_ & last_; }
     /// Reads it from `count` keys of `words` words each. Its values must fit.
     void get_all(const Word* keys, std::size_t words, std::size_t count, std::uint32_t* values) const;
     /// The field must be zero before.
-    void put(Word* key, Word value) const { key[word_] += value * scale(); }
+    void put(Word* key, Word value) const { key[word_] |= value << shift_; }
     bool operator==(const Field&) const = default;
 
    private:
     unsigned word_;
-    /// It is a run of bits.
-    bool is_binary_;
     unsigned shift_;
     Word last_;
-    Divisor scale_;
-    Divisor radix_;
   };
 
-  /// Adds a field for the values 0 to `last`.
-  void add(Word last);
+  /// The values that occur in a field.
+  struct Extent {
+    Word last;
+    /// No key has a greater value here than in the field before, which has the same extent.
+    bool is_sorted;
+    bool operator==(const Extent&) const = default;
+  };
+
+  void add(unsigned bits) { add(bits, {low_mask(bits), false}); }
+  void add(unsigned bits, Extent extent);
 
   std::size_t size() const { return fields_.size(); }
   const Field& operator[](std::size_t i) const { return fields_[i]; }
+  Extent extent(std::size_t i) const { return extents_[i]; }
   /// At least 1.
-  std::size_t words() const { return lasts_.size(); }
-  /// The greatest value of a word.
-  Word last_in(std::size_t word) const { return lasts_[word]; }
+  std::size_t words() const { return places_.words(); }
+  unsigned bits_in(std::size_t word) const { return places_.bits_in(word); }
+  /// A key of one is then the same key of the other.
+  bool has_fields_of(const KeyLayout& other) const { return places_ == other.places_; }
   bool operator==(const KeyLayout&) const = default;
 
-  /// Rewrites a key of a layout with as many fields. Its values must fit.
-  void convert(const KeyLayout& other, const Word* from, Word* to) const {
-    std::fill_n(to, words(), 0);
-    for (std::size_t i = 0; i < size(); ++i) fields_[i].put(to, other[i].get(from));
-  }
+  /// Rewrites keys of a layout with as many fields. Their values must fit.
+  void convert(const KeyLayout& other, std::span<const Word> from, Word* to) const;
 
  private:
+  Layout places_;
   std::vector<Field> fields_;
-  std::vector<Word> lasts_{0};
+  std::vector<Extent> extents_;
 };
 
 }  // namespace hypersafe::search

@@ -13,6 +13,8 @@ class KeySet {
   /// Moves the keys that the search must expand to the front, and returns their number. It takes at most
   /// Store::kLargestBatch keys.
   virtual std::size_t insert(Word* keys, std::size_t count) = 0;
+  /// Keys with close ids cost less if they come in a row.
+  virtual bool prefers_neighbours() const { return false; }
 };
 
 }  // namespace hypersafe::search

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "search/key_layout.hpp"
+#include "search/ranking.hpp"
 #include "system/archive.hpp"
 
 namespace hypersafe::search {
@@ -19,10 +19,11 @@ class Level {
   /// Makes it an empty list, and keeps its memory.
   void reset(std::size_t key_words);
   void append(std::span<const Word> keys) { words_.append(keys); }
+  std::span<std::byte> claim_ahead() { return words_.claim_ahead(); }
   /// Makes it a bitmap of `words` words for the caller to fill, and then to count.
-  Word* make_dense(std::size_t words);
+  Word* make_dense(std::size_t words, const KeyLayout& layout);
   void set_dense_size(std::size_t size) { dense_size_ = size; }
-  void transfer(Archive& archive);
+  void transfer(Archive& archive, const KeyLayout& layout);
   void convert(const KeyLayout& from, const KeyLayout& to);
 
   /// The level is read in batches of about `grain` keys. A dense level yields its keys in ascending order.
@@ -43,6 +44,7 @@ class Level {
   std::size_t key_words_;
   bool is_dense_ = false;
   std::size_t dense_size_ = 0;
+  Ranking ranking_;
 };
 
 }  // namespace hypersafe::search

@@ -17,13 +17,15 @@ std::size_t Outbox::sort_out(const KeyLayout& layout, Word* keys, std::size_t co
     std::array<std::uint32_t, Store::kLargestBatch> values;
     for (std::size_t i = 0; i < layout.size(); ++i) {
       const KeyLayout::Field& field = layout[i];
+      // Keys with close ids stay together, so that a rank's tiles are as full as a single process's.
+      const unsigned close_bits = layout.size() > 2 && i < 2 ? 3 : 0;
       if (field.last() <= UINT32_MAX) field.get_all(keys, words, count, values.data());
       for (std::size_t key = 0; field.last() > UINT32_MAX && key < count; ++key) {
         const Word value = field.get(keys + key * words);
         values[key] = static_cast<std::uint32_t>(value ^ value >> 32);
       }
       for (std::size_t key = 0; key < count; ++key) {
-        const std::uint32_t mixed = (owners[key] + values[key]) * 0x9E3779B1U;
+        const std::uint32_t mixed = (owners[key] + (values[key] >> close_bits)) * 0x9E3779B1U;
         owners[key] = mixed ^ mixed >> 15;
       }
     }

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "base/pages.hpp"
-#include "search/key_layout.hpp"
+#include "search/ranking.hpp"
 
 namespace hypersafe::search {
 
@@ -31,6 +31,9 @@ class Store {
   /// back.
   virtual void list_chunk(std::size_t chunk, const KeyConsumer& consume, bool is_last) = 0;
 
+  /// Appends the keys of about so many of its first records, while no insert runs.
+  virtual void list_start(std::size_t records, std::vector<Word>& keys) const = 0;
+
   /// Does what listing and inserting would, if it knows a faster way into that store. Throws std::bad_alloc.
   virtual bool move_chunk_to(std::size_t /*chunk*/, Store& /*larger*/) { return false; }
 
@@ -40,11 +43,12 @@ class Store {
   /// For at most kLargestBatch keys.
   virtual void locate(const Word* keys, std::size_t count, std::size_t* places) = 0;
 
-  /// A bit per key, if this store is a bitmap.
+  /// A bit per rank of its layout, if this store is a bitmap.
   virtual std::span<Word> bitmap() { return {}; }
 };
 
-/// The store that holds `keys` keys of this layout best: a bitmap where they are dense, else a hash table.
-std::unique_ptr<Store> make_store(const KeyLayout& layout, std::size_t keys);
+/// The store that holds `keys` keys of this layout best: a bitmap where they are dense, a table of tiles where they
+/// are dense in places, and else a hash table.
+std::unique_ptr<Store> make_store(const KeyLayout& layout, std::size_t keys, double keys_per_tile = 1);
 
 }  // namespace hypersafe::search

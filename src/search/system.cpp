@@ -21,11 +21,13 @@ void Sink::offer(std::span<const Word> keys) {
 void Sink::flag(Flag flag, const Word* key) {
   const std::lock_guard lock(output_->mutex);
   output_->flagged[static_cast<std::size_t>(flag)].append({key, key_words_});
+  if (flag == Flag::Goal && output_->ends_at_goal) output_->is_last = true;
 }
 
 void Sink::flush() {
   const std::size_t count = static_cast<std::size_t>(end_ - keys_.data()) / key_words_;
   end_ = keys_.data();
+  if (is_closed()) return;
   offered_ += count;
   keep(keys_.data(), outbox ? outbox->sort_out(*layout_, keys_.data(), count) : count);
 }
@@ -34,8 +36,11 @@ void Sink::keep(Word* keys, std::size_t count) {
   const std::size_t fresh = visited_->insert(keys, count);
   // A dense level is read off the visited bitmap afterwards.
   if (fresh == 0 || output_->next.is_dense()) return;
-  const std::lock_guard lock(output_->mutex);
+  std::unique_lock lock(output_->mutex);
   output_->next.append({keys, fresh * key_words_});
+  const std::span<std::byte> ahead = output_->next.claim_ahead();
+  lock.unlock();
+  populate(ahead);
 }
 
 std::vector<Key> sorted_keys(const System& system, const Level& level) {

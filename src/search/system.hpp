@@ -24,6 +24,9 @@ struct LevelOutput {
   std::mutex mutex;
   Level next;
   std::array<Level, kFlags> flagged;
+  /// A goal will end the search, so that no successor matters once there is one.
+  bool ends_at_goal = false;
+  std::atomic<bool> is_last = false;
 
   void reset(std::size_t key_words) {
     next.reset(key_words);
@@ -52,6 +55,9 @@ class alignas(64) Sink {
   void offer(std::span<const Word> keys);
   void flag(Flag flag, const Word* key);
   void flush();
+  bool prefers_neighbours() const { return visited_->prefers_neighbours(); }
+  /// Only flags are still wanted of this level.
+  bool is_closed() const { return output_->is_last.load(std::memory_order_relaxed); }
   /// Inserts up to Store::kLargestBatch keys of this rank.
   void keep(Word* keys, std::size_t count);
 

@@ -14,7 +14,7 @@ from statistics import geometric_mean
 import chart
 import courses
 import tools
-from families import FAMILIES, SILENT_SPEC, silent_model
+from families import FAMILIES, SILENT_SPEC, TABLE_FORMS, silent_model, table_model
 from generate import write
 from tools import Run
 
@@ -22,11 +22,14 @@ ROOT = Path(__file__).resolve().parents[2]
 HEADLINE = ("light", "walk2", "walk3", "kernel", "sensor")
 # Sizes whose products are in a ratio of about ten.
 GROWTH = {"light": (9000, 28460), "walk2": (4999, 15803), "walk3": (331, 719), "kernel": (131, 283),
-          "sensor": (150001, 1500007), "diners": (13, 15)}
+          "sensor": (150001, 1500007), "diners": (13, 15), "cache": (97, 307), "meter": (197, 1973)}
 # For the parts that count states: at large sizes another engine may win.
 EXPLICIT = ("--engine", "explicit")
-LARGEST = ("walk2", 31607)
+LARGEST = ("walk2", 70717)
 SPARSE = ("kernel", 283)
+METHODS = ("lock5.smv lock_symmetry.hq", "stack3.smv stack3_atomic.smv stack_refines.hq", "cryptographers11.smv anonymity.hq",
+           "small.smv three_trace_liveness.hq --deadlock ignore", "lift.smv")
+ARMS = (2500, 10000, 40000)
 
 
 def table(*headings: str) -> None:
@@ -92,10 +95,47 @@ class Benchmark:
                 ours, theirs = (min((turn[side] for turn in runs), key=lambda run: run.seconds) for side in (0, 1))
                 row(f"{name}={size}" if size else name, ours.time(), theirs.time(), f"{ours.seconds / theirs.seconds:.2f}")
 
+    def methods(self) -> None:
+        """Lassos and alternation, beside an earlier build."""
+        if self.baseline_program is None:
+            print("\nmethods: skipped, because --baseline is not given")
+            return
+        ratios = []
+        table("problem", "hypersafe", "baseline", "times faster", "memory", "the baseline's", "2 threads against 1")
+        for arguments in (line.split() for line in METHODS):
+            ours, alone = (tools.hypersafe(self.program, ROOT / "tests/bench/methods", *arguments, *EXPLICIT, *threads, runs=2)
+                           for threads in ((), ("--threads", "1")))
+            theirs = tools.hypersafe(self.baseline_program, ROOT / "tests/bench/methods", *arguments, *EXPLICIT, runs=1)
+            agree(arguments[0], "holds", [ours, alone, theirs])
+            ratios.append(theirs.seconds / ours.seconds)
+            row(arguments[0], ours.time(), theirs.time(), f"{ratios[-1]:.1f}", f"{ours.megabytes:.0f} MB",
+                f"{theirs.megabytes:.0f} MB", f"{alone.seconds / ours.seconds:.2f}")
+        print(f"\nGeometric mean: {geometric_mean(ratios):.1f}")
+
+    def lassos(self) -> None:
+        table("family", "product states", "hypersafe", "SPIN", "times faster", "memory", "SPIN's")
+        for name in (name for name in self.families if FAMILIES[name]().response):
+            write(self.folder, name, FAMILIES[name]())
+            ours = tools.hypersafe(self.program, self.folder, f"{name}.smv", f"{name}.live.hq", *EXPLICIT)
+            spin = tools.spin_liveness(self.folder, name)
+            agree(name, "holds", [ours, spin])
+            row(name, f"{ours.states:,}", ours.time(), spin.time(), f"{spin.seconds / ours.seconds:.0f}",
+                f"{ours.megabytes:.0f} MB", f"{spin.megabytes:.0f} MB")
+
+    def text(self) -> None:
+        table("form", *(f"{arms:,} arms" for arms in ARMS))
+        for form in TABLE_FORMS:
+            runs = []
+            for arms in ARMS:
+                (self.folder / "table.smv").write_text(table_model(form, arms))
+                runs.append(tools.hypersafe(self.program, self.folder, "table.smv", *EXPLICIT, runs=2))
+            agree(form, "violated", runs)
+            row(form, *(run.time() for run in runs))
+
     def twins(self) -> None:
         table("violated twin", "hypersafe", "Rumur", "SPIN")
         for name in self.families:
-            runs = [self.ours(name, broken=True), tools.rumur(self.folder, name)]
+            runs = [self.ours(name, broken=True), tools.rumur(self.folder, name, runs=3)]
             runs.append(tools.spin(self.folder, name, runs[1].seconds + 5))
             agree(name, "violated", runs)
             row(name, *(run.time() for run in runs))
@@ -221,7 +261,8 @@ def corpus_table(kind: str) -> tuple[Path, list[dict[str, str]]]:
 
 
 def main() -> None:
-    parts = ["peers", "baseline", "twins", "growth", "silence", "extremes", "ranks", "autohyper", "circuits", "cores", "nusmv"]
+    parts = ["peers", "baseline", "methods", "lassos", "twins", "growth", "text", "silence",
+             "extremes", "ranks", "autohyper", "circuits", "cores", "nusmv"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/hypersafe")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)

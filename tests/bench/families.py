@@ -17,6 +17,7 @@ class Family:
     shared: tuple[str, ...] = ()      # inputs on which the copies agree
     monitor: dict[str, tuple[int, Cases]] = field(default_factory=dict)
     alive: str = "TRUE"               # false once the property can no longer fail
+    response: tuple[str, str] | None = None  # whenever the first holds, the second follows
 
 
 def light(n: int = 3000, broken: bool = False) -> Family:
@@ -39,7 +40,7 @@ def walk2(p: int = 1499, broken: bool = False) -> Family:
         "AB",
         {"x": (2 * p - 1, [("TRUE", f"(x * 5 + jump * 734 + 1) mod {2 * p}")])},
         {"jump": 3},
-        f"G (x[A] + x[B] != {total})", f"x_A + x_B != {total}")
+        f"G (x[A] + x[B] != {total})", f"x_A + x_B != {total}", response=("x_A > x_B", "x_B mod 2 = 0"))
 
 
 def walk3(p: int = 113, broken: bool = False) -> Family:
@@ -63,7 +64,7 @@ def kernel(m: int = 89, broken: bool = False) -> Family:
          "saved": (m - 1, [("slot = 2 | slot = 5", "acc"), ("TRUE", "saved")])},
         {"pub": 2, "sec": 2},
         "(slot[A] <= 2 -> acc[A] = acc[B]) W (pub[A] != pub[B])",
-        "slot_A > 2 | acc_A = acc_B", shared=("pub",))
+        "slot_A > 2 | acc_A = acc_B", shared=("pub",), response=("acc_A != acc_B", "acc_A = acc_B"))
 
 
 def sensor(m: int = 70001, broken: bool = False) -> Family:
@@ -140,3 +141,14 @@ ASSIGN
   init(wait) := 0; next(wait) := print ? {n} / (sec + 1) : max(wait - 1 - sec, 0);
   init(out) := 0; next(out) := print ? (out * 3 + pub) mod 31 : out;
 """
+
+
+TABLE_FORMS = {"`case`": ("ASSIGN next(x) := case", "x = {0} : {1};", "esac;"),
+               "guarded `TRANS`": ("", "TRANS x = {0} -> next(x) = {1}", "")}
+
+
+def table_model(form: str, arms: int) -> str:
+    """A counter with an arm for each value. The counterexample takes them all."""
+    start, arm, end = TABLE_FORMS[form]
+    return "\n".join([f"MODULE main VAR x : 0..{arms - 1}; INIT x = 0", start,
+                      *(arm.format(x, (x + 1) % arms) for x in range(arms)), end, f"INVARSPEC x != {arms - 1}\n"])

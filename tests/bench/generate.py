@@ -70,7 +70,7 @@ def nested(cases: Cases, form: str) -> str:
     return form.format(guard, value, nested(rest, form)) if rest else value
 
 
-def promela(f: Family) -> str:
+def promela(f: Family, is_live: bool = False) -> str:
     def c(text: str) -> str:
         text = re.sub(r"(?<![<>!])=", "==", text).replace("&", "&&").replace("|", "||")
         return text.replace("mod", "%").replace("TRUE", "1")
@@ -82,8 +82,12 @@ def promela(f: Family) -> str:
     for step in steps(f):
         body = [f"int n_{v} = {rename(c(nested(cases, '({} ? {} : {})')), now)};" for v, cases in step.items()]
         body += [f"now.{v} = n_{v};" for v in step]
-        out.append(f"  :: d_step {{ {c(f.alive)} -> c_code {{ {' '.join(body)} }}; assert({c(f.invariant)}) }}")
-    return "\n".join(out + ["od }"]) + "\n"
+        check = "" if is_live else f"; assert({c(f.invariant)})"
+        out.append(f"  :: d_step {{ {c(f.alive)} -> c_code {{ {' '.join(body)} }}{check} }}")
+    out.append("od }")
+    if is_live and f.response:
+        out.append(f"ltl response {{ [] (({c(f.response[0])}) -> <> ({c(f.response[1])})) }}")
+    return "\n".join(out) + "\n"
 
 
 def murphi(f: Family) -> str:
@@ -104,6 +108,10 @@ def write(folder: Path, name: str, f: Family) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     prefix = " ".join(f"forall {c}." for c in f.copies)
     texts = {"smv": smv(f.about, f.state, f.inputs), "hq": f"{prefix}\n{f.spec}\n", "pml": promela(f), "m": murphi(f)}
+    if f.response:
+        trigger, answer = (re.sub(r"_([A-D])\b", r"[\1]", text) for text in f.response)
+        premise = f"G same({', '.join(f.shared)})[{', '.join(f.copies)}] -> " if f.shared else ""
+        texts |= {"live.hq": f"{prefix}\n{premise}G ({trigger} -> F {answer})\n", "live.pml": promela(f, True)}
     for suffix, text in texts.items():
         (folder / f"{name}.{suffix}").write_text(text)
 

@@ -45,7 +45,8 @@ def on_ranks(count: int, program: Path, folder: Path, *arguments: str) -> Run:
 
 
 def with_result(run: Run) -> Run:
-    result = json.loads(run.output)["results"][0]
+    results = json.loads(run.output)["results"]
+    result = next((result for result in results if result["verdict"] != "holds"), results[0])
     run.verdict, run.states = result["verdict"], result["stats"]["states"]
     return run
 
@@ -55,11 +56,11 @@ def build(folder: Path, *commands: str) -> None:
         subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
 
 
-def rumur(folder: Path, name: str) -> Run:
+def rumur(folder: Path, name: str, runs: int = 1) -> Run:
     build(folder,
           f"rumur --threads 2 --value-type int32_t --deadlock-detection off --set-capacity 268435456 -o r.c {name}.m",
           "gcc -O3 -march=native -std=c11 -mcx16 r.c -o r -lpthread")
-    run = timed(["./r"], folder, PEER_SECONDS)
+    run = min((timed(["./r"], folder, PEER_SECONDS) for _ in range(runs)), key=lambda run: run.seconds)
     if found := re.search(r"(\d+) states, \d+ rules fired", run.output):
         run.verdict, run.states = "holds" if "No error found" in run.output else "violated", int(found[1])
     return run
@@ -68,8 +69,17 @@ def rumur(folder: Path, name: str) -> Run:
 def spin(folder: Path, name: str, limit: float) -> Run:
     build(folder, f"spin -o2 -a {name}.pml",
           "gcc -O2 -w -DBFS -DSAFETY -DNOFAIR -DNOCLAIM -DNOBOUNDCHECK -DNOREDUCE -DMEMLIM=16000 pan.c -o pan")
-    run = timed(["./pan", "-w24", "-m100000"], folder, limit)
-    if run.seconds < limit and (found := re.search(r"errors: (\d+)", run.output)):
+    return pan(folder, limit, "-m100000")
+
+
+def spin_liveness(folder: Path, name: str) -> Run:
+    build(folder, f"spin -o2 -a {name}.live.pml", "gcc -O2 -w -DNOFAIR -DNOBOUNDCHECK -DNOREDUCE -DMEMLIM=16000 pan.c -o pan")
+    return pan(folder, PEER_SECONDS, "-a", "-m20000000")
+
+
+def pan(folder: Path, limit: float, *options: str) -> Run:
+    run = timed(["./pan", "-w24", *options], folder, limit)
+    if "depth too small" not in run.output and run.seconds < limit and (found := re.search(r"errors: (\d+)", run.output)):
         run.verdict = "holds" if found[1] == "0" else "violated"
     return run
 

@@ -62,6 +62,9 @@ class Acceptor {
     step(begin_step(state, labels), labels, worker, arcs);
   }
 
+  /// For a step with the label of a single trace.
+  void prefetch(State state, LabelId label) const { steps_.prefetch(Word{state} << 32 | label); }
+
   /// A step in two parts, of which the first serves for any last label.
   struct Begun {
     State state;

@@ -15,7 +15,7 @@ Antichains::Antichains(const TupleSystem& system, const Subsets& subsets)
     : system_(system),
       subsets_(subsets),
       batches_(system.copies().search_context().workers, system.copies().search_context().budget, {}),
-      parts_(kPartsPerWorker * system.copies().search_context().workers.count()),
+      parts_(std::bit_ceil(kPartsPerWorker * system.copies().search_context().workers.count())),
       dealt_(system.copies().search_context().workers.count(), std::vector<std::vector<Word>>(parts_.size())) {}
 
 void Antichains::Part::admit(std::uint32_t tuple, State set, const Subsets& subsets) {
@@ -48,10 +48,10 @@ bool Antichains::Part::has(std::uint32_t tuple, State set) const {
 
 void Antichains::deal_out(const search::Level& level) {
   const std::size_t words = level.key_words();
-  const search::Divisor parts(parts_.size());
+  const Word last_part = parts_.size() - 1;
   batches_.run(level, [&, first_id = system_.id_field(0)](std::span<const Word> keys, unsigned worker) {
     for (std::size_t i = 0; i < keys.size(); i += words) {
-      std::vector<Word>& own = dealt_[worker][parts.remainder(first_id.get(&keys[i]) / kRun)];
+      std::vector<Word>& own = dealt_[worker][first_id.get(&keys[i]) / kRun & last_part];
       for (std::size_t word = 0; word < words; ++word) own.push_back(keys[i + word]);
     }
   });
@@ -65,12 +65,11 @@ void Antichains::keep_least(std::size_t index, std::vector<Word>& keys) {
   std::vector<State> sets(tuples.size());
   system_.state_field().get_all(keys.data(), words, sets.size(), sets.data());
   std::vector<StateId> ids(system_.traces());
-  const search::Divisor stride(kRun * parts_.size());
+  const unsigned part_bits = bits_for(parts_.size());
   for (std::size_t i = 0; i < tuples.size(); ++i) {
     for (std::size_t trace = 0; trace < ids.size(); ++trace)
       ids[trace] = static_cast<StateId>(system_.id_field(trace).get(&keys[i * words]));
-    tuples[i] = ids.size() == 1 ? static_cast<std::uint32_t>(stride.quotient(ids[0]) * kRun + ids[0] % kRun)
-                                : part.tuples.intern(ids);
+    tuples[i] = ids.size() == 1 ? (ids[0] / kRun >> part_bits) * kRun + ids[0] % kRun : part.tuples.intern(ids);
     part.heads.grow_to(std::size_t{tuples[i]} + 1, kEnd);
   }
   for (std::size_t i = 0; i < tuples.size(); ++i) {

@@ -15,7 +15,7 @@ void OuterProduct::fit_keys() {
   constexpr unsigned kSpareBits = 3;
   const std::size_t states = inner_.top().states();
   const bool has_room = states <= state_field().last() + 1;
-  fit_layout(has_room ? state_field().last() : low_mask(std::min(bits_for(states) + kSpareBits, 31U)));
+  fit_layout(has_room ? state_field().bits() : std::min(bits_for(states) + kSpareBits, 31U));
 }
 
 void OuterProduct::restart() {
@@ -66,6 +66,8 @@ void OuterProduct::expand_along(std::span<const Word> keys, const search::EdgeFi
       if (row + 2 * kAhead >= count) continue;
       __builtin_prefetch(&copies().graph(trace).nodes[column[2 * kAhead]]);
       __builtin_prefetch(copies().graph(trace).targets_of(column[kAhead]));
+      const explore::Shape ahead = copies().graph(trace).shape_of(column[kAhead]);
+      if (traces() == 1 && ahead.groups() != 0) inner_.top().prefetch(columns[count + row + kAhead], ahead.label(0));
     }
     const Word* const key = &keys[row * words];
     const JointMoves& joint = stepper.joint_moves(ids, columns[traces() * count + row]);

@@ -16,6 +16,8 @@ using search::Flag;
 /// As multiples of the cost of a transition in a plain product.
 constexpr double kCostWithSubsets = 4;
 constexpr double kCostWithLassos = 64;
+/// Even a short search with alternation is worth this many such transitions.
+constexpr double kLeastEffort = 1 << 18;
 
 const char* method_of(const compose::InnerQuantifiers& inner) {
   switch (inner.hardest()) {
@@ -132,7 +134,7 @@ class AlternationEngine final : public Engine {
     spec::Automaton automaton(workspace.context.exprs, form, goal, workspace.budget);
     compose::Copies copies(search.search_context, *task.problem, automaton.atoms(), search.mode);
     if (!copies.start()) return {FaultMet{0}};
-    copies.try_quotient(0);
+    copies.try_quotient(kLeastEffort);
     Evidence evidence = with_restarts(copies, [&] { return OuterSearch(search, copies, automaton, strength).run(); });
     // With alternation, an atom matters exactly if this search needs it.
     evidence.spec_fault_free = kAnyDepth;

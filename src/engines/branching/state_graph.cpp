@@ -77,6 +77,7 @@ std::optional<StateGraph> StateGraph::of(const Slice& slice, Workspace& workspac
   graph.dead_ends.resize(found.size());
   for (const explore::StateId id : found.initial) graph.initial.set(id);
   const std::vector<std::uint32_t> marks = add_marks(explorer, graph);
+  graph.states.make_room(found.size(), workspace.workers);
   for (explore::StateId id = 0; id < found.size(); ++id) {
     if (id % 256 == 0) workspace.budget.check();
     graph.states.intern(explorer.packed_state(id));

@@ -8,7 +8,7 @@ namespace hypersafe::engines {
 namespace {
 
 /// It changes with anything that is saved, or that decides the numbers in it.
-constexpr std::uint64_t kCheckpointFormat = 0x68797065'72000003;
+constexpr std::uint64_t kCheckpointFormat = 0x68797065'72000004;
 constexpr auto kShortestInterval = std::chrono::milliseconds(20);
 constexpr int kWorkPerSaving = 5;
 

@@ -63,6 +63,7 @@ class PrefixSearch {
   }
 
   Attempt search_levels(std::optional<Checkpoint>& checkpoint) {
+    if (!goal_.never_completes && always_continues()) bfs_.end_at_goal();
     while (!levels_.is_exhausted() && !proof_by_lassos_) {
       if (search_.is_too_deep()) return evidence_of(copies_, CheckedUpTo{search_.stats.depth});
       if (copies_.size() > 1 && levels_.try_quotient(1)) return {};
