@@ -63,7 +63,8 @@ class PrefixSearch {
   }
 
   Attempt search_levels(std::optional<Checkpoint>& checkpoint) {
-    if (!goal_.never_completes && always_continues()) bfs_.end_at_goal();
+    if (!goal_.never_completes && prefix_goes_on(search_.workspace.context.exprs, search_.task, search_.facts, goal_))
+      bfs_.end_at_goal();
     while (!levels_.is_exhausted() && !proof_by_lassos_) {
       if (search_.is_too_deep()) return evidence_of(copies_, CheckedUpTo{search_.stats.depth});
       if (copies_.size() > 1 && levels_.try_quotient(1)) return {};
