@@ -35,7 +35,10 @@ ExitStatus check(Run& run, const CheckOptions& options) {
   if (run.cluster) run.never_stop_by_force();
   options.certificate.refuse_unfit(inputs);
   std::vector<Checked> results = inputs.selected();
-  Checker checker(run.context, run.with_common(options.search), run.budget);
+  Options search = run.with_common(options.search);
+  // Whoever names the explicit engine wants the tuples visited and counted.
+  search.reductions.classes &= search.engine != "explicit";
+  Checker checker(run.context, std::move(search), run.budget);
   TextStyle style = run.style();
   style.stats = options.search.measure_reductions;
   const bool prints = !options.exports.takes_output();

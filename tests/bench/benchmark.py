@@ -26,7 +26,7 @@ GROWTH = {"light": (9000, 28460), "walk2": (4999, 15803), "walk3": (331, 719), "
 # For the parts that count states: at large sizes another engine may win.
 EXPLICIT = ("--engine", "explicit")
 LARGEST = ("walk2", 70717)
-SPARSE = ("kernel", 283)
+SPARSE = ("kernel", 401)
 METHODS = ("lock5.smv lock_symmetry.hq", "stack3.smv stack3_atomic.smv stack_refines.hq", "cryptographers11.smv anonymity.hq",
            "small.smv three_trace_liveness.hq --deadlock ignore", "lift.smv")
 ARMS = (2500, 10000, 40000)

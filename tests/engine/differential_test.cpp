@@ -10,9 +10,9 @@ namespace {
 /// All reductions, none, and each alone.
 std::vector<Reductions> reduction_sets() {
   std::vector<Reductions> sets{{}, Reductions::none()};
-  for (bool Reductions::*const one :
-       {&Reductions::cone, &Reductions::free_inputs, &Reductions::join, &Reductions::bisimulation,
-        &Reductions::symmetry, &Reductions::stepwise, &Reductions::rows, &Reductions::first_look}) {
+  for (bool Reductions::*const one : {&Reductions::cone, &Reductions::free_inputs, &Reductions::join,
+                                      &Reductions::bisimulation, &Reductions::symmetry, &Reductions::stepwise,
+                                      &Reductions::rows, &Reductions::first_look, &Reductions::classes}) {
     sets.emplace_back(Reductions::none()).*one = true;
   }
   return sets;
@@ -154,7 +154,8 @@ TEST(Differential, DenseProductsAgreeWithTheReference) {
     Loaded loaded(model, spec);
     const Expected expected = expected_of(loaded, false);
     const Result plain = loaded.check({.reductions = Reductions::none()});
-    for (const Reductions& reductions : reduction_sets()) {
+    for (Reductions reductions : reduction_sets()) {
+      reductions.classes = false;
       const Options options{.reductions = reductions, .measure_reductions = true};
       const Result result = loaded.check(options);
       expect_as(result, expected);
@@ -167,6 +168,39 @@ TEST(Differential, DenseProductsAgreeWithTheReference) {
   }
   for (const char* reduction : {"one copy at a time", "whole rows", "symmetry"})
     EXPECT_GT(uses[reduction], 0) << reduction;
+}
+
+// A wrong proof by classes would be a wrong verdict, so these formulas are of the kind that it often proves.
+TEST(Differential, ClassesProveOnlyWhatHolds) {
+  unsigned proofs = 0;
+  for (unsigned seed = 0; seed < seeds(4000) && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const std::string traces = seed % 4 == 0 ? "ABC" : "AB";
+    const std::string model = random.model({.most_variables = traces == "AB" ? 3U : 2U, .faults = seed % 8 == 1});
+    const auto alike = [&] {
+      return fmt::format("same(v{})[A, B{}]", model.find("v1 :") == std::string::npos ? 0 : random.below(2),
+                         traces == "AB" || random.one_in(4) ? "" : ", C");
+    };
+    const auto form = random.pick<std::string>({"G {0} -> G {1}", "{1} W !{0}", "{0} -> X G {2}", "G {0} -> X X G {2}",
+                                                "{0} & G {1} -> G ({2} -> X {2})", "G ({0} -> X {1})"});
+    const std::array parts{alike(), alike(), random.atom(traces)};
+    const std::string spec = universal_prefix(traces) + fmt::format(fmt::runtime(form), parts[0], parts[1], parts[2]);
+    SCOPED_TRACE(model + spec);
+    Loaded loaded(model, spec);
+    const Expected expected = expected_of(loaded, false);
+    const Options options{.dead_ends = DeadEnds::Ignore,
+                          .reductions = {.symmetry = seed % 3 != 0, .first_look = false}};
+    try {
+      const Result result = loaded.check(options);
+      proofs += result.method == "induction over classes of states" ? 1 : 0;
+      ASSERT_FALSE(expected.fault_length && result.verdict == Verdict::Holds);
+      if (!expected.fault_length) expect_as(result, expected);
+      expect_same_for_any_threads(loaded, options, result);
+    } catch (const ReachableFault&) {
+      ASSERT_TRUE(expected.fault_length);
+    }
+  }
+  EXPECT_GT(proofs, seeds(4000) / 8);
 }
 
 TEST(Differential, SpecsThatOnlyLookSymmetricAreNotSorted) {

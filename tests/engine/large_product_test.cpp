@@ -76,7 +76,7 @@ void expect_levels(const std::string& model, const std::string& spec, const Copi
   const std::size_t depth = levels.size() - 1 - random.below(3);
   Loaded violated(model, avoiding(random.pick(levels[depth])));
   Loaded holding(model, avoiding({0, 34, 34, 34}));
-  const Options options{.reductions = {.bisimulation = false}};
+  const Options options{.reductions = {.bisimulation = false, .classes = false}};
   const Result alone = violated.check(options);
   EXPECT_EQ(alone.witness.value().prefix, depth + 1);
   expect_same_for_any_threads(violated, options, alone);
@@ -85,6 +85,9 @@ void expect_levels(const std::string& model, const std::string& spec, const Copi
     EXPECT_EQ(result.verdict, Verdict::Holds);
     EXPECT_EQ(result.stats.states, tuples);
     EXPECT_EQ(result.stats.savings.back().effect, store);
+    const Options with_classes{.threads = threads, .reductions = {.bisimulation = false, .first_look = false}};
+    EXPECT_EQ(holding.check(with_classes).verdict, Verdict::Holds);
+    EXPECT_EQ(violated.check(with_classes).witness.value().prefix, depth + 1);
   }
 }
 

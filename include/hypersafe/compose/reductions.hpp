@@ -13,10 +13,11 @@ struct Reductions {
   bool symmetry = true;      ///< store sorted tuples where the spec treats copies alike
   bool stepwise = true;      ///< step one copy at a time where each has many successors
   bool rows = true;          ///< step whole bitmap rows where the product is dense
-  bool first_look = true;    ///< look for a lasso on one thread before the product is built
+  bool first_look = true;    ///< search briefly before building a product for lassos, or trying classes
+  bool classes = true;       ///< try to prove safety by classes of states, without the product
   bool game = true;          ///< try to prove a formula with alternation by a simulation game
 
-  static constexpr Reductions none() { return {false, false, false, false, false, false, false, false, false}; }
+  static constexpr Reductions none() { return {false, false, false, false, false, false, false, false, false, false}; }
 };
 
 /// What one reduction did in a run.

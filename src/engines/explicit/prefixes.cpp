@@ -1,3 +1,4 @@
+#include "compose/class_proof.hpp"
 #include "compose/packed_system.hpp"
 #include "compose/product.hpp"
 #include "engines/explicit/checkpoint.hpp"
@@ -23,7 +24,8 @@ class PrefixSearch {
         stepper_(monitor, true),
         levels_(search, copies, *system_, stepper_, compose::FairProduct::Purpose::Continuation,
                 [this](const search::LassoSearch& continuations) { return is_worth_going_on(continuations); }),
-        bfs_(levels_.bfs()) {}
+        bfs_(levels_.bfs()),
+        classes_(copies, form, goal) {}
 
   Attempt run(std::optional<Checkpoint>& checkpoint, bool is_first_try) {
     if (checkpoint && is_first_try) checkpoint->resume([&](Archive& archive) { transfer(archive); });
@@ -68,6 +70,7 @@ class PrefixSearch {
     while (!levels_.is_exhausted() && !proof_by_lassos_) {
       if (search_.is_too_deep()) return evidence_of(copies_, CheckedUpTo{search_.stats.depth});
       if (copies_.size() > 1 && levels_.try_quotient(1)) return {};
+      if (is_proved_by_classes()) break;
       const bool goes_on = levels_.advance();
       if (system_->has_faulty_start()) return Evidence{FaultMet{0}};
       if (!goes_on) break;
@@ -84,6 +87,20 @@ class PrefixSearch {
       if (checkpoint) checkpoint->offer([&](Archive& archive) { transfer(archive); }, search_.is_too_deep());
     }
     return evidence_of(copies_, Proved{});
+  }
+
+  /// A search that is bounded, saved or spread over ranks is there to visit the tuples.
+  bool is_proved_by_classes() {
+    const compose::SearchContext& context = search_.search_context;
+    if (!context.reductions.classes || search_.task.depth != kAnyDepth || !search_.task.checkpoint.empty() ||
+        context.cluster != nullptr)
+      return false;
+    const std::optional<std::uint64_t> tuples = classes_.go_on(bfs_.states());
+    if (!tuples) return false;
+    search_.workspace.method = "induction over classes of states";
+    search_.stats.states = *tuples;
+    search_.stats.model_states = copies_.model_states();
+    return true;
   }
 
   bool always_continues() const {
@@ -130,6 +147,7 @@ class PrefixSearch {
   compose::AutomatonStepper stepper_;
   LevelSearch levels_;
   search::Bfs& bfs_;
+  compose::ClassProof classes_;
   /// From this step on, some premise was followed only as far as a continuation needed, and not watched for faults.
   Depth first_unwatched_ = kAnyDepth;
   bool has_tried_lassos_ = false;
