@@ -26,7 +26,7 @@ template <class Id, std::size_t kTraces>
 template <std::size_t kTraces, bool kSorts>
 [[gnu::always_inline]] inline Word* write_successors(std::span<const std::uint32_t> flat,
                                                      const std::array<const StateId*, kTraces>& targets,
-                                                     const std::array<Word, kTraces>& scales, Word* out) {
+                                                     const std::array<unsigned, kTraces>& bits, Word* out) {
   for (const std::uint32_t *entry = flat.data(), *end = entry + flat.size(); entry != end; entry += kTraces + 1) {
     std::array<Word, kTraces> ids;
 #pragma GCC unroll 4
@@ -34,9 +34,9 @@ template <std::size_t kTraces, bool kSorts>
     if constexpr (kSorts) sort_ids(ids);
     Word key = entry[0];
 #pragma GCC unroll 4
-    for (std::size_t trace = 0; trace < kTraces; ++trace) key = key * scales[trace] + ids[trace];
+    for (std::size_t trace = 0; trace < kTraces; ++trace) key = key << bits[trace] | ids[trace];
     // Most lists are too short for the vector loop that the compiler would make of this.
-    asm("" : "+r"(key));
+    asm("" : "+r"(key), "+r"(out));
     *out++ = key;
   }
   return out;
@@ -153,19 +153,6 @@ const Expander::Route& Expander::route_for(std::size_t row) {
   return route;
 }
 
-Expander::ShortcutKeys Expander::shortcut_keys() const {
-  constexpr unsigned kStateBits = ShortcutKeys::kStateBits;
-  const unsigned summary_bits = !product_.observations_.empty() ? product_.observation_bits_
-                                : summary_.size() == 1          ? product_.monitor_.alphabet.summary_layout().bits_in(0)
-                                                                : 64;
-  ShortcutKeys keys{summary_bits + kStateBits < 64 && product_.state_field().bits() <= kStateBits,
-                    kStateBits + summary_bits,
-                    (63 - kStateBits - std::min(summary_bits, 63 - kStateBits)) / static_cast<unsigned>(traces_)};
-  for (std::size_t trace = 0; trace < traces_; ++trace)
-    keys.fits &= bits_for(copies_.graph(trace).shapes.size()) <= keys.shape_bits;
-  return keys;
-}
-
 void Expander::find_routes(const Word* keys, std::size_t rows) {
   const std::size_t words = product_.layout().words();
   product_.state_field().get_all(keys, words, rows, states_.data());
@@ -179,8 +166,8 @@ void Expander::find_routes(const Word* keys, std::size_t rows) {
   };
   if (!has_observations) summarize();
 
-  constexpr unsigned kStateBits = ShortcutKeys::kStateBits;
-  const ShortcutKeys packing = shortcut_keys();
+  constexpr unsigned kStateBits = Product::ShortcutKeys::kStateBits;
+  const Product::ShortcutKeys packing = product_.shortcut_keys();
   std::array<Word, kRows> packed;
   for (std::size_t row = 0; row < rows; ++row)
     packed[row] = (has_observations ? 0 : summaries_[row] << kStateBits) | states_[row];
@@ -295,8 +282,8 @@ void Expander::offer_columns(std::size_t first, std::size_t rows, Sink& sink) {
 
 template <std::size_t kTraces, bool kSorts>
 void Expander::offer_plain(const Word* keys, std::size_t rows, Sink& sink) {
-  std::array<Word, kTraces> scales;
-  for (std::size_t trace = 0; trace < kTraces; ++trace) scales[trace] = product_.id_field(trace).last() + 1;
+  std::array<unsigned, kTraces> bits;
+  for (std::size_t trace = 0; trace < kTraces; ++trace) bits[trace] = product_.id_field(trace).bits();
   const Word highest_state = product_.state_field().last();
   const StateId* const* const all_targets = targets_.data();
   constexpr std::size_t kFewestInColumns = 12;
@@ -317,71 +304,59 @@ void Expander::offer_plain(const Word* keys, std::size_t rows, Sink& sink) {
       for (; row < end; ++row) {
         std::array<const StateId*, kTraces> targets;
         for (std::size_t trace = 0; trace < kTraces; ++trace) targets[trace] = all_targets[trace * kRows + row];
-        sink.commit(write_successors<kTraces, kSorts>(route->flat, targets, scales, sink.room()));
+        sink.commit(write_successors<kTraces, kSorts>(route->flat, targets, bits, sink.room()));
       }
     }
   }
 }
 
-// Without columns nothing is fetched ahead, so the graphs must be in the cache.
-bool Expander::can_offer_known() const {
-  constexpr std::size_t kMostCachedEdges = 1 << 17;
-  for (std::size_t trace = 0; trace < traces_; ++trace) {
-    if (copies_.graph(trace).targets.size() > kMostCachedEdges) return false;
-  }
-  return !product_.observations_.empty() && !product_.steps_rows_ && !product_.counts_orbits_ && shortcut_keys().fits;
-}
-
 template <std::size_t kTraces, bool kSorts>
 std::size_t Expander::offer_known(std::span<const Word> keys, Sink& sink) {
-  struct Copy {
-    const Graph::Node* nodes;
-    const StateId* targets;
-    const std::uint16_t* observed;
-    Word shape_unit;
-    unsigned bits;
-  };
-  std::array<Copy, kTraces> copies;
-  std::array<Word, kTraces> scales;
-  const ShortcutKeys packing = shortcut_keys();
+  std::array<const Product::Outline*, kTraces> outlines;
+  std::array<const StateId*, kTraces> all_targets;
+  std::array<unsigned, kTraces> bits;
   for (std::size_t trace = 0; trace < kTraces; ++trace) {
-    const Graph& graph = copies_.graph(trace);
-    copies[trace] = {graph.nodes.data(), graph.targets.data(), product_.observations_[trace].data(),
-                     packing.shape_unit(trace), product_.id_field(trace).bits()};
-    scales[trace] = product_.id_field(trace).last() + 1;
+    outlines[trace] = product_.outlines_[trace].data();
+    all_targets[trace] = copies_.graph(trace).targets.data();
+    bits[trace] = product_.id_field(trace).bits();
   }
-  const Word highest_state = product_.state_field().last();
   const Word* key = keys.data();
-  for (bool is_known = true; is_known && key != keys.data() + keys.size();) {
-    Word* written = nullptr;
-    with_best_vectors([&, copies, scales, highest_state] {
-      Word* out = sink.room();
-      const Word* at = key;
-      for (const Word *const full = sink.full(), *const end = keys.data() + keys.size(); at != end && out < full;
-           ++at) {
-        std::array<const StateId*, kTraces> targets;
-        Word rest = *at;
-        Word packed = 0;
+  const Word* const end = key + keys.size();
+  // It takes the keys that have the route of the first, as far as there is room.
+  const auto offer_run = [&, outlines, all_targets, bits] {
+    const auto read = [&](Word rest, std::array<const StateId*, kTraces>& targets) {
+      Word packed = 0;
 #pragma GCC unroll 4
-        for (std::size_t field = 0; field < kTraces; ++field) {
-          const std::size_t trace = kTraces - 1 - field;
-          const Copy& copy = copies[trace];
-          const Word id = rest & (scales[trace] - 1);
-          packed |= copy.nodes[id].shape * copy.shape_unit | Word{copy.observed[id]} << ShortcutKeys::kStateBits;
-          targets[trace] = copy.targets + copy.nodes[id].first_target;
-          rest >>= copy.bits;
-        }
-        const Shortcut shortcut = shortcut_for(packed | rest);
-        if (shortcut.key != (packed | rest) || !shortcut.route->is_plain ||
-            shortcut.route->highest_target > highest_state) [[unlikely]] {
-          is_known = false;
-          break;
-        }
-        out = write_successors<kTraces, kSorts>(shortcut.route->flat, targets, scales, out);
+      for (std::size_t field = 0; field < kTraces; ++field) {
+        const std::size_t trace = kTraces - 1 - field;
+        const Product::Outline& outline = outlines[trace][rest & ~(~Word{0} << bits[trace])];
+        packed |= outline.shortcut_bits;
+        targets[trace] = all_targets[trace] + outline.first_target;
+        rest >>= bits[trace];
       }
-      key = at;
-      written = out;
-    });
+      return packed | rest;
+    };
+    std::array<const StateId*, kTraces> targets;
+    const Word* at = key;
+    const Word packed = read(*at, targets);
+    const Shortcut shortcut = shortcut_for(packed);
+    if (shortcut.key != packed || !shortcut.route->is_plain ||
+        shortcut.route->highest_target > product_.state_field().last())
+      return static_cast<Word*>(nullptr);
+    const std::span<const std::uint32_t> flat = shortcut.route->flat;
+    Word* out = sink.room();
+    const Word* const full = sink.full();
+    const Word* const stop = end;
+    do {
+      out = write_successors<kTraces, kSorts>(flat, targets, bits, out);
+    } while (++at != stop && out < full && read(*at, targets) == packed);
+    key = at;
+    return out;
+  };
+  while (key != end) {
+    Word* written = nullptr;
+    with_best_vectors([&] { written = offer_run(); });
+    if (written == nullptr) break;
     sink.commit(written);
   }
   return static_cast<std::size_t>(key - keys.data());
@@ -404,7 +379,7 @@ void Expander::expand(std::span<const Word> keys, const search::EdgeFilter& filt
   const bool has_loop = traces_ - 1 < kLoops.size() && (classes.empty() || classes[0].size() == traces_);
   filter_ = &filter;
   offers_ = offers;
-  const bool knows_routes = has_loop && words == 1 && can_offer_known();
+  const bool knows_routes = has_loop && words == 1 && !product_.outlines_.empty() && !product_.steps_rows_;
   while (!keys.empty()) {
     if (row_routes_in_use_ == 0) forget_if_large();
     routes_ = &routes_by_filter_[filter];

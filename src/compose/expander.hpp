@@ -69,25 +69,10 @@ class Expander {
     std::array<Shortcut, std::size_t{1} << kShortcutBits> shortcuts;
   };
 
-  /// How all that joint moves depend on is packed into a word. The widths are fixed, so shortcuts outlive a layout.
-  struct ShortcutKeys {
-    static constexpr unsigned kStateBits = 12;
-
-    bool fits;
-    unsigned first_shape_bit;
-    unsigned shape_bits;
-
-    Word shape_unit(std::size_t trace) const {
-      return Word{1} << std::min<std::size_t>(first_shape_bit + trace * shape_bits, 63);
-    }
-  };
-
   void forget_if_large();
-  ShortcutKeys shortcut_keys() const;
   Shortcut& shortcut_for(Word key) const {
     return routes_->shortcuts[(key * 0x9E3779B97F4A7C15ULL) >> (64 - kShortcutBits)];
   }
-  bool can_offer_known() const;
   void find_routes(const Word* keys, std::size_t rows);
   const Route& route_for(std::size_t row);
   Route lay_out(const JointMoves& joint);

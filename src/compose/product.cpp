@@ -49,6 +49,38 @@ void Product::pack_observations() {
   }
 }
 
+Product::ShortcutKeys Product::shortcut_keys() const {
+  constexpr unsigned kStateBits = ShortcutKeys::kStateBits;
+  const Layout& summary = monitor_.alphabet.summary_layout();
+  const unsigned summary_bits = !observations_.empty() ? observation_bits_
+                                : summary.words() == 1 ? summary.bits_in(0)
+                                                       : 64;
+  ShortcutKeys keys{summary_bits + kStateBits < 64 && state_field().bits() <= kStateBits, kStateBits + summary_bits,
+                    (63 - kStateBits - std::min(summary_bits, 63 - kStateBits)) / static_cast<unsigned>(traces())};
+  for (std::size_t trace = 0; trace < traces(); ++trace)
+    keys.fits &= bits_for(copies().graph(trace).shapes.size()) <= keys.shape_bits;
+  return keys;
+}
+
+// Nothing is fetched ahead for them, so the graphs must be in the cache.
+void Product::outline_states() {
+  constexpr std::size_t kMostCachedEdges = 1 << 17;
+  const ShortcutKeys packing = shortcut_keys();
+  bool pays = !observations_.empty() && !counts_orbits_ && packing.fits && copies().are_complete();
+  for (std::size_t trace = 0; trace < traces(); ++trace)
+    pays &= copies().graph(trace).targets.size() <= kMostCachedEdges;
+  if (!pays) return outlines_.clear();
+  while (outlines_.size() < traces()) {
+    const std::size_t trace = outlines_.size();
+    const Graph& graph = copies().graph(trace);
+    std::vector<Outline>& own = outlines_.emplace_back();
+    for (StateId id = 0; id < graph.size(); ++id) {
+      const Word observed = Word{observations_[trace][id]} << ShortcutKeys::kStateBits;
+      own.push_back({graph.nodes[id].shape * packing.shape_unit(trace) | observed, graph.nodes[id].first_target});
+    }
+  }
+}
+
 void Product::forget_offers() {
   offered_ = {};
   steps_rows_ = false;
@@ -67,6 +99,7 @@ void Product::prepare(const search::Level& level) {
   expand_graphs(level);
   pack_observations();
   const bool has_rows = !fit_keys() && level.is_dense() && traces() > 1;
+  outline_states();
   steps_rows_ = copies().search_context().reductions.rows && has_rows;
   if (!steps_rows_ || !offered_.empty()) return;
   std::size_t words = layout().extent(0).last / 64 + 1;

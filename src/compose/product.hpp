@@ -30,10 +30,30 @@ class Product final : public TupleSystem {
  private:
   friend class Expander;
 
+  /// How all that joint moves depend on is packed into a word. The widths are fixed, so shortcuts outlive a layout.
+  struct ShortcutKeys {
+    static constexpr unsigned kStateBits = 12;
+
+    bool fits;
+    unsigned first_shape_bit;
+    unsigned shape_bits;
+
+    Word shape_unit(std::size_t trace) const {
+      return Word{1} << std::min<std::size_t>(first_shape_bit + trace * shape_bits, 63);
+    }
+  };
+  /// All that a step needs of a state.
+  struct Outline {
+    Word shortcut_bits;
+    std::uint32_t first_target;
+  };
+
   const JointMoves& joint_moves(const Tuple& tuple, unsigned worker) override;
   bool precedes_in_monitor(State a, State b) const override { return monitor_.automaton.precedes(a, b); }
   bool fit_keys();
   void pack_observations();
+  ShortcutKeys shortcut_keys() const;
+  void outline_states();
   Expander& expander(unsigned worker);
 
   const Monitor& monitor_;
@@ -42,6 +62,8 @@ class Product final : public TupleSystem {
   /// Where all that the spec sees of a tuple takes few bits: the bits of each state, in their place among those, by
   /// trace.
   std::vector<PageVector<std::uint16_t>> observations_;
+  /// By trace and state, where the graphs are small and complete.
+  std::vector<std::vector<Outline>> outlines_;
   unsigned observation_bits_ = 0;
   /// On dense levels, a bit for each unsorted tuple that row steps have offered.
   PageVector<Word> offered_;
