@@ -17,7 +17,6 @@
 namespace hypersafe::report {
 namespace {
 
-constexpr std::size_t kLongestExcerpt = 300;
 constexpr std::size_t kMostValues = 8;
 
 std::string trace_names(std::span<const Quantifier> quantifiers) {
@@ -155,7 +154,7 @@ void explain_condition(const Context& context, const Checked& checked, const Bla
   const Problem& problem = *checked.problem;
   const Witness& witness = checked.result.witness.value();
   explanation.statements.push_back({fmt::format("At step {} this is {}:", blame.position, blame.truth),
-                                    problem.property.body.nodes[blame.node].span.summary(kLongestExcerpt),
+                                    problem.property.body.nodes[blame.node].span.summary(explanation.longest_excerpt),
                                     values_of(context, problem, witness, blame)});
   Evaluator evaluator(context);
   std::size_t explained = 0;
@@ -173,7 +172,7 @@ void explain_condition(const Context& context, const Checked& checked, const Bla
     explanation.statements.push_back(
         {fmt::format("{} is {} because this is {} ({}):", name_in(problem.property, mention), value, inner.truth,
                      place_of(span)),
-         span.summary(kLongestExcerpt), values_of(context, problem, witness, inner)});
+         span.summary(explanation.longest_excerpt), values_of(context, problem, witness, inner)});
     ++explained;
   }
 }
@@ -181,22 +180,23 @@ void explain_condition(const Context& context, const Checked& checked, const Bla
 void explain_blame(const Context& context, const Checked& checked, const Blame& blame, Explanation& explanation) {
   const Formula& body = checked.problem->property.body;
   for (const std::uint32_t premise : checked.result.premises)
-    explanation.premises.push_back(body.nodes[premise].span.summary(kLongestExcerpt));
+    explanation.premises.push_back(body.nodes[premise].span.summary(explanation.longest_excerpt));
   const Formula::Node& node = body.nodes[blame.node];
   if (node.connective == Connective::Eventually && !blame.truth) {
     explanation.statements.push_back({fmt::format("From step {} on, this never happens:", blame.position),
-                                      body.nodes[node.operands[0]].span.summary(kLongestExcerpt)});
+                                      body.nodes[node.operands[0]].span.summary(explanation.longest_excerpt)});
   } else if (witness::is_temporal(node.connective) && !witness::unfolding_of(node.connective).is_past) {
     explanation.statements.push_back({fmt::format("On the run from step {} this is {}:", blame.position, blame.truth),
-                                      node.span.summary(kLongestExcerpt)});
+                                      node.span.summary(explanation.longest_excerpt)});
   } else {
     explain_condition(context, checked, blame, explanation);
   }
   for (const auto& [id, is_positive, is_settled] : spec::witness_conjuncts(checked.problem->property)) {
     if (is_positive || body.nodes[id].connective != Connective::Eventually || !checked.result.witness.value().prefix)
       continue;
-    explanation.statements.push_back({"The inputs can go on for ever so that this never happens:",
-                                      body.nodes[body.nodes[id].operands[0]].span.summary(kLongestExcerpt)});
+    explanation.statements.push_back(
+        {"The inputs can go on for ever so that this never happens:",
+         body.nodes[body.nodes[id].operands[0]].span.summary(explanation.longest_excerpt)});
   }
   if (checked.result.cause) explanation.remarks.push_back(cause_of(*checked.problem->models[0], *checked.result.cause));
   if (const std::vector<std::string> carriers = leak_path(context, checked).carriers; !carriers.empty()) {
@@ -207,14 +207,15 @@ void explain_blame(const Context& context, const Checked& checked, const Blame& 
 }
 
 /// For an operator of CTL whose value no one path can show.
-std::optional<Explanation::Statement> in_words(const Formula& body, const Claim& claim) {
+std::optional<Explanation::Statement> in_words(const Formula& body, const Claim& claim,
+                                               const Explanation& explanation) {
   const Formula::Node& node = body.nodes[claim.node];
   if (node.paths != (claim.truth ? Paths::All : Paths::Some) || node.window || node.operands.size() != 1) return {};
   const char* const verb = node.connective == Connective::Next         ? "next meets this"
                            : node.connective == Connective::Eventually ? "reaches this"
                                                                        : "keeps this true for ever";
   return Explanation::Statement{fmt::format("So {} path from there {}:", claim.truth ? "every" : "no", verb),
-                                body.nodes[node.operands[0]].span.summary(kLongestExcerpt)};
+                                body.nodes[node.operands[0]].span.summary(explanation.longest_excerpt)};
 }
 
 void explain_claims(const Context& context, const Checked& checked, Explanation& explanation) {
@@ -229,18 +230,18 @@ void explain_claims(const Context& context, const Checked& checked, Explanation&
     const std::string when = !claim.last                 ? fmt::format("At every step from {} on", claim.first)
                              : claim.last == claim.first ? fmt::format("At step {}", claim.first)
                                                          : fmt::format("At steps {} to {}", claim.first, *claim.last);
-    explanation.statements.push_back(
-        {fmt::format("{} this is {}:", when, claim.truth), body.nodes[claim.node].span.summary(kLongestExcerpt)});
-    if (std::optional<Explanation::Statement> words = in_words(body, claim))
+    explanation.statements.push_back({fmt::format("{} this is {}:", when, claim.truth),
+                                      body.nodes[claim.node].span.summary(explanation.longest_excerpt)});
+    if (std::optional<Explanation::Statement> words = in_words(body, claim, explanation))
       explanation.statements.push_back(std::move(*words));
   }
 }
 
 }  // namespace
 
-Explanation explain(const Context& context, const Checked& checked) {
+Explanation explain(const Context& context, const Checked& checked, std::size_t longest_excerpt) {
   const Witness& witness = checked.result.witness.value();
-  Explanation explanation;
+  Explanation explanation{longest_excerpt};
   if (checked.problem->property.is_branching()) {
     explain_claims(context, checked, explanation);
   } else if (checked.result.blame) {

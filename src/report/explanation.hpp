@@ -12,11 +12,13 @@ struct Explanation {
     std::vector<std::string> values;
   };
 
+  /// A longer part of the formula is cut short.
+  std::size_t longest_excerpt;
   std::vector<std::string> premises;
   std::vector<Statement> statements;
   std::vector<std::string> remarks;
 };
 
-Explanation explain(const Context& context, const Checked& checked);
+Explanation explain(const Context& context, const Checked& checked, std::size_t longest_excerpt = 300);
 
 }  // namespace hypersafe::report

@@ -17,20 +17,6 @@ constexpr std::size_t kMostShown = 12;
 
 bool has_value(const Named& named) { return !named.term.is_set() || !named.bits.empty(); }
 
-/// A circuit's vectors are shown in hex.
-std::string text_of(Evaluator& evaluator, const Named& named) {
-  if (named.is_memory_word) return fmt::format("0x{:x}", static_cast<std::uint64_t>(evaluator(named.term.value).value));
-  if (named.bits.empty()) {
-    const Outcome outcome = evaluator(named.term.value);
-    return outcome.faulted() ? "?" : named.term.type.format(outcome.value, evaluator.context());
-  }
-  std::vector<unsigned> digits((named.bits.size() + 3) / 4);
-  for (std::size_t i = 0; i < named.bits.size(); ++i)
-    digits[i / 4] |= (evaluator(named.bits[i]).is(true) ? 1U : 0U) << (i % 4);
-  while (digits.size() > 1 && digits.back() == 0) digits.pop_back();
-  return fmt::format("0x{:x}", fmt::join(digits.rbegin(), digits.rend(), ""));
-}
-
 class TableBuilder {
  public:
   TableBuilder(const Context& context, std::vector<const Model*> models, std::vector<const Trace*> traces,
@@ -208,6 +194,19 @@ class TableBuilder {
 };
 
 }  // namespace
+
+std::string text_of(Evaluator& evaluator, const Named& named) {
+  if (named.is_memory_word) return fmt::format("0x{:x}", static_cast<std::uint64_t>(evaluator(named.term.value).value));
+  if (named.bits.empty()) {
+    const Outcome outcome = evaluator(named.term.value);
+    return outcome.faulted() ? "?" : named.term.type.format(outcome.value, evaluator.context());
+  }
+  std::vector<unsigned> digits((named.bits.size() + 3) / 4);
+  for (std::size_t i = 0; i < named.bits.size(); ++i)
+    digits[i / 4] |= (evaluator(named.bits[i]).is(true) ? 1U : 0U) << (i % 4);
+  while (digits.size() > 1 && digits.back() == 0) digits.pop_back();
+  return fmt::format("0x{:x}", fmt::join(digits.rbegin(), digits.rend(), ""));
+}
 
 bool TraceTable::Signal::differs(std::size_t step) const {
   if (!is_position.empty() && !is_position[step]) return false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hypersafe/model/evaluator.hpp"
 #include "hypersafe/report/report.hpp"
 #include "report/alignment.hpp"
 
@@ -52,6 +53,8 @@ struct TraceTable {
 TraceTable table_of(const Context& context, const Checked& checked, bool all_signals);
 TraceTable table_of(const Context& context, std::span<const ReachableFault::Path> paths, bool all_signals);
 
+/// In the evaluator's view. A circuit's vectors are shown in hex.
+std::string text_of(Evaluator& evaluator, const Named& named);
 /// The value of a name in a trace, as text.
 std::string value_at(const Context& context, const Model& model, const Mention& mention, const Witness& witness,
                      std::size_t step);

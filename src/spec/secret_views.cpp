@@ -100,6 +100,7 @@ void add_other_places(Model& model, Places& places) {
     places.add(named.bits);
   }
   for (CaseArm& arm : model.arms) places.all.insert(places.all.end(), {&arm.taken, &arm.tested});
+  for (CaseArm& statement : model.statements) places.all.push_back(&statement.taken);
   for (BlackBoxInstance& box : model.black_boxes) places.add(box.inputs);
   for (MemoryArray& memory : model.memories) append(places.all, memory.ports.signals());
   for (Cut& cut : model.cuts) places.all.push_back(&cut.driver);

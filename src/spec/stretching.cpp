@@ -38,6 +38,7 @@ Model with_pauses(Exprs& exprs, Model model) {
   for (CaseArm& arm : model.arms) {
     if (arm.place == CaseArm::Place::Step) arm.taken = exprs.both(moves, arm.taken);
   }
+  for (CaseArm& statement : model.statements) statement.taken = exprs.both(moves, statement.taken);
   model.memories.clear();
   return model;
 }

@@ -5,6 +5,7 @@ usage: page_test.py HYPERSAFE [FOLDER_FOR_SCREENSHOTS]
 import base64
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -23,7 +24,7 @@ class Browser:
         self.process = subprocess.Popen(
             ["bash", "-c", f'exec "$@" 3<&{commands} 4>&{replies}', "-", "chromium", "--headless", "--no-sandbox",
              "--disable-gpu", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
-             "--remote-debugging-pipe", "--window-size=1366,900", f"--user-data-dir={profile}"],
+             "--remote-debugging-pipe", "--disable-features=BackForwardCache", f"--user-data-dir={profile}"],
             pass_fds=(commands, replies), stderr=subprocess.DEVNULL)
         os.close(replies)
         self.unread, self.events, self.session = b"", [], {}
@@ -54,7 +55,13 @@ class Browser:
         return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"].get("value")
 
 
+COUNTER = ("MODULE main IVAR up : boolean; VAR x : 0..{0};\n"
+           "ASSIGN init(x) := 0; next(x) := case up & x < {0} : x + 1; TRUE : x; esac;\n")
+
+
 class Page(unittest.TestCase):
+    WIDTH = 1366
+
     @classmethod
     def setUpClass(cls):
         folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -68,18 +75,30 @@ class Page(unittest.TestCase):
         (self.folder / name).write_text(text, encoding="utf-8")
         return self.folder / name
 
+    def setUp(self):
+        self.browser.call("Emulation.setEmulatedMedia")
+        self.resize(self.WIDTH)
+
+    def resize(self, width):
+        self.browser.call("Emulation.setDeviceMetricsOverride", width=width, height=900, deviceScaleFactor=1, mobile=False)
+
     def open(self, *files):
         page = self.folder / f"{self._testMethodName}.html"
         subprocess.run([PROGRAM, "check", *files, "--html", page], cwd=ROOT, stdout=subprocess.DEVNULL, check=False)
         self.browser.events.clear()
-        self.browser.call("Page.navigate", url=page.as_uri())
-        while not self.browser.seen("Page.loadEventFired"):
+        self.load("Page.navigate", url=page.as_uri())
+
+    def load(self, method, **params):
+        before = len(self.browser.seen("Page.loadEventFired"))
+        self.browser.call(method, **params)
+        while len(self.browser.seen("Page.loadEventFired")) == before:
             self.browser.receive()
-        for folder in SCREENSHOTS:
-            shot = self.browser.call("Page.captureScreenshot")["data"]
-            Path(folder, f"{self._testMethodName}.png").write_bytes(base64.b64decode(shot))
 
     def tearDown(self):
+        for folder in SCREENSHOTS:
+            shot = self.browser.call("Page.captureScreenshot", captureBeyondViewport=True)["data"]
+            Path(folder, f"{self._testMethodName}_{self.WIDTH}.png").write_bytes(base64.b64decode(shot))
+        self.assertLessEqual(self.browser.value("document.documentElement.scrollWidth"), self.browser.value("innerWidth"))
         for trouble in ("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded"):
             self.assertEqual(self.browser.seen(trouble), [])
         for sent in self.browser.seen("Network.requestWillBeSent"):
@@ -97,7 +116,27 @@ class Page(unittest.TestCase):
         return self.step()
 
     def step(self):
-        return self.browser.value("Number(document.querySelector('th.current').innerText)")
+        """Its column must be in view, beside the names."""
+        self.assertTrue(self.browser.value("""[...document.querySelectorAll("th.current")].every(head => {
+            const [column, names, frame] = [head, head.parentNode.firstChild, head.closest(".stave")].map(part => part.getBoundingClientRect());
+            return column.left >= names.right - 1 && column.right <= frame.right + 1 && names.left >= frame.left - 1; })"""))
+        return self.steps()[0]
+
+    def steps(self):
+        return self.each("th.current", "Number(part.innerText)")
+
+    def each(self, selector, expression):
+        return self.browser.value(f"[...document.querySelectorAll({json.dumps(selector)})].map(part => {expression})")
+
+    def lines(self):
+        return self.each(".why.current td:last-child", "part.innerText")
+
+    def colours(self, selector, attribute):
+        """As red, green and blue."""
+        return [tuple(map(int, re.findall(r"\d+", colour)[:3])) for colour in self.each(selector, f"getComputedStyle(part).{attribute}")]
+
+    def assert_nothing_is_hidden_below(self):
+        self.assertEqual(self.each("pre, .stave, .picture", "part.scrollHeight - part.clientHeight > 1").count(True), 0)
 
     def text(self):
         return self.browser.value("document.body.innerText")
@@ -123,10 +162,109 @@ class Page(unittest.TestCase):
         self.open(model, self.write("s.hq", "forall A. G F x[A] = 0"))
         self.assertEqual([self.press("End"), self.press("ArrowRight")], [4, 2])
 
+    def test_the_path_of_a_lasso_closes_in_each_graph(self):
+        model = self.write("m.smv", "MODULE main VAR x : 0..2; ASSIGN init(x) := 0; next(x) := x = 0 ? 1 : 3 - x;")
+        for spec in ("G F x[A] = 0", "X X X X X F x[A] = 0", "G (x[A] = 2 -> F x[A] = 0)"):
+            self.open(model, self.write("s.hq", f"forall A. {spec}"))
+            for edges in self.each(".picture", """[...part.querySelectorAll(".edge:has([stroke-width='3']) title")]
+                                                  .map(title => title.textContent.split("->"))"""):
+                self.assertTrue(edges)
+                self.assertLessEqual({target for _, target in edges}, {source for source, _ in edges}, spec)
+
+    def test_the_graphs_follow_the_step_of_a_long_trace(self):
+        self.open(self.write("m.smv", COUNTER.format(199)), self.write("s.hq", "forall A. G x[A] != 199"))
+        for key, step in [("End", 199), ("Home", 0), *(("ArrowRight", step) for step in range(1, 9))]:
+            self.assertEqual((self.press(key), self.state_of("A"), self.state_of("now")), (step, f"x = {step}", f"A: x = {step}"))
+        self.assertEqual(self.each(".picture", "part.offsetHeight > 0").count(True), 2)
+
+    def test_what_is_left_out_is_mentioned(self):
+        cells = "".join(f"VAR c{i} : 0..3; ASSIGN init(c{i}) := 0; next(c{i}) := c{i};\n" for i in range(48))
+        self.open(self.write("m.smv", COUNTER.format(1199) + cells), self.write("s.hq", "forall A. forall B. G (x[A] = 1199 -> x[B] = 1199)"))
+        self.assertRegex(self.text(), "Left out, as the trace is long: 48 variables")
+        self.open(self.write("m.smv", COUNTER.format(199)), self.write("s.hq", "forall A. exists B. G x[A] = x[B]"))
+        self.assertRegex(self.text(), "(?s)The model has too many states.*The product is not drawn")
+
+    def test_several_properties(self):
+        spec = "".join(f"property {name}: forall A. G x[A] != {value};\n" for name, value in (("far", 9), ("two", 2), ("three", 3)))
+        self.open(self.write("m.smv", COUNTER.format(4)), self.write("s.hq", spec))
+        self.assertRegex(self.text(), "^3 properties: 2 violated, 1 holds\n+.*holds property far\n.*violated property two")
+        self.click("#p2 td[data-step='2']")
+        self.press("ArrowLeft")
+        self.assertEqual(self.steps(), [2, 1])
+        self.click("#p1 td[data-step='1']")
+        self.press("ArrowLeft")
+        self.assertEqual(self.steps(), [0, 1])
+
+    def test_a_late_dead_end_and_a_long_formula_are_shown_whole(self):
+        parts = " & ".join(f"x[A] != {100 + i}" for i in range(150))
+        self.open(self.write("m.smv", "MODULE main VAR x : 0..12; INIT x = 0 TRANS next(x) = x + 1 | x = 0 & next(x) = 0"),
+                  self.write("s.hq", f"forall A. G ({parts})"))
+        self.assertRegex(self.text(), r"(?s)x\[A\] != 249.*12 .*dead end")
+        self.assert_nothing_is_hidden_below()
+
+    def test_a_formula_row_has_its_whole_condition(self):
+        condition = "(x[A] + 1 != 3 | x[A] * 2 != 4 | x[A] - 7 = 11)"
+        self.open(self.write("m.smv", COUNTER.format(4)), self.write("s.hq", f"forall A. G {condition}"))
+        self.assertEqual(self.each(".truth th", "part.innerText"), [condition])
+        self.assertEqual(self.step(), 2)
+
+    def test_a_line_of_smv_says_what_it_assigns(self):
+        self.open("models/traffic_light_fixed.smv", self.write("s.hq", "forall A. G color[A] = red"))
+        self.assertIn("next(color) := waited ? green", self.lines())
+        self.press("ArrowLeft")
+        self.assertLessEqual({"next(color) := waited ? green : red", "next(pressed) := … pressed : TRUE"}, set(self.lines()))
+
+    def test_a_design_shows_words_and_the_assignments_that_ran(self):
+        design = self.write("d.v", """module d(input clk, input rst, input go, output reg [11:0] count = 0, output reg [1:0] mode = 0);
+              localparam IDLE = 0, RUN = 1, DONE = 2;
+              always @(posedge clk or posedge rst)
+                if (rst) begin count <= 0; mode <= IDLE; end
+                else begin
+                  count <= count + 12'h400;
+                  case (mode)
+                    IDLE: if (go) mode <= RUN;
+                    RUN: begin count <= {count[11:10], 10'd3}; mode <= DONE; end
+                    DONE: mode <= 3;
+                  endcase
+                end
+            endmodule""")
+        self.open(design, self.write("s.hq", "forall A. G (mode[A] != 3 | count[A] = 0)"))
+        self.assertEqual(self.lines(), ["count <= count + 12'h400;", "DONE: mode <= 3;"])
+        self.press("ArrowLeft")
+        self.assertRegex(" / ".join(self.lines()), r"^RUN: begin count <= \{count\[11:10\], 10'd3\}; / .*mode <= DONE;$")
+        self.assertEqual(self.state_of("A"), "count = 0x403")
+        self.press("ArrowLeft")
+        self.assertEqual(self.lines(), ["count <= count + 12'h400;", "IDLE: if (go) mode <= RUN;"])
+
+    def test_states_that_are_cut_short_get_different_labels(self):
+        still = "".join(f"VAR c{i} : boolean; ASSIGN init(c{i}) := FALSE; next(c{i}) := c{i};\n" for i in range(11))
+        self.open(self.write("m.smv", COUNTER.format(3).replace("MODULE main", f"MODULE main {still}")), self.write("s.hq", "forall A. G x[A] != 3"))
+        labels = self.each("figure:first-of-type .node[id^=p]:has(path)", """[...part.querySelectorAll(":scope > text")].map(text => text.textContent).join()""")
+        self.assertEqual((len(labels), len(set(labels))), (4, 4))
+
+    def test_print_has_all_steps_of_all_variables(self):
+        wide = "".join(f"VAR c{i} : {{a_rather_long_value, another_long_value}}; ASSIGN next(c{i}) := c{i};\n" for i in range(12))
+        self.open(self.write("m.smv", COUNTER.format(15) + wide), self.write("s.hq", "forall A. G x[A] != 15"))
+        self.click("input[type=checkbox]")
+        self.browser.call("Emulation.setEmulatedMedia", media="print")
+        self.resize(718)
+        self.assertLessEqual(max(self.each("td[data-step]", "part.getBoundingClientRect().right")), 718)
+        shrinking = self.each(".picture svg", "part.getBoundingClientRect().width / part.width.baseVal.value")
+        self.assertGreater(min(ratio for ratio in shrinking if ratio != 0), 0.55)
+
+    def test_an_example_is_not_red(self):
+        self.open("models/traffic_light.smv", self.write("s.hq", "exists A. F color[A] = green"))
+        colours = self.colours("svg [stroke-width='3']", "stroke") + self.colours("td.decisive", "outlineColor")
+        self.assertEqual({green > red for red, green, _ in colours}, {True})
+
+    def test_dark_theme(self):
+        self.browser.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": "dark"}])
+        self.open("models/traffic_light.smv", "specs/earlier_press.hq")
+        self.assertLess(max(self.colours("body", "backgroundColor")[0]), 60)
+        self.assertGreater(min(map(min, self.colours("td:not(.current)", "color") + self.colours(".node > text", "fill"))), 150)
+
     def test_long_trace(self):
-        model = self.write("m.smv", "MODULE main IVAR up : boolean; VAR x : 0..199; "
-                                    "ASSIGN init(x) := 0; next(x) := case up & x < 199 : x + 1; TRUE : x; esac;")
-        self.open(model, self.write("s.hq", "forall A. forall B. G (x[A] = 199 -> x[B] = 199)"))
+        self.open(self.write("m.smv", COUNTER.format(199)), self.write("s.hq", "forall A. forall B. G (x[A] = 199 -> x[B] = 199)"))
         self.assertEqual([self.step(), self.press("Home")], [199, 0])
         self.assertEqual([self.click("[data-go='199']"), self.click("[data-go='0']")], [199, 0])
         self.assertNotIn("198", self.browser.value("document.querySelector('.traces').innerText"))
@@ -138,6 +276,12 @@ class Page(unittest.TestCase):
         self.assertLess(self.browser.value(rows), 13)
         self.click("input[type=checkbox]")
         self.assertEqual(self.browser.value(rows), 51)
+        history = self.browser.call("Page.getNavigationHistory")
+        self.load("Page.navigate", url="data:text/html,elsewhere")
+        self.load("Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"]]["id"])
+        for _ in range(2):
+            self.assertEqual(self.browser.value(f"({rows} === 51) === document.querySelector('input[type=checkbox]').checked"), True)
+            self.click("input[type=checkbox]")
 
     def test_names_stay_text(self):
         name = "</script><img src=x onerror='console.log(1)'>\\ 信号"
@@ -148,6 +292,10 @@ class Page(unittest.TestCase):
     def test_holds(self):
         self.open("models/traffic_light_fixed.smv", self.write("s.hq", "forall A. G color[A] = green -> G pressed[A]"))
         self.assertRegex(self.text(), "(?s)holds.*vacuously.*What was explored")
+
+
+class OnAPhone(Page):
+    WIDTH = 390
 
 
 unittest.main(argv=sys.argv[:1])

@@ -142,6 +142,8 @@ struct Model {
   /// The Boolean DEFINEs as they were written, to explain their values. A very large model has none.
   std::unordered_map<std::string, Formula> definitions;
   std::vector<CaseArm> arms;
+  /// Of a design: the assignments to its registers, each taken where it is the last of its register to run.
+  std::vector<CaseArm> statements;
   Outline outline;
   /// The constraints of `next` are a circuit's assumptions, which limit its environment and make no dead ends.
   bool has_assumptions = false;

@@ -27,13 +27,18 @@ class Logic {
   void set_cut(Bit bit, ExprId value);
   bool is_cut(Bit bit) const { return is_cut_[bit]; }
 
- private:
-  /// Conditions that are true on the way down a tree of multiplexers.
-  using Path = std::vector<ExprId>;
   struct Arm {
     ExprId select;
     Bit data;
   };
+  /// Of a multiplexer, in the order of rising priority. The first is taken if no other is selected.
+  std::vector<Arm> arms_of(const Cell& cell, std::size_t index);
+  /// It is a multiplexer that was needed, so that asking for its arms adds nothing to the model.
+  bool has_selects(const Cell& cell) const { return selects_.contains(&cell); }
+
+ private:
+  /// Conditions that are true on the way down a tree of multiplexers.
+  using Path = std::vector<ExprId>;
 
   ExprId from_driver(const Driver& driver, std::string_view place);
   ExprId resolve(Bit bit);
@@ -45,8 +50,6 @@ class Logic {
 
   ExprId value_on(Path& path, Bit bit, std::string_view place);
   ExprId from_multiplexer(Path& path, const Cell& cell, std::size_t index);
-  /// In the order of rising priority. The first is taken if no other is selected.
-  std::vector<Arm> arms_of(const Cell& cell, std::size_t index);
   const Word& selects_of(const Cell& cell);
   bool is_exhaustive(const Cell& cell);
 

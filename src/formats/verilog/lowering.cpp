@@ -39,6 +39,7 @@ class DesignLowering {
     memories_->name_words();
     builder_.finish();
     memories_->describe_large_ones();
+    registers_.add_statements();
     circuit::name_groups(builder_.exprs, model_);
     if (!relevance_.is_whole()) note_what_is_left_out();
     // A spec may equate the undefined values of a design that has none.

@@ -1,5 +1,7 @@
 #include "formats/verilog/registers.hpp"
 
+#include "formats/verilog/assignment_sites.hpp"
+
 namespace hypersafe::verilog {
 
 ExprId Registers::stored(const Cell& cell, std::size_t index) {
@@ -61,6 +63,17 @@ ExprId Registers::next(const Cell& cell, std::size_t index) {
       cell.has("CLK") && !clocks_.are_sampled() && clocks_.tick(cell["CLK"][0], true, "") == kTrue;
   if (ends_with_edge || cell.type == "$ff") return taken(cell, index);
   return netlist_.nets[own].drivers.size() == 1 ? logic_.value(own, cell.place()) : shown(cell, index);
+}
+
+void Registers::add_statements() {
+  AssignmentSites sites(netlist_, builder_, logic_);
+  for (const Cell& cell : netlist_.cells) {
+    const bool is_plain = cell.has("CLK") && !cell.has("EN") && !cell.has("SET") && !clocks_.are_sampled();
+    if (!stored_.contains(&cell) || !is_plain || netlist_.is_scratch(cell["Q"][0])) continue;
+    sites.add(cell, cell.has("ARST")    ? control(cell, "ARST", 0)
+                    : cell.has("ALOAD") ? control(cell, "ALOAD", 0)
+                                        : kNoExpr);
+  }
 }
 
 }  // namespace hypersafe::verilog

@@ -16,6 +16,8 @@ class Registers {
   ExprId stored(const Cell& cell, std::size_t index);
   /// What a flip-flop takes at its next edge. It is right wherever `condition` holds.
   ExprId taken(const Cell& cell, std::size_t index, ExprId condition = kTrue);
+  /// Once all else is lowered: says which assignments give the flip-flops their values.
+  void add_statements();
 
  private:
   ExprId next(const Cell& cell, std::size_t index);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "hypersafe/report/exports.hpp"
 
 namespace hypersafe::report {
@@ -22,22 +24,39 @@ struct Drawing {
     bool is_on_path = false;
     bool waits = false;  ///< a run may not take only such edges for ever
   };
+  /// Where one run of the witness is, from some step on.
+  struct Path {
+    std::string name;
+    std::size_t first_step;
+    std::vector<std::size_t> nodes;
+  };
 
   std::vector<Node> nodes;
   std::vector<Edge> edges;
   std::vector<std::string> legend;
-  /// The node at each step of the witness, with the name of who is there.
-  std::vector<std::pair<std::string, std::vector<std::size_t>>> paths;
+  std::vector<Path> paths;
+  /// The paths show that a formula holds.
+  bool is_example = false;
 };
 
 /// Node i gets the SVG id `prefix` + i. SVG needs Graphviz; without it, this throws Error.
 std::string render(const Drawing& drawing, GraphFormat format, const Budget& budget, std::string_view prefix = "n");
+/// An `svg` element for each, from one run of Graphviz. The prefix of drawing i ends in i and "n".
+std::vector<std::string> render_all(std::span<const Drawing> drawings, const Budget& budget, std::string_view prefix);
 
-/// These give nothing if the graph is too large.
-std::optional<Drawing> draw_model(const Context& context, const Model& model, const Checked* checked,
-                                  std::optional<std::size_t> around, const Budget& budget);
-std::optional<Drawing> draw_product(Context& context, const Checked& checked, std::optional<std::size_t> around,
-                                    const Budget& budget);
+/// The part of a graph to draw.
+struct View {
+  /// Only what lies within so many steps of the witness, or of the start if there is none.
+  std::optional<std::size_t> around;
+  /// Only the witness from the first of these steps to the last.
+  std::optional<std::pair<std::size_t, std::size_t>> steps;
+};
+
+/// It gives nothing if that part is too large. What it was made from must outlive it.
+using Drawer = std::function<std::optional<Drawing>(const View&)>;
+Drawer model_drawer(const Context& context, const Model& model, const Checked* checked, const Budget& budget);
+Drawer product_drawer(Context& context, const Checked& checked, const Budget& budget);
+/// Nothing if it is too large.
 std::optional<Drawing> draw_monitor(Context& context, const Checked& checked, const Budget& budget);
 
 }  // namespace hypersafe::report

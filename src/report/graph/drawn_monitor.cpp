@@ -108,7 +108,16 @@ std::vector<DrawnMonitor::State> DrawnMonitor::run_on(const Witness& witness) co
   if (end == layers.back().end()) return {};
   std::vector<State> run(layers.size(), end->first);
   for (std::size_t step = layers.size() - 1; step > 0; --step) run[step - 1] = *layers[step].at(run[step]).second;
-  run.resize(length + 1);
+  // The monitor may need several rounds of a loop to come back to a state.
+  std::size_t last = length;
+  const auto closes = [&](std::size_t step) {
+    for (std::size_t earlier = loop + (step - loop) % (length - loop); earlier < step; earlier += length - loop) {
+      if (run[earlier] == run[step]) return true;
+    }
+    return false;
+  };
+  while (last + 1 < run.size() && !is_bad(run[last]) && !closes(last)) ++last;
+  run.resize(last + 1);
   return run;
 }
 
@@ -167,6 +176,7 @@ std::optional<Drawing> draw_monitor(Context& context, const Checked& checked, co
   std::optional<Drawing> drawing = graph.draw(std::array{monitor.initial()}, {});
   if (!drawing) return {};
   drawing->legend = monitor.legend();
+  drawing->is_example = !checked.refutes();
   for (std::size_t atom = 0; atom < atoms.size(); ++atom) {
     const auto first = static_cast<std::size_t>(std::find(atom_of.begin(), atom_of.end(), atom) - atom_of.begin());
     const Span& span = property.body.nodes[monitor.tableau().conditions()[first]].span;

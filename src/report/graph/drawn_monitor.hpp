@@ -20,7 +20,7 @@ class DrawnMonitor {
   /// Without the moves that demand more than another. All bad states are one, which has no move.
   std::vector<witness::Tableau::Move> moves(const State& state, const Letter& letter) const;
   bool is_bad(const State& state) const { return is_finite_ && state.demands.empty(); }
-  /// The states along a witness, one more than its steps.
+  /// The states along a witness, one more than its steps. A loop is followed until the monitor closes it too.
   std::vector<State> run_on(const Witness& witness) const;
 
   /// "q0", "q1", ... in the order of asking; the legend says what each stands for.

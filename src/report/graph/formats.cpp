@@ -8,7 +8,7 @@ namespace hypersafe {
 namespace report {
 namespace {
 
-constexpr const char* kPathColour = "#b3261e";
+const char* path_colour(const Drawing& drawing) { return drawing.is_example ? "#14632f" : "#b3261e"; }
 
 /// Graphviz reads both backslash escapes and HTML entities in a label.
 std::string dot_text(std::span<const std::string> lines, const char* line_end) {
@@ -29,7 +29,7 @@ std::string to_dot(const Drawing& drawing, std::string_view prefix) {
       "  node [shape=box, style=rounded, fontname=\"sans-serif\", fontsize=12];\n  edge [fontname=\"sans-serif\", "
       "fontsize=11];\n",
       prefix, dot_text(drawing.legend, "\\l"));
-  const std::string on_path = fmt::format(", penwidth=3, color=\"{}\"", kPathColour);
+  const std::string on_path = fmt::format(", penwidth=3, color=\"{}\"", path_colour(drawing));
   for (std::size_t i = 0; i < drawing.nodes.size(); ++i) {
     const Drawing::Node& node = drawing.nodes[i];
     text += fmt::format("  n{0} [id=\"{1}{0}\", label={2}{3}{4}{5}];\n", i, prefix, dot_text(node.lines, "\\n"),
@@ -59,7 +59,7 @@ std::string to_mermaid(const Drawing& drawing) {
     text +=
         fmt::format("  n{}{}{}{}\n", i, node.is_bad ? "[[" : "(", mermaid_text(node.lines), node.is_bad ? "]]" : ")");
     if (node.is_initial) text += fmt::format("  start{0}((\" \")) --> n{0}\n", i);
-    if (node.is_on_path) text += fmt::format("  style n{} stroke:{},stroke-width:4px\n", i, kPathColour);
+    if (node.is_on_path) text += fmt::format("  style n{} stroke:{},stroke-width:4px\n", i, path_colour(drawing));
     if (node.is_cut) text += fmt::format("  style n{} stroke-dasharray:5 5\n", i);
   }
   for (const Drawing::Edge& edge : drawing.edges) {
@@ -73,16 +73,31 @@ std::string to_mermaid(const Drawing& drawing) {
   return text;
 }
 
+std::string to_svg(const std::string& graphs, const Budget& budget) {
+  if (!find_program("dot")) throw Error("drawing SVG needs Graphviz's dot on PATH; install the package graphviz");
+  Child dot({"dot", "-Tsvg"});
+  dot.send(graphs);
+  if (dot.finish(budget) != 0) throw Error("Graphviz failed: " + dot.errors);
+  return std::move(dot.output);
+}
+
 }  // namespace
 
 std::string render(const Drawing& drawing, GraphFormat format, const Budget& budget, std::string_view prefix) {
   if (format == GraphFormat::Mermaid) return to_mermaid(drawing);
-  if (format == GraphFormat::Dot) return to_dot(drawing, prefix);
-  if (!find_program("dot")) throw Error("drawing SVG needs Graphviz's dot on PATH; install the package graphviz");
-  Child dot({"dot", "-Tsvg"});
-  dot.send(to_dot(drawing, prefix));
-  if (dot.finish(budget) != 0) throw Error("Graphviz failed: " + dot.errors);
-  return std::move(dot.output);
+  return format == GraphFormat::Dot ? to_dot(drawing, prefix) : to_svg(to_dot(drawing, prefix), budget);
+}
+
+// No label can hold these tags, since Graphviz escapes its text.
+std::vector<std::string> render_all(std::span<const Drawing> drawings, const Budget& budget, std::string_view prefix) {
+  constexpr std::string_view kEnd = "</svg>";
+  std::string graphs;
+  for (std::size_t i = 0; i < drawings.size(); ++i) graphs += to_dot(drawings[i], fmt::format("{}{}n", prefix, i));
+  const std::string documents = to_svg(graphs, budget);
+  std::vector<std::string> elements;
+  for (std::size_t at = documents.find("<svg"); at != std::string::npos; at = documents.find("<svg", at + 1))
+    elements.push_back(documents.substr(at, documents.find(kEnd, at) + kEnd.size() - at));
+  return elements;
 }
 
 }  // namespace report
@@ -97,8 +112,8 @@ std::string draw_graph(Context& context, const Model& model, const Checked* chec
   if (request.subject == Subject::Product && checked->problem->property.skips_steps())
     throw Error("runs that are read with 'at' have no product in lockstep; draw the model with --show model");
   const std::optional<report::Drawing> drawing =
-      request.subject == Subject::Model     ? report::draw_model(context, model, checked, request.around, budget)
-      : request.subject == Subject::Product ? report::draw_product(context, *checked, request.around, budget)
+      request.subject == Subject::Model     ? report::model_drawer(context, model, checked, budget)({request.around})
+      : request.subject == Subject::Product ? report::product_drawer(context, *checked, budget)({request.around})
                                             : report::draw_monitor(context, *checked, budget);
   if (drawing) return report::render(*drawing, request.format, budget);
   const char* const advice =

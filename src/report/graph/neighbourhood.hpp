@@ -22,18 +22,24 @@ class Neighbourhood {
 
   Neighbourhood(Expand expand, Describe describe) : expand_(std::move(expand)), describe_(std::move(describe)) {}
 
-  /// `states` has one more entry than the path has steps to mark. Of a long path, only the end is kept.
-  void add_path(std::string name, std::span<const State> states) {
+  /// `states` has one more entry than the path has steps to mark. Of a long path, only the end is kept, unless the view
+  /// names some steps.
+  void add_path(std::string name, std::span<const State> states, const View& view = {}) {
     constexpr std::size_t kMostSteps = 40;
-    const std::size_t first =
-        std::set(states.begin(), states.end()).size() > kMostDrawnNodes / 2 ? states.size() - kMostSteps : 0;
-    std::vector<std::size_t> nodes(first, SIZE_MAX);
+    std::size_t first = 0;
+    if (view.steps) {
+      first = std::min(view.steps->first, states.size() - 1);
+      states = states.first(std::min(view.steps->second + 2, states.size()));
+    } else if (std::set(states.begin(), states.end()).size() > kMostDrawnNodes / 2) {
+      first = states.size() - kMostSteps;
+    }
+    std::vector<std::size_t> nodes;
     for (const State& state : states.subspan(first)) {
-      if (nodes.size() > first) path_edges_.emplace(nodes.back(), number_of(state, 0));
+      if (!nodes.empty()) path_edges_.emplace(nodes.back(), number_of(state, 0));
       nodes.push_back(number_of(state, 0));
       drawing_.nodes[nodes.back()].is_on_path = true;
     }
-    drawing_.paths.emplace_back(std::move(name), std::move(nodes));
+    drawing_.paths.push_back({std::move(name), first, std::move(nodes)});
   }
 
   std::optional<Drawing> draw(std::span<const State> initial, std::optional<std::size_t> around) {

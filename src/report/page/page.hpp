@@ -19,4 +19,8 @@ std::string timelines(const Context& context, const Checked& checked, const Trac
 std::string source_lines(const Context& context, const Checked& checked, const TraceTable& table,
                          std::span<const std::size_t> steps);
 
+/// The graphs of the models and of the product, or why each is left out. Their ids start with `prefix`.
+std::string figures(Context& context, const Checked& checked, std::span<const std::size_t> steps,
+                    const std::string& prefix, const Budget& budget);
+
 }  // namespace hypersafe::report

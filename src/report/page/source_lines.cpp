@@ -9,6 +9,31 @@
 namespace hypersafe::report {
 namespace {
 
+/// How the assignment starts that an arm is in.
+std::string head_of(const CaseArm& arm) {
+  if (arm.owner.empty()) return "";
+  const char* const form = arm.place == CaseArm::Place::Initial ? "init({}) :="
+                           : arm.place == CaseArm::Place::Step  ? "next({}) :="
+                                                                : "{} :=";
+  return fmt::format(fmt::runtime(form), arm.owner);
+}
+
+/// The span in bold, with some of what stands before it on its line, and with `head` if that has no assignment.
+std::string in_its_line(const Span& span, const std::string& head) {
+  constexpr std::size_t kLongest = 160;
+  const std::string_view text = span.file->text();
+  const std::size_t line_end = text.substr(0, span.begin).rfind('\n');
+  std::size_t begin = line_end == std::string_view::npos ? 0 : line_end + 1;
+  const std::size_t assigns = text.substr(begin, span.begin - begin).rfind(":=");
+  const bool has_head = !head.empty() && assigns != std::string_view::npos;
+  if (has_head) begin += assigns + 2;
+  const bool is_cut = span.begin - begin > kLongest;
+  const std::string before =
+      is_cut ? "" : Span{span.file, static_cast<std::uint32_t>(begin), span.begin}.summary(kLongest);
+  const char* const gap = is_cut || (!head.empty() && !has_head) ? "&hellip;" : "";
+  return fmt::format("{} {} {} <b>{}</b>", escaped(head), gap, escaped(before), escaped(span.summary(kLongest)));
+}
+
 class SourceLines {
  public:
   SourceLines(const Context& context, const TraceTable& table) : evaluator_(context) {
@@ -19,31 +44,38 @@ class SourceLines {
   std::string rows(const Model& model, const Witness& witness, std::size_t trace, const std::string& name,
                    std::size_t step) {
     const Valuation& now = witness.step_of(trace, step);
-    std::map<std::string, Span> lines;
+    std::map<std::string, std::pair<Span, std::string>> lines;
     const auto add_arms = [&](std::initializer_list<CaseArm::Place> places) {
       for (const CaseArm& arm : model.arms) {
         const bool is_wanted = std::find(places.begin(), places.end(), arm.place) != places.end() &&
                                (arm.owner.empty() || is_shown(arm.owner));
         // An inner arm comes after the arm that holds it, and says more.
-        if (is_wanted && evaluator_(arm.taken).is(true)) lines[arm.owner] = arm.span;
+        if (is_wanted && evaluator_(arm.taken).is(true)) lines[arm.owner] = {arm.span, head_of(arm)};
       }
     };
     const Valuation& before = witness.step_of(trace, step == 0 ? 0 : step - 1);
     for (const Assignment& assignment : (step == 0 ? model.initial : model.next).assignments) {
       const std::string& target = model.variables[assignment.target].name;
       const bool is_set = step == 0 || before[assignment.target] != now[assignment.target];
-      if (is_set && is_shown(target) && assignment.span.file != nullptr) lines[owner_of(target)] = assignment.span;
+      if (is_set && is_shown(target) && assignment.span.file != nullptr)
+        lines[owner_of(target)] = {assignment.span, ""};
     }
     evaluator_.look_at(before, now);
     add_arms({step == 0 ? CaseArm::Place::Initial : CaseArm::Place::Step});
+    for (const CaseArm& statement : model.statements) {
+      if (step != 0 && is_shown(statement.owner) && evaluator_(statement.taken).is(true))
+        lines[statement.owner] = {statement.span, ""};
+    }
     evaluator_.look_at(now, witness.step_of(trace, step + 1));
     add_arms({CaseArm::Place::Always, CaseArm::Place::Definition});
     std::string html;
-    for (const auto& [owner, span] : lines) {
-      std::string& cells = cells_[{span.file, span.begin}];
+    for (const auto& [owner, line] : lines) {
+      const auto& [span, head] = line;
+      std::string& cells = cells_[{span.file, span.begin, head}];
       if (cells.empty())
-        cells = fmt::format("<td>{}</td><td>{}</td>", escaped(place_of(span)), escaped(span.summary(120)));
-      html += fmt::format("<tr><th>{}</th><td>{}</td>{}</tr>", escaped(name),
+        cells =
+            fmt::format(R"(<td class="place">{}</td><td>{}</td>)", escaped(place_of(span)), in_its_line(span, head));
+      html += fmt::format(R"(<tr><th>{}</th><td class="owner">{}</td>{}</tr>)", escaped(name),
                           escaped(owner.empty() ? "constraint" : owner), cells);
     }
     return html;
@@ -58,7 +90,7 @@ class SourceLines {
 
   Evaluator evaluator_;
   std::set<std::string> shown_;
-  std::map<std::pair<const SourceFile*, std::uint32_t>, std::string> cells_;
+  std::map<std::tuple<const SourceFile*, std::uint32_t, std::string>, std::string> cells_;
 };
 
 }  // namespace

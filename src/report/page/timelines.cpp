@@ -3,6 +3,7 @@
 #include <set>
 
 #include "report/page/page.hpp"
+#include "report/phrases.hpp"
 #include "witness/truth.hpp"
 #include "witness/unfolding.hpp"
 
@@ -58,6 +59,9 @@ class Timelines {
     html_ += R"(<p class="quiet key"><span class="changed">changed</span> )";
     if (table_.divergence) html_ += R"(<span class="differs">differs between the runs</span> )";
     if (!table_.moments.empty()) html_ += R"(<span class="silent">a step that is not read</span> )";
+    if (minor_.empty() && table_.hidden_signals != 0)
+      html_ += fmt::format("Left out, as the trace is long: {}. --vcd writes all. ",
+                           counted(table_.hidden_signals, "variable"));
     html_ += shown_steps.size() < table_.steps
                  ? "Only the steps near the marked ones are shown; --vcd writes all.</p>\n"
                  : "Step with the arrow keys, or click a column.</p>\n";
@@ -77,7 +81,7 @@ class Timelines {
   }
 
   void draw_stave() {
-    html_ += R"(<div class="stave"><table class="timeline"><thead><tr class="notes"><td colspan="2"></td>)";
+    html_ += R"(<div class="stave"><table class="timeline"><thead><tr class="notes"><th scope="row" colspan="2"></th>)";
     for (std::size_t step = first_; step < end_; ++step) {
       std::vector<std::string> notes = table_.notes(step);
       for (std::string& note : notes) note.resize(std::min(note.find(':'), note.size()));
@@ -104,10 +108,11 @@ class Timelines {
     for (std::size_t trace = 0; trace < table_.traces.size(); ++trace) {
       html_ += "<tr>";
       if (trace == 0) {
-        html_ += fmt::format(R"(<th scope="row" class="name" rowspan="{}">{}{}</th>)", table_.traces.size(),
-                             escaped(signal.name), signal.is_input ? R"( <span class="quiet">input</span>)" : "");
+        html_ +=
+            fmt::format(R"(<th scope="row" class="name" rowspan="{}"><span>{}{}</span></th>)", table_.traces.size(),
+                        escaped(signal.name), signal.is_input ? R"( <i class="quiet">input</i>)" : "");
       }
-      html_ += fmt::format(R"(<th scope="row">{}</th>)", escaped(table_.traces[trace]));
+      html_ += fmt::format(R"(<th scope="row" class="trace">{}</th>)", escaped(table_.traces[trace]));
       for (std::size_t step = first_; step < end_ && !signal.values[trace].empty(); ++step) {
         if (!table_.position_at(step)) {
           add_cell(step, "silent", table_.step_of(trace, step) ? escaped(signal.values[trace][step]) : "");
@@ -124,9 +129,14 @@ class Timelines {
   }
 
   void open_truth_row(std::uint32_t id, bool is_decisive) {
-    html_ += fmt::format(R"(<tbody class="truth"><tr><th scope="row" colspan="2"><mark class="{}">{}</mark></th>)",
-                         is_decisive ? "decisive" : "premise",
-                         escaped(checked_.problem->property.body.nodes[id].span.summary(26)));
+    constexpr std::size_t kLongestName = 400;
+    const Span& span = checked_.problem->property.body.nodes[id].span;
+    const std::string name = span.end - span.begin <= kLongestName ? span.summary(kLongestName)
+                             : is_decisive                         ? "the part that is marked above"
+                                                                   : "a premise above";
+    html_ += fmt::format(
+        R"(<tbody class="truth"><tr><th scope="row" colspan="2"><span><mark class="{}">{}</mark></span></th>)",
+        is_decisive ? "decisive" : "premise", escaped(name));
   }
 
   void draw_claim(const Claim& claim) {

@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+
+#include "report/graph/drawing.hpp"
+#include "report/page/page.hpp"
+#include "system/child.hpp"
+
+namespace hypersafe::report {
+namespace {
+
+constexpr double kSecondsPerGraph = 3;
+constexpr std::size_t kMostNodesOnPage = 40;
+/// Of a trace that is too long for one picture.
+constexpr std::size_t kStepsPerPicture = 6;
+constexpr std::size_t kMostStepsInOnePicture = 16;
+/// Anything wider, in points, cannot be read once it is shrunk to the width of a sheet.
+constexpr double kWidestInPrint = 900;
+
+std::string left_out(const std::string& sentence) {
+  return fmt::format(R"(<p class="quiet left-out">{}</p>)", escaped(sentence));
+}
+
+/// A graph as a whole or, if that is too large, the parts of it around the steps of a witness.
+class Figure {
+ public:
+  Figure(const Drawer& draw, std::span<const std::size_t> steps) {
+    const auto try_views = [&](View view, std::initializer_list<std::optional<std::size_t>> distances) {
+      return std::any_of(distances.begin(), distances.end(), [&](std::optional<std::size_t> around) {
+        view.around = around;
+        std::optional<Drawing> drawing = draw(view);
+        if (!drawing || drawing->nodes.size() > kMostNodesOnPage) return false;
+        drawings_.push_back(std::move(*drawing));
+        views_.push_back(view);
+        return true;
+      });
+    };
+    if (try_views({}, {std::nullopt}) || steps.empty()) return;
+    if (steps.size() <= kMostStepsInOnePicture && try_views({}, {1, 0})) return;
+    for (std::size_t first = 0, last = 0; first < steps.size(); first = ++last) {
+      while (last + 1 < steps.size() && steps[last + 1] < steps[first] + kStepsPerPicture) ++last;
+      try_views({.steps = std::pair(steps[first], steps[last])}, {1, 0});
+    }
+  }
+
+  bool empty() const { return drawings_.empty(); }
+
+  std::string html(const std::string& title, const std::string& prefix, const Budget& budget) const {
+    const std::vector<std::string> pictures = render_all(drawings_, budget, prefix);
+    const auto waits = [](const Drawing& drawing) {
+      return std::any_of(drawing.edges.begin(), drawing.edges.end(),
+                         [](const Drawing::Edge& edge) { return edge.waits; });
+    };
+    std::string html = fmt::format(R"(<figure><h2>{}{}</h2><p class="quiet">{}{}{}</p>)", escaped(title),
+                                   views_[0].steps    ? ", around this step"
+                                   : views_[0].around ? ", around these runs"
+                                                      : "",
+                                   drawings_[0].paths.empty() ? "" : "Thick lines are the path. ",
+                                   views_[0].around ? "Dashed states have further steps. " : "",
+                                   std::any_of(drawings_.begin(), drawings_.end(), waits)
+                                       ? "A counterexample cannot take only dashed steps for ever."
+                                       : "");
+    for (std::size_t i = 0; i < pictures.size(); ++i) html += picture(i, pictures[i], fmt::format("{}{}n", prefix, i));
+    return html + R"(<p class="quiet no-picture">The graph around this step is too large to draw.</p></figure>)"
+                  "\n";
+  }
+
+ private:
+  std::string picture(std::size_t index, const std::string& svg, const std::string& prefix) const {
+    const bool is_wide =
+        std::strtod(svg.c_str() + svg.find("width=\"") + std::strlen("width=\""), nullptr) > kWidestInPrint;
+    std::string html = fmt::format(R"(<div class="picture{}")", is_wide ? " wide" : "");
+    if (const auto& steps = views_[index].steps)
+      html += fmt::format(R"( data-from="{}" data-to="{}")", steps->first, steps->second);
+    html += ">" + svg;
+    if (is_wide)
+      html +=
+          R"(<p class="quiet">This graph is too wide to print; <code>hypersafe graph</code> writes it to a file.</p>)";
+    for (const auto& [name, first_step, nodes] : drawings_[index].paths) {
+      html += fmt::format(R"(<span hidden data-prefix="{}" data-first="{}" data-path="{}">{}</span>)", prefix,
+                          first_step, fmt::join(nodes, " "), name.empty() ? "now" : escaped(name));
+    }
+    return html + "</div>";
+  }
+
+  std::vector<Drawing> drawings_;
+  std::vector<View> views_;
+};
+
+std::string figure(const std::string& title, const std::string& prefix, std::span<const std::size_t> steps,
+                   const Budget& budget, const std::function<Drawer(const Budget&)>& drawer) {
+  std::string html = left_out(title + " takes too long to draw.");
+  try {
+    budget.attempt(kSecondsPerGraph, [&](const Budget& brief) {
+      const Figure parts(drawer(brief), steps);
+      html =
+          parts.empty() ? left_out(title + " has too many states or steps to draw.") : parts.html(title, prefix, brief);
+    });
+  } catch (const Error& error) {
+    html = left_out(fmt::format("{} is not drawn: {}", title, error.what()));
+  }
+  return html;
+}
+
+}  // namespace
+
+std::string figures(Context& context, const Checked& checked, std::span<const std::size_t> steps,
+                    const std::string& prefix, const Budget& budget) {
+  const Problem& problem = *checked.problem;
+  if (checked.result.reason && !checked.result.witness) return "";
+  if (!find_program("dot"))
+    return left_out("With Graphviz installed (the package graphviz), small models are also drawn here.");
+  const bool has_one_model = std::equal(problem.models.begin() + 1, problem.models.end(), problem.models.begin());
+  std::string html;
+  for (auto model = problem.models.begin(); model != problem.models.end(); ++model) {
+    if (std::find(problem.models.begin(), model, *model) != model) continue;
+    html += figure(has_one_model ? "The model" : (*model)->name,
+                   fmt::format("{}m{}v", prefix, model - problem.models.begin()), steps, budget,
+                   [&](const Budget& own) { return model_drawer(context, **model, &checked, own); });
+  }
+  if (problem.property.is_branching()) return html;
+  if (!problem.property.has_product())
+    return html +
+           left_out("The product is not drawn: this formula has no single monitor that follows all runs in lockstep.");
+  return html + figure("The product with the monitor", prefix + "v", steps, budget,
+                       [&](const Budget& own) { return product_drawer(context, checked, own); });
+}
+
+}  // namespace hypersafe::report
