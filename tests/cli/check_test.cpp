@@ -23,25 +23,28 @@ constexpr const char* kEndless =
     "ASSIGN init(x) := 0ud60_0; next(x) := x * 0ud60_5 + (i = 0 ? 0ud60_1 : i = 1 ? 0ud60_2 : 0ud60_3);\n";
 constexpr const char* kEndlessSpec = "forall A. forall B. G (x[A] + x[B] != 0ud60_987654321987654321)";
 
-TEST_F(Check, EverySpecOfTheLibraryHoldsAndFailsWhereItSays) {
+TEST_F(Check, EverySpecOfTheLibraryAndTheCourseHoldsAndFailsWhereItSays) {
   int specs = 0;
-  for (const auto& file : std::filesystem::directory_iterator(source_file("specs"))) {
+  std::vector<std::filesystem::path> files;
+  for (const char* folder : {"specs", "models/tutorial/solutions"})
+    files.insert(files.end(), std::filesystem::directory_iterator(source_file(folder)), {});
+  for (const std::filesystem::path& file : files) {
     int claims = 0;
     for (const std::string& line : split(read_bytes(file), '\n')) {
       if (!line.starts_with("-- Holds on: ") && !line.starts_with("-- Violated by: ")) continue;
       Arguments arguments{"check", "--json"};
       for (const std::string& model : split(line.substr(line.find(": ") + 2), ' '))
         arguments.push_back(source_file(model));
-      arguments.push_back(file.path());
+      arguments.push_back(file);
       const Ran ran = hypersafe(arguments);
-      EXPECT_EQ(ran.status, line.starts_with("-- Holds") ? 0 : 1) << file.path() << line;
+      EXPECT_EQ(ran.status, line.starts_with("-- Holds") ? 0 : 1) << file << line;
       EXPECT_EQ(ran.result()["vacuous"], false);
       ++claims;
     }
-    EXPECT_EQ(claims, 2) << file.path();
+    EXPECT_EQ(claims, 2) << file;
     ++specs;
   }
-  EXPECT_GE(specs, 15);
+  EXPECT_GE(specs, 25);
 }
 
 TEST_F(Check, TheTrafficLightIsRefutedByTheTextbookPair) {
