@@ -13,14 +13,6 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.74 REQUIRED COMPONENTS filesystem regex)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(TBB REQUIRED)
-find_package(Threads REQUIRED)
-
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers $<$<BOOL:${HYPERSAFE_WERROR}>:-Werror>)
 # GCC 12 warns falsely inside std::string at -O3.
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-psabi>")
@@ -31,9 +23,22 @@ if(HYPERSAFE_SANITIZE)
   add_link_options(-fsanitize=${HYPERSAFE_SANITIZE})
 endif()
 
+if(EMSCRIPTEN)
+  include(cmake/playground.cmake)
+  return()
+endif()
+
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.74 REQUIRED COMPONENTS filesystem regex)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mpi)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mpi|playground|platform/wasm)/[^/]*$")
 
 add_library(hypersafe_core STATIC ${library_sources})
 target_compile_features(hypersafe_core PUBLIC cxx_std_20)

@@ -6,7 +6,11 @@ BUILD_PACKAGES=(g++ cmake ninja-build libboost-dev libboost-filesystem-dev libgr
   libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev libcadical-dev libbdd-dev libz3-dev libopenmpi-dev openmpi-bin)
 TEST_PACKAGES=(libgtest-dev libgmock-dev python3 git graphviz yosys berkeley-abc iverilog chromium clang libclang-rt-14-dev
   dpkg-dev file)
+PLAYGROUND_PACKAGES=(emscripten cmake ninja-build dpkg-dev python3 libboost-dev libfmt-dev nlohmann-json3-dev)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck mypy python3-pyflakes)
+
+# Emscripten needs modules from Debian, where only Debian's own Node.js looks.
+export NODE_PATH=/usr/share/nodejs
 
 install_missing() {
   local package missing=() as_root=()
@@ -19,4 +23,27 @@ install_missing() {
   "${as_root[@]}" apt-get update -qq >&2 </dev/null
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
     >/dev/null </dev/null
+}
+
+# Unpacks a source package into a folder. It keeps its own lists, so it needs no root and changes no setting.
+fetch_debian_source() (
+  package=$1 folder=$2
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  cd "$scratch"
+  mkdir -p lists/partial
+  # shellcheck disable=SC2016
+  apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Release: bookworm' 'Component: main' |
+    sort -u >sources.list
+  own=(-qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=/dev/null -o "Dir::State::Lists=$PWD/lists"
+    -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)")
+  apt-get "${own[@]}" update >&2
+  apt-get "${own[@]}" source "$package" >/dev/null
+  mv "$package"-*/ "$folder"
+)
+
+# Debian's npm conflicts with the Node.js of other vendors, which has its own.
+install_node_modules() {
+  command -v npm >/dev/null || install_missing npm
+  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] || npm ci --prefix "$1" --ignore-scripts --loglevel error >/dev/null
 }

@@ -1,11 +1,9 @@
 #include "hypersafe/base/budget.hpp"
 
-#include <malloc.h>
-
 #include <algorithm>
 
 #include "base/cores.hpp"
-#include "base/memory.hpp"
+#include "platform/memory.hpp"
 
 namespace hypersafe {
 namespace {
@@ -22,7 +20,7 @@ std::chrono::steady_clock::duration duration_of(double seconds) {
 }  // namespace
 
 Budget::Budget(std::optional<double> seconds, std::optional<std::size_t> memory_bytes)
-    : memory_limit_(memory_bytes ? *memory_bytes : available_bytes() / 5 * 4) {
+    : memory_limit_(memory_bytes ? *memory_bytes : platform::available_bytes() / 5 * 4) {
   if (seconds) deadline_ = Clock::now() + duration_of(*seconds);
 }
 
@@ -80,9 +78,9 @@ std::unique_lock<std::mutex> Budget::lock(std::mutex& mutex) const {
 }
 
 bool Budget::affords(std::size_t bytes) const {
-  const auto fits = [&] { return bytes <= memory_limit_ && resident_bytes() <= memory_limit_ - bytes; };
+  const auto fits = [&] { return bytes <= memory_limit_ && platform::resident_bytes() <= memory_limit_ - bytes; };
   // What an earlier search freed may still be resident.
-  return fits() || (malloc_trim(0) != 0 && fits());
+  return fits() || (platform::trim_heap() && fits());
 }
 
 void Budget::reserve(std::size_t bytes) const {

@@ -26,6 +26,11 @@ bool contains(const Range& range, const T& item) {
   return std::find(range.begin(), range.end(), item) != range.end();
 }
 
+template <class Range, class Other>
+bool are_equal(const Range& range, const Other& other) {
+  return std::equal(range.begin(), range.end(), other.begin(), other.end());
+}
+
 /// Steps `digits` through all tuples with digits[i] < size_of(i), the last fastest. False after the last tuple.
 template <class Digit, class SizeOf>
 bool next_tuple(std::vector<Digit>& digits, SizeOf size_of) {

@@ -1,14 +1,15 @@
 #include "base/pages.hpp"
 
-#include <sys/mman.h>
-
 #include <new>
+
+#include "platform/memory.hpp"
 
 namespace hypersafe {
 namespace {
 
+using platform::kHugePage;
+
 constexpr std::size_t kSmallestMapping = std::size_t{128} << 10;
-constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::align_val_t kCacheLine{64};
 
 }  // namespace
@@ -21,7 +22,7 @@ Pages::Pages(std::size_t bytes) {
 
 Pages::~Pages() {
   if (bytes_ >= kSmallestMapping) {
-    munmap(data_, bytes_);
+    platform::unmap_pages(data_, bytes_);
   } else {
     ::operator delete(data_, kCacheLine);
   }
@@ -29,24 +30,20 @@ Pages::~Pages() {
 
 void Pages::grow(std::size_t bytes) {
   if (bytes <= bytes_) return;
+  if (bytes > PTRDIFF_MAX) throw std::bad_alloc();
   if (bytes >= kHugePage) bytes = (bytes + kHugePage - 1) / kHugePage * kHugePage;
   if (bytes_ >= kSmallestMapping) {
-    void* moved = mremap(data_, bytes_, bytes, MREMAP_MAYMOVE);
-    if (moved == MAP_FAILED) throw std::bad_alloc();
-    data_ = moved;
+    data_ = platform::remap_pages(data_, bytes_, bytes);
     bytes_ = bytes;
   } else {
-    void* block = bytes < kSmallestMapping
-                      ? std::memset(::operator new(bytes, kCacheLine), 0, bytes)
-                      : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED) throw std::bad_alloc();
+    void* block = bytes < kSmallestMapping ? std::memset(::operator new(bytes, kCacheLine), 0, bytes)
+                                           : platform::map_pages(bytes);
     if (bytes_ != 0) std::memcpy(block, data_, bytes_);
     Pages old;
     swap(old);
     data_ = block;
     bytes_ = bytes;
   }
-  if (bytes_ >= kHugePage) madvise(data_, bytes_, MADV_HUGEPAGE);
 }
 
 std::span<std::byte> Pages::claim_ahead(std::size_t offset) {
@@ -59,12 +56,12 @@ std::span<std::byte> Pages::claim_ahead(std::size_t offset) {
 }
 
 void populate(std::span<std::byte> pages) {
-  if (!pages.empty()) madvise(pages.data(), pages.size(), MADV_POPULATE_WRITE);
+  if (!pages.empty()) platform::populate_pages(pages.data(), pages.size());
 }
 
 void Pages::release(std::size_t offset, std::size_t bytes) {
   if (offset % kHugePage != 0 || bytes % kHugePage != 0) return;
-  madvise(static_cast<char*>(data_) + offset, bytes, MADV_DONTNEED);
+  platform::discard_pages(static_cast<char*>(data_) + offset, bytes);
 }
 
 }  // namespace hypersafe

@@ -2,12 +2,18 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 namespace hypersafe {
+
+/// Where a size has 32 bits, one that does not fit must not wrap around to a small one.
+constexpr std::size_t clamped_size(std::uint64_t size) {
+  return static_cast<std::size_t>(std::min<std::uint64_t>(size, SIZE_MAX));
+}
 
 /// Zeroed, cache-line aligned memory. Large blocks use huge pages and grow without being copied.
 class Pages {
@@ -54,7 +60,7 @@ class PageVector {
  public:
   PageVector() = default;
   /// `size` zeroed elements. If they are many, their pages are touched only on first use.
-  explicit PageVector(std::size_t size) : pages_(size * sizeof(T)), size_(size) {}
+  explicit PageVector(std::size_t size) : pages_(bytes_for(size)), size_(size) {}
   PageVector(PageVector&& other) noexcept : pages_(std::move(other.pages_)), size_(std::exchange(other.size_, 0)) {}
   PageVector& operator=(PageVector&& other) noexcept {
     pages_ = std::move(other.pages_);
@@ -79,8 +85,8 @@ class PageVector {
   std::span<std::byte> claim_ahead() { return pages_.claim_ahead(size_ * sizeof(T)); }
   /// Adds `count` elements for the caller to fill.
   T* extend(std::size_t count) {
-    const std::size_t needed = (size_ + count) * sizeof(T);
-    if (needed > pages_.bytes()) pages_.grow(std::max(needed, pages_.bytes() * 2));
+    if (count > pages_.bytes() / sizeof(T) - size_)
+      pages_.grow(std::max(bytes_for(std::uint64_t{size_} + count), pages_.bytes() * 2));
     size_ += count;
     return data() + (size_ - count);
   }
@@ -93,6 +99,8 @@ class PageVector {
   }
 
  private:
+  static std::size_t bytes_for(std::uint64_t count) { return clamped_size(count * sizeof(T)); }
+
   Pages pages_;
   std::size_t size_ = 0;
 };

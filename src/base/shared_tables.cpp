@@ -1,4 +1,6 @@
 #include "base/shared_tables.hpp"
+#include "base/collections.hpp"
+#include "platform/atomic_ref.hpp"
 
 namespace hypersafe {
 
@@ -7,7 +9,7 @@ void SharedMap::place(Slots& slots, Slot slot) {
     Slot& own = slots[i];
     if (own.value_plus_one != 0) continue;
     own.hash = slot.hash;
-    std::atomic_ref(own.value_plus_one).store(slot.value_plus_one, std::memory_order_release);
+    platform::atomic_ref(own.value_plus_one).store(slot.value_plus_one, std::memory_order_release);
     return;
   }
 }
@@ -54,7 +56,7 @@ const std::uint32_t* SharedInterner::store(Sequence sequence, Arena& arena) {
 
 std::uint32_t SharedInterner::intern(Sequence sequence) {
   const auto make = [&](std::size_t shard) { return records_.add(store(sequence, arenas_[shard])); };
-  const auto matches = [&](Word id) { return std::ranges::equal((*this)[static_cast<std::uint32_t>(id)], sequence); };
+  const auto matches = [&](Word id) { return are_equal((*this)[static_cast<std::uint32_t>(id)], sequence); };
   return static_cast<std::uint32_t>(ids_.find_or_add(hash_of(sequence), make, matches));
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/interner.hpp"
 #include "base/layout.hpp"
+#include "platform/atomic_ref.hpp"
 
 // Tables that many threads fill and read at once. Reading takes no lock, and what was added never moves. The numbers
 // that they give out depend on scheduling.
@@ -65,7 +66,7 @@ class SharedMap {
     if (slots == nullptr) return {};
     for (std::size_t i = home_of(hash, *slots);; i = i + 1 == slots->size() ? 0 : i + 1) {
       const Slot& slot = (*slots)[i];
-      const Word stored = std::atomic_ref(const_cast<Word&>(slot.value_plus_one)).load(std::memory_order_acquire);
+      const Word stored = platform::atomic_ref(const_cast<Word&>(slot.value_plus_one)).load(std::memory_order_acquire);
       if (stored == 0) return {};
       if (slot.hash == hash && matches(stored - 1)) return stored - 1;
     }

@@ -2,20 +2,18 @@
 
 #include <cstddef>
 #include <functional>
-#include <memory>
+#include <optional>
 
 #include "base/cores.hpp"
+#include "platform/threads.hpp"
 
 namespace hypersafe {
-
-unsigned available_cores();
 
 /// A fixed number of worker threads. They start at the first parallel loop, so small jobs never pay for them.
 class Workers {
  public:
   /// With a `share`, the calling thread holds one of its cores, and each other worker waits for one.
-  explicit Workers(unsigned count, CoreShare* share = nullptr);
-  ~Workers();
+  explicit Workers(unsigned count, CoreShare* share = nullptr) : count_(count), share_(share) {}
 
   unsigned count() const { return count_; }
 
@@ -25,13 +23,11 @@ class Workers {
   void run(std::size_t tasks, const Task& task);
 
  private:
-  struct Arena;
-
   void run_in_parallel(std::size_t first, std::size_t tasks, const Task& task);
 
   unsigned count_;
   CoreShare* share_;
-  std::unique_ptr<Arena> arena_;
+  std::optional<platform::ThreadPool> pool_;
 };
 
 }  // namespace hypersafe

@@ -7,19 +7,33 @@ Job::Job(const engines::Engine& engine, const Task& task, const Facts& facts, co
     : share_(surroundings.cores), budget_(surroundings.budget, share_) {
   budget_.reserve(surroundings.context.exprs.bytes());
   context_ = surroundings.context.fork();
+  if (surroundings.slice) {
+    share_.lift();
+    budget_.attempt(*surroundings.slice, [&](const Budget& brief) {
+      run(engine, task, facts, surroundings, brief);
+      const auto* const gave_up = evidence_.as<engines::GaveUp>();
+      has_used_slice_ = gave_up != nullptr && gave_up->reason == Reason::Timeout && brief.end() && !budget_.end();
+    });
+    return;
+  }
   thread_ = std::thread([this, &engine, &task, &facts, surroundings, on_end = std::move(on_end)] {
-    share_.enter();
-    try {
-      Workers workers(surroundings.cores.count(), &share_);
-      evidence_ = engines::evidence_from(engine, task, facts,
-                                         {*context_, workers, budget_, surroundings.settings, surroundings.cluster});
-    } catch (...) {
-      failure_ = std::current_exception();
-    }
-    share_.leave();
-    has_ended_ = true;
+    run(engine, task, facts, surroundings, budget_);
     on_end();
   });
+}
+
+void Job::run(const engines::Engine& engine, const Task& task, const Facts& facts, const Surroundings& surroundings,
+              const Budget& budget) {
+  share_.enter();
+  try {
+    Workers workers(surroundings.cores.count(), &share_);
+    evidence_ = engines::evidence_from(engine, task, facts,
+                                       {*context_, workers, budget, surroundings.settings, surroundings.cluster});
+  } catch (...) {
+    failure_ = std::current_exception();
+  }
+  share_.leave();
+  has_ended_ = true;
 }
 
 Job::~Job() {
@@ -33,7 +47,7 @@ void Job::stop() {
 }
 
 engines::Evidence Job::take_evidence() {
-  thread_.join();
+  if (thread_.joinable()) thread_.join();
   if (failure_) std::rethrow_exception(failure_);
   return std::move(evidence_);
 }

@@ -16,6 +16,8 @@ class Job {
     const Budget& budget;
     const engines::Settings& settings;
     Cluster* cluster;
+    /// If set, the job has no thread. It runs within its constructor, for up to so many seconds.
+    std::optional<double> slice;
   };
 
   /// `on_end` is called on the job's thread. All arguments but that must outlive the job. Throws Stopped.
@@ -30,16 +32,22 @@ class Job {
   /// Asks it to give up, and does not wait.
   void stop();
   bool has_ended() const { return has_ended_; }
+  /// It was cut short only because its slice was over.
+  bool has_used_slice() const { return has_used_slice_; }
   /// Waits for its end. Throws what the engine threw.
   engines::Evidence take_evidence();
 
  private:
+  void run(const engines::Engine& engine, const Task& task, const Facts& facts, const Surroundings& surroundings,
+           const Budget& budget);
+
   CoreShare share_;
   Budget budget_;
   std::unique_ptr<Context> context_;
   engines::Evidence evidence_;
   std::exception_ptr failure_;
   std::atomic<bool> has_ended_ = false;
+  bool has_used_slice_ = false;
   std::thread thread_;
 };
 

@@ -1,5 +1,7 @@
 #include "check/plan.hpp"
 
+#include <cmath>
+
 #include "base/collections.hpp"
 
 namespace hypersafe::check {
@@ -49,6 +51,12 @@ Lineup line_up(const Task& task, const Facts& facts, const Candidates& candidate
 }
 
 double head_start_of(Prospect prospect) { return prospect == Prospect::Poor ? 0.05 : 0.5; }
+
+// Slices grow so fast that all that is thrown away is within a small factor of the last one.
+double slice_of(Prospect prospect, unsigned tries) {
+  constexpr double kGrowth = 4;
+  return (prospect == Prospect::Good ? 0.5 : prospect == Prospect::Fair ? 0.25 : 0.05) * std::pow(kGrowth, tries);
+}
 
 // Stride scheduling: each core goes to the claim with the least debt.
 std::vector<unsigned> share_cores(std::span<Claim> claims, unsigned cores) {

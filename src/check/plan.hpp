@@ -33,6 +33,9 @@ Lineup line_up(const Task& task, const Facts& facts, const Candidates& candidate
 /// In seconds of its own running time.
 double head_start_of(Prospect prospect);
 
+/// Where engines cannot run side by side: the seconds that one gets, after it has used up so many slices.
+double slice_of(Prospect prospect, unsigned tries);
+
 /// A running engine's claim on the cores.
 struct Claim {
   Prospect prospect = Prospect::Poor;

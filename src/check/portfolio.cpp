@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "base/collections.hpp"
 #include "check/confirm.hpp"
 
@@ -87,8 +89,12 @@ void Portfolio::wait() {
   drop_unwanted();
   for (const bool was_slow = is_slow_; is_slow_ == was_slow;) {
     if (enforce_limits() || collect()) break;
-    start_due();
-    take_turn();
+    if (session_.has_threads) {
+      start_due();
+      take_turn();
+    } else {
+      run_slice();
+    }
   }
   for (Race& race : races_) {
     race.is_wanted = false;
@@ -144,12 +150,16 @@ bool Portfolio::make_room_for(const Race& race, const Runner& runner) {
   return true;
 }
 
-void Portfolio::start(Race& race, Runner& runner) {
+void Portfolio::start(Race& race, Runner& runner, std::optional<double> slice) {
   if (runner.entrant.fit.is_exclusive && !make_room_for(race, runner)) return;
   // A task that may be cut short, or that is small by nature, is not worth the other ranks' time.
   const bool is_shared = race.task.wants_witness && !race.terms.seconds;
-  const Job::Surroundings surroundings{session_.context, cores_, session_.budget, session_.settings,
-                                       is_shared ? session_.options.cluster : nullptr};
+  const Job::Surroundings surroundings{session_.context,
+                                       cores_,
+                                       session_.budget,
+                                       session_.settings,
+                                       is_shared ? session_.options.cluster : nullptr,
+                                       slice};
   const auto on_end = [this] {
     const std::lock_guard lock(mutex_);
     has_job_ended_ = true;
@@ -207,6 +217,26 @@ void Portfolio::take_turn() {
     is_slow_ |= claims[i].prospect != Prospect::Good && !claims[i].wants_own_core && runner->seconds >= kSlowSeconds &&
                 !session_.is_long_run();
   }
+}
+
+/// Without threads an engine cannot be paused. So each runs for a slice of time, and if that is too short, it later
+/// starts anew with a longer one.
+void Portfolio::run_slice() {
+  const std::vector<Entry> entries = contenders();
+  if (entries.empty()) throw std::logic_error("the judge waits, but no engine is at work");
+  const auto has_fewer_tries = [](const Entry& a, const Entry& b) { return a.second->tries < b.second->tries; };
+  const auto [race, runner] = *std::min_element(entries.begin(), entries.end(), has_fewer_tries);
+  const Prospect prospect = prospect_of(*race, *runner);
+  // Once a search is slow, the judge may ask for more.
+  const bool stays_alone = entries.size() == 1 && (is_slow_ || prospect == Prospect::Good);
+  double slice = stays_alone ? Budget::kNoLimit : slice_of(prospect, runner->tries);
+  if (race->terms.seconds) slice = std::min(slice, *race->terms.seconds - race->seconds);
+  start(*race, *runner, slice);
+  if (!runner->job || !runner->job->has_used_slice()) return;
+  record(*race, *runner);
+  runner->state = State::Waiting;
+  race->seconds = std::nextafter(race->seconds + slice, Budget::kNoLimit);
+  is_slow_ |= prospect != Prospect::Good;
 }
 
 /// Ends the races that are out of time. True if any was.

@@ -50,9 +50,10 @@ class Portfolio {
   void drop_unwanted();
   void start_due();
   bool make_room_for(const Race& race, const Runner& runner);
-  void start(Race& race, Runner& runner);
+  void start(Race& race, Runner& runner, std::optional<double> slice = {});
   void resume_postponed(const Runner* except);
   void take_turn();
+  void run_slice();
   bool enforce_limits();
   bool collect();
   void record(Race& race, Runner& runner);

@@ -10,7 +10,7 @@ Session::Session(Context& own_context, Options own_options, const Budget& own_bu
     : context(own_context),
       options(std::move(own_options)),
       budget(own_budget),
-      threads(options.threads != 0 ? options.threads : available_cores()),
+      threads(options.threads != 0 ? options.threads : platform::available_cores()),
       settings{options.reductions, options.measure_reductions, options.general_method, options.has_timeout} {
   const auto one_at_a_time = [this](const auto& callback) {
     return [this, &callback](const auto& argument) {

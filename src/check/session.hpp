@@ -46,6 +46,8 @@ class Session {
   const Options options;
   const Budget& budget;
   const unsigned threads;
+  /// Otherwise the engines run one after another, on the calling thread.
+  bool has_threads = platform::has_threads();
   engines::Settings settings;
   Candidates candidates;
   FactCache facts;

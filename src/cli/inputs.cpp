@@ -8,12 +8,6 @@
 
 namespace hypersafe::cli {
 
-bool is_verilog(const std::string& file) {
-  constexpr std::array kEndings{".v", ".sv", ".vh", ".svh"};
-  return std::any_of(kEndings.begin(), kEndings.end(),
-                     [&](const char* ending) { return boost::iends_with(file, ending); });
-}
-
 bool is_named_like_model(const std::string& file) {
   constexpr std::array kEndings{".smv", ".aag", ".aig", ".dot", ".vhd", ".vhdl"};
   return is_verilog(file) || std::any_of(kEndings.begin(), kEndings.end(),

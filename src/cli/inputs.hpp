@@ -7,7 +7,6 @@
 namespace hypersafe::cli {
 
 /// By the file's ending.
-bool is_verilog(const std::string& file);
 bool is_named_like_model(const std::string& file);
 
 /// The files of a command line, and the options that say how to read them.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/memory.hpp"
+#include "platform/memory.hpp"
 
 namespace hypersafe::cli {
 namespace {
@@ -30,7 +30,7 @@ void Watchdog::watch(const std::stop_token& token) {
   Seconds overdue{};
   while (!token.stop_requested()) {
     const double spare =
-        kMemoryMargin * static_cast<double>(budget_.memory_limit()) - static_cast<double>(resident_bytes());
+        kMemoryMargin * static_cast<double>(budget_.memory_limit()) - static_cast<double>(platform::resident_bytes());
     if (spare < 0) return on_overrun_(StopCause::Memory);
     const Seconds nap = std::clamp(Seconds(spare / kFastestBytesPerSecond), kShortestNap, kLongestNap);
     if (const std::optional<StopCause> end = budget_.end()) {

@@ -70,7 +70,7 @@ class Join {
       if (later.trace != trace) continue;
       const auto order =
           value(later, item) <=> (other != nullptr ? value(later, *other) : value(earlier, chosen[earlier.trace]));
-      if (std::is_neq(order)) return order;
+      if (order != 0) return order;
     }
     return std::strong_ordering::equal;
   }
@@ -87,8 +87,8 @@ class Join {
     }
     const auto first =
         std::partition_point(order.begin(), order.end(), [&](auto i) { return std::is_lt(compare(trace, own[i])); });
-    return {first,
-            std::partition_point(first, order.end(), [&](auto i) { return std::is_eq(compare(trace, own[i])); })};
+    const auto end = std::partition_point(first, order.end(), [&](auto i) { return compare(trace, own[i]) == 0; });
+    return {std::to_address(first), std::to_address(end)};
   }
 
   template <class Enter, class Visit>
@@ -106,7 +106,7 @@ class Join {
       return;
     }
     for (std::uint32_t position = 0; position < items[trace].size(); ++position) {
-      if (!is_constrained || std::is_eq(compare(trace, items[trace][position]))) take(position);
+      if (!is_constrained || compare(trace, items[trace][position]) == 0) take(position);
     }
   }
 

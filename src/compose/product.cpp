@@ -102,10 +102,10 @@ void Product::prepare(const search::Level& level) {
   outline_states();
   steps_rows_ = copies().search_context().reductions.rows && has_rows;
   if (!steps_rows_ || !offered_.empty()) return;
-  std::size_t words = layout().extent(0).last / 64 + 1;
+  Word words = layout().extent(0).last / 64 + 1;
   for (std::size_t field = 1; field < layout().size(); ++field) words *= layout().extent(field).last + 1;
-  steps_rows_ = copies().search_context().budget.affords(2 * words * sizeof(Word));
-  if (steps_rows_) offered_ = PageVector<Word>(words);
+  steps_rows_ = copies().search_context().budget.affords(clamped_size(2 * words * sizeof(Word)));
+  if (steps_rows_) offered_ = PageVector<Word>(clamped_size(words));
 }
 
 void Product::initial(std::size_t part, search::Sink& sink, unsigned worker) {

@@ -1,6 +1,7 @@
 #include <atomic>
 
 #include "compose/expander.hpp"
+#include "platform/atomic_ref.hpp"
 
 // The part of Expander that steps a dense level by rows. A row is the keys that differ only in the last trace. Its last
 // trace is stepped once, into an image, and the image is then ORed into the row of each successor of the other traces.
@@ -78,7 +79,7 @@ void Expander::step_row_by(const Route& route, std::span<const StateId> lasts, s
       Word* const row = &product_.offered_[rows_before * (layout.extent(0).last / 64 + 1)];
       StateId* end = fresh_lasts_.data();
       for (std::size_t word = 0; word < image_.size(); ++word) {
-        const std::atomic_ref cell(row[word]);
+        const platform::atomic_ref cell(row[word]);
         if ((image[word] & ~cell.load(std::memory_order_relaxed)) == 0) continue;
         const Word fresh = image[word] & ~cell.fetch_or(image[word], std::memory_order_relaxed);
         for (Word rest = fresh; rest != 0; rest &= rest - 1)

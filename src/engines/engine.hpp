@@ -98,7 +98,7 @@ Evidence evidence_from(const Engine& engine, const Task& task, const Facts& fact
 
 using Engines = std::vector<const Engine*>;
 
-/// Every engine, in the order in which they join a search.
+/// Every engine, in the order in which they join a search. Each build defines this.
 const Engines& all_engines();
 
 }  // namespace hypersafe::engines

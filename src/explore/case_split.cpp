@@ -124,7 +124,7 @@ class Splitter {
       if (!node) node = halve(clauses, nodes.size(), selector.expr, pivot_of(selector));
     }
     if (!node) {
-      node = {.halves = {static_cast<std::uint32_t>(split_.cases.size())}};
+      node = CaseSplit::Node{.halves = {static_cast<std::uint32_t>(split_.cases.size())}};
       split_.cases.push_back(std::move(clauses));
     }
     split_.nodes.push_back(*node);

@@ -150,7 +150,7 @@ class Explorer::ChunkBuilder {
       const auto first_target = static_cast<std::uint32_t>(targets_.size());
       const std::span<RawEdge> edges(edges_.data() + begin, statuses[i] == Status::Faults ? 0 : ends_[i] - begin);
       const std::span<const std::uint32_t> code = writer_.write(statuses[i], edges, targets_);
-      const bool is_as_before = i != 0 && std::ranges::equal(code, chunk.shapes[chunk.nodes.back().shape]);
+      const bool is_as_before = i != 0 && are_equal(code, chunk.shapes[chunk.nodes.back().shape]);
       chunk.nodes.push_back({first_target, is_as_before ? chunk.nodes.back().shape : chunk.shapes.intern(code)});
     }
   }

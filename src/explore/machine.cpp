@@ -54,7 +54,7 @@ void Machine::dispatch(Work work) const {
 Machine::Machine(const Program& program, std::size_t most_rows) : program_(program) {
   const std::size_t lane_bytes = program.is_wide() ? 8 : 4;
   capacity_ = std::clamp(kRegisterBytes / (program.registers() + 1) / lane_bytes / kBlock * kBlock, kBlock, most_rows);
-  registers_.grow(program.registers() * capacity_ * lane_bytes);
+  registers_.grow(clamped_size(Word{program.registers()} * capacity_ * lane_bytes));
   constants_.grow(program.constants().size() * kBlock * lane_bytes);
   for (Slot i = 0; i < program.constants().size(); ++i) fill(kConstantSlot | i, kBlock, program.constants()[i]);
 }

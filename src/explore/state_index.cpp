@@ -1,6 +1,7 @@
 #include "explore/state_index.hpp"
 
 #include <atomic>
+#include "platform/atomic_ref.hpp"
 
 namespace hypersafe::explore {
 namespace {
@@ -23,7 +24,7 @@ void StateIndex::grow(std::size_t states, Workers& workers) {
     for (auto id = static_cast<StateId>(part * kPart); id < end; ++id) {
       if (id + kAhead < end) prefetch((*this)[id + kAhead]);
       std::size_t i = home((*this)[id]);
-      for (std::uint32_t seen = 0; !std::atomic_ref(slots_[i]).compare_exchange_strong(seen, id + 1); seen = 0)
+      for (std::uint32_t seen = 0; !platform::atomic_ref(slots_[i]).compare_exchange_strong(seen, id + 1); seen = 0)
         i = (i + 1) & (slots_.size() - 1);
     }
   });

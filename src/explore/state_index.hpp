@@ -13,7 +13,7 @@ class StateIndex {
 
   explicit StateIndex(const Layout& layout)
       : words_(layout.words()),
-        direct_slots_(words_ == 1 && layout.bits_in(0) < 40 ? std::size_t{1} << layout.bits_in(0) : SIZE_MAX) {}
+        direct_slots_(words_ == 1 && layout.bits_in(0) < 40 ? clamped_size(Word{1} << layout.bits_in(0)) : SIZE_MAX) {}
 
   std::size_t size() const { return states_.size() / words_; }
   const Word* operator[](StateId id) const { return states_.data() + id * words_; }

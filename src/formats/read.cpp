@@ -2,30 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 
-#include "formats/dot/dot.hpp"
 #include "formats/readers.hpp"
-#include "formats/scanner.hpp"
 
 namespace hypersafe {
-namespace {
-
-using Reader = Model (*)(Context&, const SourceFile&);
-
-/// Null for SMV.
-Reader reader_for(const SourceFile& file) {
-  if (automata::is_dot(file)) return automata::read_dot;
-  Scanner scanner(file, plain_name_length);
-  const std::string_view first = scanner.peek_name();
-  if ((first == "aag" || first == "aig") && !scanner.after(first.size()).starts_with(':')) return read_aiger;
-  if (!scanner.take_name() || !scanner.take(":")) return nullptr;
-  return (first == "Variables" || first == "AP") && !scanner.take_number() ? read_explicit_system
-                                                                           : read_boolean_program;
-}
-
-}  // namespace
 
 bool SecretName::covers(std::string_view signal) const {
   if (!signal.starts_with(name)) return false;
@@ -40,6 +24,12 @@ bool SecretName::holds_member(std::string_view signal) const {
   return !indices && signal.starts_with(name) && signal.substr(name.size()).find_first_of(".[") == 0;
 }
 
+bool is_verilog(const std::string& file) {
+  constexpr std::array kEndings{".v", ".sv", ".vh", ".svh"};
+  return std::any_of(kEndings.begin(), kEndings.end(),
+                     [&](const char* ending) { return boost::iends_with(file, ending); });
+}
+
 void refuse_vhdl(const std::string& file) {
   if (!boost::iends_with(file, ".vhd") && !boost::iends_with(file, ".vhdl")) return;
   throw Error(fmt::format("{} is VHDL, which cannot be read; 'ghdl --synth --out=verilog' converts it", file));
@@ -48,7 +38,7 @@ void refuse_vhdl(const std::string& file) {
 Model read_model(Context& context, SourceFile source, std::span<const SecretName> secrets) {
   refuse_vhdl(source.name());
   const SourceFile& file = context.keep(std::move(source));
-  const auto reader = reader_for(file);
+  const Reader reader = reader_of(format_of(file));
   Model model = reader != nullptr ? reader(context, file) : read_smv(context, file, secrets);
   model.name = file.name();
   return model;

@@ -4,6 +4,15 @@
 
 namespace hypersafe {
 
+enum class Format { Smv, Aiger, Dot, ExplicitSystem, BooleanProgram };
+
+/// By the first word, or for DOT also by the name.
+Format format_of(const SourceFile& file);
+
+using Reader = Model (*)(Context&, const SourceFile&);
+/// Null for SMV, whose reader also takes secrets. Each build defines this, with the readers that it has.
+Reader reader_of(Format format);
+
 Model read_smv(Context& context, const SourceFile& file, std::span<const SecretName> secrets);
 /// AIGER 1.9, ASCII or binary.
 Model read_aiger(Context& context, const SourceFile& file);

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "platform/atomic_ref.hpp"
 #include "search/stores.hpp"
 
 namespace hypersafe::search {
@@ -9,7 +10,7 @@ namespace hypersafe::search {
 // Relaxed order is enough for a key that fits its slot: the slot carries all that a reader needs.
 template <class T>
 T load(T& cell) {
-  return std::atomic_ref(cell).load(std::memory_order_relaxed);
+  return platform::atomic_ref(cell).load(std::memory_order_relaxed);
 }
 
 /// Gathers keys for a consumer.

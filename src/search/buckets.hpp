@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "platform/atomic_ref.hpp"
 #include "search/array_store.hpp"
 
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
@@ -120,7 +121,8 @@ struct Buckets {
       for (; free < kSlots; ++free) {
         Slot seen = 0;
         if (is_alone) own[free] = wanted;
-        if (is_alone || std::atomic_ref(own[free]).compare_exchange_strong(seen, wanted, std::memory_order_relaxed))
+        if (is_alone ||
+            platform::atomic_ref(own[free]).compare_exchange_strong(seen, wanted, std::memory_order_relaxed))
           return {Placed::New, own + free};
         if (seen == wanted) return {Placed::Known, own + free};
       }

@@ -9,7 +9,10 @@ struct EdgeFilter {
   std::vector<std::uint32_t> forbidden;  ///< it requests none of these
   std::vector<std::uint32_t> granted;    ///< and misses none of these
 
-  auto operator<=>(const EdgeFilter&) const = default;
+  bool operator==(const EdgeFilter&) const = default;
+  bool operator<(const EdgeFilter& other) const {
+    return std::tie(forbidden, granted) < std::tie(other.forbidden, other.granted);
+  }
 };
 
 /// Each key has an edge to the next that its filter allows, and the last one to the first.

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/collections.hpp"
+#include "platform/atomic_ref.hpp"
 
 namespace hypersafe::search {
 
@@ -12,7 +13,7 @@ class Hull::Cells final : public KeySet {
 
   // Relaxed order is enough: a pass reads what the one before wrote only after its workers have joined.
   std::size_t insert(Word* keys, std::size_t count) override {
-    using Cell = std::atomic_ref<std::uint32_t>;
+    using Cell = platform::atomic_ref<std::uint32_t>;
     constexpr auto kRelaxed = std::memory_order_relaxed;
     const auto set = [](Cell cell, std::uint32_t value) {
       cell.store(value, kRelaxed);
@@ -50,7 +51,7 @@ class Hull::Cells final : public KeySet {
     std::size_t kept = 0;
     for (std::size_t i = 0; i < count; ++i) {
       if (i + kAhead < count && places[i + kAhead] != Store::kAbsent) __builtin_prefetch(cells + places[i + kAhead]);
-      if (places[i] == Store::kAbsent || !update(std::atomic_ref(cells[places[i]]))) continue;
+      if (places[i] == Store::kAbsent || !update(platform::atomic_ref(cells[places[i]]))) continue;
       for (std::size_t word = 0; word < words; ++word) keys[kept * words + word] = keys[i * words + word];
       ++kept;
     }

@@ -56,7 +56,7 @@ void Outbox::clear() {
 }
 
 void add_up(Cluster& cluster, std::span<std::size_t> counts) {
-  const Cluster::Words all = cluster.gather(counts);
+  const Cluster::Words all = cluster.gather(Cluster::Words(counts.begin(), counts.end()));
   std::fill(counts.begin(), counts.end(), 0);
   for (std::size_t i = 0; i < all.size(); ++i) counts[i % counts.size()] += all[i];
 }

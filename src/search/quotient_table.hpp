@@ -27,9 +27,10 @@ class QuotientTable final : public ArrayStore<Slot> {
 
   void locate(const Word* keys, std::size_t count, std::size_t* places) override {
     with_best_vectors([=, view = view_, scramble = Scrambler(key_bits_)] {
+      std::array<Word, Store::kLargestBatch> hashes;
       for (std::size_t i = 0; i < count; ++i)
-        __builtin_prefetch(view.home(places[i] = scramble(keys[i]) * view.factor));
-      for (std::size_t i = 0; i < count; ++i) places[i] = view.find(places[i]);
+        __builtin_prefetch(view.home(hashes[i] = scramble(keys[i]) * view.factor));
+      for (std::size_t i = 0; i < count; ++i) places[i] = view.find(hashes[i]);
     });
   }
 

@@ -57,7 +57,8 @@ const Word* Ranking::rank(const Word* keys, std::size_t count, Word* ranks) cons
     const Word* __restrict const in = keys;
     Word* __restrict const out = ranks;
     const Word of_zero = last_rank_ - terms_[0].last;
-    for (std::size_t i = 0, mask = terms_[0].mask; i < count; ++i) out[i] = of_zero + (in[i] & mask);
+    const Word mask = terms_[0].mask;
+    for (std::size_t i = 0; i < count; ++i) out[i] = of_zero + (in[i] & mask);
     for (const Term term : std::span(terms_).subspan(1)) {
       const auto subtract = [=](auto above) {
         for (std::size_t i = 0; i < count; ++i) out[i] -= above(term.last - (in[i] >> term.shift & term.mask));

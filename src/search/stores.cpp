@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/interner.hpp"
+#include "platform/atomic_ref.hpp"
 #include "search/quotient_table.hpp"
 #include "search/tile_table.hpp"
 
@@ -24,7 +25,7 @@ constexpr std::size_t kFreeBitmapBytes = std::size_t{8} << 20;
 class Bitmap final : public ArrayStore<Word> {
  public:
   explicit Bitmap(Ranking ranking)
-      : ArrayStore((static_cast<std::size_t>(ranking.size()) + 63) / 64, 1, 1), ranking_(std::move(ranking)) {}
+      : ArrayStore(static_cast<std::size_t>((ranking.size() + 63) / 64), 1, 1), ranking_(std::move(ranking)) {}
 
   std::size_t capacity() const override { return SIZE_MAX; }
   std::span<Word> bitmap() override { return {cells_.data(), cells_.size()}; }
@@ -52,7 +53,8 @@ class Bitmap final : public ArrayStore<Word> {
   }
 
   void locate(const Word* keys, std::size_t count, std::size_t* places) override {
-    const Word* const ranks = ranking_.rank(keys, count, places);
+    std::array<Word, kLargestBatch> room;
+    const Word* const ranks = ranking_.rank(keys, count, room.data());
     with_best_vectors([=, bits = cells_.data(), before = keys_before_.data()] {
       for (std::size_t i = 0; i < count; ++i) {
         const Word upto = bits[ranks[i] / 64] << (63 - ranks[i] % 64);
@@ -89,7 +91,7 @@ class Bitmap final : public ArrayStore<Word> {
       const Word rank = ranks[absent[i]];
       const Word bit = Word{1} << (rank & 63);
       keys[fresh] = keys[absent[i]];
-      fresh += (std::atomic_ref(bits[rank >> 6]).fetch_or(bit, std::memory_order_relaxed) & bit) == 0 ? 1 : 0;
+      fresh += (platform::atomic_ref(bits[rank >> 6]).fetch_or(bit, std::memory_order_relaxed) & bit) == 0 ? 1 : 0;
     }
     return fresh;
   }
@@ -158,7 +160,7 @@ class WideTable final : public ArrayStore<Word> {
     const Word claimed = (hash & ~kReady) | kClaimed;
     for (std::size_t slot = hash >> shift_;; slot = (slot + 1) & (slots_ - 1)) {
       Word* const cells = record(slot);
-      const std::atomic_ref tag(cells[0]);
+      const platform::atomic_ref tag(cells[0]);
       Word seen = tag.load(std::memory_order_acquire);
       if (seen == 0 && tag.compare_exchange_strong(seen, claimed, std::memory_order_acquire)) {
         std::copy_n(key, key_words_, cells + 1);

@@ -1,6 +1,7 @@
 #include "search/tile_table.hpp"
 
 #include "base/vectors.hpp"
+#include "platform/atomic_ref.hpp"
 #include "search/buckets.hpp"
 
 namespace hypersafe::search {
@@ -98,10 +99,11 @@ class TileTable final : public ArrayStore<std::uint32_t> {
 
   void locate(const Word* keys, std::size_t count, std::size_t* places) override {
     with_best_vectors([&, view = view_, tiling = tiling_, scramble = Scrambler(tile_bits_)] {
+      std::array<Word, kLargestBatch> hashes;
       for (std::size_t i = 0; i < count; ++i)
-        __builtin_prefetch(view.home(places[i] = scramble(tiling.tile_of(keys[i]))));
+        __builtin_prefetch(view.home(hashes[i] = scramble(tiling.tile_of(keys[i]))));
       for (std::size_t i = 0; i < count; ++i) {
-        const std::size_t cell = view.find(places[i]);
+        const std::size_t cell = view.find(hashes[i]);
         const std::uint32_t upto =
             cell == kAbsent ? 0 : view.cells[cell + View::kSlots] << (31 - tiling.place_of(keys[i]));
         places[i] = upto >> 31 == 0 ? kAbsent : keys_before_[slot_of(cell)] + std::popcount(upto) - 1;
@@ -179,7 +181,7 @@ class TileTable final : public ArrayStore<std::uint32_t> {
         return {static_cast<std::size_t>(fresh - keys), static_cast<std::size_t>(refused - fresh)};
       }
       tiles += placed == Placed::New ? 1 : 0;
-      const std::atomic_ref held(slot[View::kSlots]);
+      const platform::atomic_ref held(slot[View::kSlots]);
       std::uint32_t before = held.load(std::memory_order_relaxed);
       if ((groups.members[i] & ~before) == 0) continue;
       if (is_alone) held.store(before | groups.members[i], std::memory_order_relaxed);

@@ -125,10 +125,11 @@ Location Location::of(const Span& span) {
   location.excerpt = text.substr(from, to - from);
   std::replace_if(
       location.excerpt.begin(), location.excerpt.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
-  const std::size_t marked = display_width(text.substr(span.begin, std::min(span.end - span.begin, 1U << 10))
-                                               .substr(0, std::max<std::size_t>(to, span.begin) - span.begin));
+  const std::string_view marked = span.text().substr(0, std::max<std::size_t>(to, span.begin) - span.begin);
+  location.length =
+      marked.size() - static_cast<std::size_t>(std::count_if(marked.begin(), marked.end(), continues_character));
   location.underline = std::string(display_width(text.substr(from, span.begin - from)), ' ') + '^' +
-                       std::string(std::max<std::size_t>(marked, 1) - 1, '~');
+                       std::string(std::max<std::size_t>(display_width(marked), 1) - 1, '~');
   return location;
 }
 

@@ -18,8 +18,8 @@
 #include <boost/process/start_dir.hpp>
 #include <csignal>
 
-#include "base/memory.hpp"
 #include "hypersafe/source/error.hpp"
+#include "platform/linux/counted_child.hpp"
 
 namespace hypersafe {
 
@@ -58,7 +58,7 @@ struct Child::Process {
   bp::pipe errors = private_pipe();
   bp::child child;
   bp::group group;
-  std::optional<CountedChild> counted;
+  std::optional<platform::CountedChild> counted;
 };
 
 std::optional<std::string> find_program(const std::string& name) {

@@ -72,11 +72,11 @@ class PathReader {
   }
 
   std::optional<Claims> read_path(const PathForm& form, std::size_t start) const {
-    const std::size_t first = start + (form.window ? static_cast<std::size_t>(form.window->low) : 0);
+    const std::uint64_t first = start + (form.window ? static_cast<std::uint64_t>(form.window->low) : 0);
     for (std::size_t position = start; position < path_.length(); ++position) {
       const bool left = form.left ? is(*form.left, form.truth, position) : form.is_until;
       const bool right = position >= first && is(form.right, form.truth, position);
-      const bool is_last = form.window && position - start == static_cast<std::size_t>(form.window->high);
+      const bool is_last = form.window && position - start == static_cast<std::uint64_t>(form.window->high);
       if (form.is_until ? !right && (!left || is_last) : !right && position >= first) return {};
       if (form.is_until ? !right : !left && !is_last) continue;
 
@@ -84,7 +84,8 @@ class PathReader {
       std::vector<Claims> at_end;
       if (form.is_until && form.left && position != start)
         claims.push_back({*form.left, form.truth, start, position - 1});
-      if (!form.is_until && position > first) claims.push_back({form.right, form.truth, first, position - 1});
+      if (!form.is_until && position > first)
+        claims.push_back({form.right, form.truth, static_cast<std::size_t>(first), position - 1});
       if (right) at_end.push_back(read(form.right, form.truth, position));
       if (!form.is_until && left) at_end.push_back(read(form.left.value(), form.truth, position));
       for (const Claim& claim : joined(std::move(at_end), false)) {

@@ -23,7 +23,7 @@ class Aligner {
     constexpr std::size_t kVisitsPerPosition = 50;
     const std::size_t size =
         context.exprs.below(model_.next.exprs()).size() + problem.property.body.nodes.size() + model_.variables.size();
-    tries_left_ = kNodeVisits / ((size + kVisitsPerPosition) * witness.traces.size() * witness.length());
+    tries_left_ = kNodeVisits / (size + kVisitsPerPosition) / witness.traces.size() / witness.length();
   }
 
   bool run() {

@@ -46,7 +46,9 @@ class InnerProduct {
   struct Marks {
     std::vector<bool> fairness;
     std::set<Tableau::Demand> postponed;
-    auto operator<=>(const Marks&) const = default;
+    bool operator<(const Marks& other) const {
+      return std::tie(fairness, postponed) < std::tie(other.fairness, other.postponed);
+    }
   };
   struct Move {
     std::uint32_t target;

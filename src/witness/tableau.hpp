@@ -17,14 +17,20 @@ class Tableau {
     std::set<Demand> demands;
     /// The values at the previous position of what the past operators look at. Empty at the first position.
     std::set<Demand> memory;
-    auto operator<=>(const State&) const = default;
+    bool operator==(const State&) const = default;
+    bool operator<(const State& other) const {
+      return std::tie(demands, memory) < std::tie(other.demands, other.memory);
+    }
   };
 
   struct Move {
     State target;
     /// A run must not postpone one of these for ever.
     std::set<Demand> postponed;
-    auto operator<=>(const Move&) const = default;
+    bool operator==(const Move&) const = default;
+    bool operator<(const Move& other) const {
+      return std::tie(target, postponed) < std::tie(other.target, other.postponed);
+    }
   };
 
   Tableau(const Formula& formula, const Budget& budget);

@@ -64,6 +64,7 @@ class Portfolio : public ::testing::TestWithParam<unsigned> {
     loaded_.emplace(model, spec);
     options.threads = GetParam();
     check::Session session(loaded_->context, std::move(options), budget_, all);
+    session.has_threads = has_threads_;
     return check::decide(session, loaded_->problems[0]);
   }
 
@@ -83,6 +84,7 @@ class Portfolio : public ::testing::TestWithParam<unsigned> {
   }
 
   const Budget budget_{std::nullopt, SIZE_MAX};
+  bool has_threads_ = true;
 
  private:
   std::optional<Loaded> loaded_;
@@ -101,6 +103,33 @@ TEST_P(Portfolio, ALateEngineIsStoppedOnceARivalHasSettledIt) {
   const Result result = decide(kRing, "forall A. G x[A] < 4", {&first, &second});
   EXPECT_EQ(result.witness.value().prefix, 5U);
   EXPECT_TRUE(result.is_shortest);
+}
+
+TEST_P(Portfolio, WithoutThreadsAnEngineThatNeverEndsHoldsNobodyUp) {
+  has_threads_ = false;
+  const auto caller = std::this_thread::get_id();
+  int tries = 0;
+  const FakeEngine endless(Fit::Poor, never_answer, true);
+  const FakeEngine slow(Fit::Poor, [&](const Task& task, const Facts& facts, Workspace& workspace) {
+    EXPECT_EQ(std::this_thread::get_id(), caller);
+    return (++tries == 1 ? never_answer : answer_rightly)(task, facts, workspace);
+  });
+  EXPECT_EQ(decide(kRing, "forall A. G x[A] < 4", {&endless, &slow}).witness.value().prefix, 5U);
+  EXPECT_GE(tries, 2);
+}
+
+TEST_P(Portfolio, WithoutThreadsAFaultIsFoundBehindASearchThatNeverEnds) {
+  has_threads_ = false;
+  const FakeEngine endless(
+      Fit::Poor,
+      [](const Task& task, const Facts& facts, Workspace& workspace) {
+        const bool is_main = task.question == Task::Question::Traces && task.depth == kAnyDepth;
+        return (is_main ? never_answer : answer_rightly)(task, facts, workspace);
+      },
+      true);
+  EXPECT_THROW(
+      decide("MODULE main VAR x : 0..5; ASSIGN init(x) := 0; next(x) := x + 1;", "forall A. G x[A] < 9", {&endless}),
+      ReachableFault);
 }
 
 TEST_P(Portfolio, AProofThatLeavesDeadEndsOpenStopsNobodyAndDecidesNothing) {

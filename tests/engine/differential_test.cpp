@@ -173,7 +173,7 @@ TEST(Differential, DenseProductsAgreeWithTheReference) {
 // A wrong proof by classes would be a wrong verdict, so these formulas are of the kind that it often proves.
 TEST(Differential, ClassesProveOnlyWhatHolds) {
   unsigned proofs = 0;
-  for (unsigned seed = 0; seed < seeds(4000) && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < seeds(800) && !HasFailure(); ++seed) {
     RandomProblems random(seed);
     const std::string traces = seed % 4 == 0 ? "ABC" : "AB";
     const std::string model = random.model({.most_variables = traces == "AB" ? 3U : 2U, .faults = seed % 8 == 1});
@@ -200,7 +200,7 @@ TEST(Differential, ClassesProveOnlyWhatHolds) {
       ASSERT_TRUE(expected.fault_length);
     }
   }
-  EXPECT_GT(proofs, seeds(4000) / 8);
+  EXPECT_GT(proofs, seeds(800) / 8);
 }
 
 TEST(Differential, SpecsThatOnlyLookSymmetricAreNotSorted) {

@@ -23,7 +23,7 @@ class Browser:
         (commands, self.to_browser), (self.from_browser, replies) = os.pipe(), os.pipe()
         self.process = subprocess.Popen(
             ["bash", "-c", f'exec "$@" 3<&{commands} 4>&{replies}', "-", "chromium", "--headless", "--no-sandbox",
-             "--disable-gpu", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
+             "--disable-gpu", "--hide-scrollbars", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
              "--remote-debugging-pipe", "--disable-features=BackForwardCache", f"--user-data-dir={profile}"],
             pass_fds=(commands, replies), stderr=subprocess.DEVNULL)
         os.close(replies)

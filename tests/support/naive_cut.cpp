@@ -17,7 +17,9 @@ struct Kept {
   /// It comes after the last step that meets the condition.
   bool is_silent = false;
 
-  auto operator<=>(const Kept&) const = default;
+  bool operator<(const Kept& other) const {
+    return std::tie(now, target, marks, is_silent) < std::tie(other.now, other.target, other.marks, other.is_silent);
+  }
 };
 
 class Cutter {

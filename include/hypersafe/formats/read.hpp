@@ -19,7 +19,7 @@ struct SecretName {
   bool holds_member(std::string_view signal) const;
 };
 
-/// Reads a model in any format but Verilog; the format is told by how the text starts. Throws Error.
+/// Reads a model in any format but Verilog; its first word tells the format. Throws Error.
 Model read_model(Context& context, SourceFile source, std::span<const SecretName> secrets = {});
 
 struct VerilogDesign {
@@ -46,6 +46,8 @@ struct VerilogDesign {
 /// Adds the files, folders and macros of a simulator's file list. Throws Error.
 void read_file_list(const std::string& path, VerilogDesign& design);
 
+/// By the file's ending.
+bool is_verilog(const std::string& file);
 /// Throws Error if the file is named as VHDL is.
 void refuse_vhdl(const std::string& file);
 

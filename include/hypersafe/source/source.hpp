@@ -52,8 +52,9 @@ struct Location {
   std::string file;
   std::size_t line = 0;
   std::size_t column = 0;
-  std::string excerpt;    ///< the line, or the part of a long line around the span
-  std::string underline;  ///< aligned with `excerpt`
+  std::string excerpt;     ///< the line, or the part of a long line around the span
+  std::string underline;   ///< aligned with `excerpt`
+  std::size_t length = 0;  ///< the characters that `underline` marks
 
   static Location of(const Span& span);
 };

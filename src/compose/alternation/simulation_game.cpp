@@ -1,6 +1,7 @@
 #include "compose/alternation/simulation_game.hpp"
 
 #include "base/collections.hpp"
+#include "platform/atomic_ref.hpp"
 
 namespace hypersafe::compose {
 namespace {
@@ -173,7 +174,7 @@ class Solver {
   /// Open is in Z. Held is in the set of this stage, and Won in that of an earlier one.
   enum class Rank : std::uint8_t { Lost, Open, Held, Won };
 
-  Rank rank_of(Position position) { return std::atomic_ref(ranks_[position]).load(std::memory_order_relaxed); }
+  Rank rank_of(Position position) { return platform::atomic_ref(ranks_[position]).load(std::memory_order_relaxed); }
   void set_ranks(std::span<const Position> positions, Rank rank) {
     for (const Position position : positions) ranks_[position] = rank;
   }
@@ -202,7 +203,7 @@ class Solver {
         const std::span<const Position> rest = std::span(positions).subspan(task * kPositionsPerSweepTask);
         for (const Position position : rest.first(std::min(rest.size(), kPositionsPerSweepTask))) {
           if (!answers_all(arena_.challenges_at(position), is_good))
-            std::atomic_ref(ranks_[position]).store(rank, std::memory_order_relaxed);
+            platform::atomic_ref(ranks_[position]).store(rank, std::memory_order_relaxed);
         }
       });
       std::erase_if(positions, [&](Position position) { return ranks_[position] == rank; });

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <climits>
-#include <ctime>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
 #include <vector>
+
+#include "platform/threads.hpp"
 
 extern "C" int* bddrefstack;
 
@@ -40,14 +41,8 @@ struct Buddy {
 
 Buddy buddy;
 
-double thread_seconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
-
 void count_time() {
-  const double since = std::exchange(buddy.counted_until, thread_seconds());
+  const double since = std::exchange(buddy.counted_until, platform::thread_seconds());
   buddy.credit += (buddy.counted_until - since) * (buddy.is_reordering ? -1 : buddy.share);
 }
 
@@ -113,7 +108,7 @@ BddManager::BddManager(const Ticket& ticket, const Budget& budget)
   while (!lock_.try_lock_for(std::chrono::milliseconds(1))) budget.check();
   buddy.budget = &budget;
   buddy.stop.reset();
-  buddy.counted_until = thread_seconds();
+  buddy.counted_until = platform::thread_seconds();
   if (buddy.owner != &ticket) shut_down();
 }
 

@@ -57,7 +57,7 @@ class CtlEvaluation {
   /// The sets of a bounded operator, by the steps that are left. The last stands for all later ones.
   struct Rounds {
     std::vector<Set> sets;
-    const Set& with(std::size_t left) const { return sets[std::min(left, sets.size() - 1)]; }
+    const Set& with(std::uint64_t left) const { return left < sets.size() ? sets[left] : sets.back(); }
   };
 
   /// The largest parts without a temporal operator are read as one, so that a guard shields what follows it.
@@ -174,7 +174,7 @@ class CtlEvaluation {
     bool shows_right = true;
     if (form.window) {
       const auto [within, before] = rounds_of(form, true);
-      auto steps = static_cast<std::size_t>(form.window->low);
+      auto steps = static_cast<std::uint64_t>(form.window->low);
       for (; steps != 0 && !is_released(); --steps) walk.step_into(before.with(steps - 1));
       shows_right = steps == 0;
       for (steps = form.window->width(); shows_right && !form.is_until && steps != 0 && !is_released(); --steps)

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/collections.hpp"
+#include "base/pages.hpp"
 #include "formats/readers.hpp"
 #include "formats/x3.hpp"
 #include "hypersafe/source/limits.hpp"
@@ -104,7 +105,7 @@ const auto value = Terminal("a number, 'true' or 'false'", [](Parse& p) {
   return true;
 });
 const auto true_proposition = act([](Parse& p) {
-  p.field = static_cast<std::size_t>(p.number);
+  p.field = clamped_size(static_cast<std::uint64_t>(p.number));
   p.set_field(Type::Boolean, 1);
 });
 

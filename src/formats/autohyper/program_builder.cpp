@@ -7,7 +7,7 @@
 
 namespace hypersafe {
 
-void ProgramBuilder::check_width(std::size_t width) const {
+void ProgramBuilder::check_width(std::uint64_t width) const {
   if (width <= limits::kProgramBits) return;
   throw Error(scanner.last(), fmt::format("this is more than the limit of {} bits", limits::kProgramBits));
 }
@@ -18,7 +18,7 @@ void ProgramBuilder::expect_width(std::size_t width, std::size_t needed) const {
 }
 
 void ProgramBuilder::declare(const Span& name, Value width) {
-  check_width(model_.variables.size() + static_cast<std::size_t>(width));
+  check_width(model_.variables.size() + static_cast<std::uint64_t>(width));
   const auto [entry, is_new] = variables_.try_emplace(name.text());
   if (!is_new) throw Error(name, fmt::format("'{}' is declared twice", name.text()));
   for (Value bit = 0; bit < width; ++bit) {
@@ -64,8 +64,8 @@ void ProgramBuilder::concatenate() {
 
 void ProgramBuilder::repeat(Value times) {
   const Bits once = pop();
-  check_width(static_cast<std::size_t>(times));
-  check_width(static_cast<std::size_t>(times) * once.size());
+  check_width(static_cast<std::uint64_t>(times));
+  check_width(static_cast<std::uint64_t>(times) * once.size());
   Bits& bits = values_.emplace_back();
   for (Value i = 0; i < times; ++i) append(bits, once);
 }

@@ -59,7 +59,7 @@ class ProgramBuilder {
   Bits pop();
   void add_step(Step step);
   void lead_exits_to(std::size_t step);
-  void check_width(std::size_t width) const;
+  void check_width(std::uint64_t width) const;
   void expect_width(std::size_t width, std::size_t needed) const;
 
   Exprs& exprs_;

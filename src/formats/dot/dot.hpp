@@ -7,6 +7,8 @@ namespace hypersafe::automata {
 
 /// Whether `file` is named or starts like a DOT file.
 bool is_dot(const SourceFile& file);
+/// Where the first token starts.
+std::size_t after_comments(std::string_view text);
 /// Throws Error.
 Automaton read_automaton(const SourceFile& file, std::vector<Remark>& warnings);
 

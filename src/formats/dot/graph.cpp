@@ -4,7 +4,6 @@
 #include <graphviz/cgraph.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <memory>
 #include <unordered_map>
@@ -30,21 +29,6 @@ std::size_t wide_blank_length(std::string_view text) {
     if (text.starts_with(blank)) return blank.size();
   }
   return 0;
-}
-
-/// Where the first token starts.
-std::size_t after_comments(std::string_view text) {
-  for (std::size_t at = 0;;) {
-    at = std::min(text.find_first_not_of(" \t\n", at), text.size());
-    const std::string_view rest = text.substr(at);
-    if (rest.starts_with("//") || rest.starts_with('#')) {
-      at = text.find('\n', at);
-    } else if (const std::size_t end = rest.starts_with("/*") ? rest.find("*/", 2) : kNowhere; end != kNowhere) {
-      at += end + 2;
-    } else {
-      return at;
-    }
-  }
 }
 
 /// Hands the parser a line at a time, so that an error is in the last line that it took.
@@ -155,13 +139,6 @@ bool is_name_at(std::string_view text, std::size_t at, std::string_view name) {
 }
 
 }  // namespace
-
-bool is_dot(const SourceFile& file) {
-  const std::string_view rest = file.text().substr(after_comments(file.text()));
-  const std::string_view first = rest.substr(0, plain_name_length(rest));
-  return file.name().ends_with(".dot") || file.name().ends_with(".gv") || boost::iequals(first, "digraph") ||
-         boost::iequals(first, "strict");
-}
 
 DotGraph::DotGraph(const SourceFile& source) : file(source) {
   const ParsedGraph parsed = parse_only_graph(file);

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/regex.hpp>
+#include <regex>
 
 #include "base/collections.hpp"
 
@@ -48,7 +49,7 @@ std::string write_instead(std::string_view right, std::string_view wrong) {
 }
 
 bool matches(std::string_view word, const char* pattern) {
-  return word.size() < 100 && boost::regex_match(word.begin(), word.end(), boost::regex(pattern));
+  return word.size() < 100 && std::regex_match(word.begin(), word.end(), std::regex(pattern));
 }
 
 /// U+FF01 to U+FF5E are the ASCII signs, twice as wide.
@@ -77,12 +78,12 @@ std::optional<std::string> advice_for_trace_list(const Scanner& scanner) {
   const Span last = scanner.last();
   const std::size_t begin = last.begin - std::min<std::size_t>(last.begin, 20);
   const std::string text(last.file->text().substr(begin, kLongestPrefix));
-  const boost::regex list(R"((forall|exists)\s+(\w+(?:\s*[, ]\s*(?!forall|exists|at\b)\w+)+)\s*[.:])");
-  boost::smatch found;
-  if (!boost::regex_search(text, found, list) || begin + static_cast<std::size_t>(found.position(2)) != last.begin)
+  const std::regex list(R"((forall|exists)\s+(\w+(?:\s*[, ]\s*(?!forall|exists|at\b)\w+)+)\s*[.:])");
+  std::smatch found;
+  if (!std::regex_search(text, found, list) || begin + static_cast<std::size_t>(found.position(2)) != last.begin)
     return {};
   return "each trace has a quantifier of its own: write" +
-         boost::regex_replace(found.str(2), boost::regex(R"([\s,]*(\w+))"), " " + found.str(1) + " $1.");
+         std::regex_replace(found.str(2), std::regex(R"([\s,]*(\w+))"), " " + found.str(1) + " $1.");
 }
 
 std::optional<std::string> advice_for_path_quantifier(const Scanner& scanner) {
@@ -110,7 +111,7 @@ std::optional<std::string> advice_for_word(std::string_view word, bool is_spec) 
   if (is_spec && matches(word, "([AE]B?[XFG])+"))
     return fmt::format("'{}' is CTL, which stands after SPEC in a model; a spec file takes X, F, G and U", word);
   if (!matches(word, "[XFGYZOH]{2,}|([AE][XFG]){2,}")) return {};
-  const std::string apart = boost::regex_replace(std::string(word), boost::regex("(?<=[^AE])(?=.)"), " ");
+  const std::string apart = std::regex_replace(std::string(word), std::regex("[^AE](?=.)"), "$& ");
   return write_instead(apart, word);
 }
 

@@ -126,7 +126,7 @@ class FormulaLowering {
         throw Error(node.span, fmt::format("{} to {} is not a window of steps", window->low, window->high));
       children.erase(children.end() - 3, children.end() - 1);
     }
-    const std::size_t steps = window && !is_ctl_ ? static_cast<std::size_t>(window->high) : 0;
+    const std::uint64_t steps = window && !is_ctl_ ? static_cast<std::uint64_t>(window->high) : 0;
     if (steps > limits::kWindowSteps - window_steps_)
       throw Error(node.span, fmt::format("windows reach further than the limit of {} steps", limits::kWindowSteps));
     window_steps_ += steps;

@@ -2,7 +2,7 @@
 
 #include "formats/dot/dot.hpp"
 #include "report/graph/drawing.hpp"
-#include "system/child.hpp"
+#include "report/graph/layout.hpp"
 
 namespace hypersafe {
 namespace report {
@@ -73,27 +73,20 @@ std::string to_mermaid(const Drawing& drawing) {
   return text;
 }
 
-std::string to_svg(const std::string& graphs, const Budget& budget) {
-  if (!find_program("dot")) throw Error("drawing SVG needs Graphviz's dot on PATH; install the package graphviz");
-  Child dot({"dot", "-Tsvg"});
-  dot.send(graphs);
-  if (dot.finish(budget) != 0) throw Error("Graphviz failed: " + dot.errors);
-  return std::move(dot.output);
-}
-
 }  // namespace
 
 std::string render(const Drawing& drawing, GraphFormat format, const Budget& budget, std::string_view prefix) {
   if (format == GraphFormat::Mermaid) return to_mermaid(drawing);
-  return format == GraphFormat::Dot ? to_dot(drawing, prefix) : to_svg(to_dot(drawing, prefix), budget);
+  return format == GraphFormat::Dot ? to_dot(drawing, prefix) : lay_out(std::array{to_dot(drawing, prefix)}, budget);
 }
 
 // No label can hold these tags, since Graphviz escapes its text.
 std::vector<std::string> render_all(std::span<const Drawing> drawings, const Budget& budget, std::string_view prefix) {
   constexpr std::string_view kEnd = "</svg>";
-  std::string graphs;
-  for (std::size_t i = 0; i < drawings.size(); ++i) graphs += to_dot(drawings[i], fmt::format("{}{}n", prefix, i));
-  const std::string documents = to_svg(graphs, budget);
+  std::vector<std::string> graphs;
+  for (std::size_t i = 0; i < drawings.size(); ++i)
+    graphs.push_back(to_dot(drawings[i], fmt::format("{}{}n", prefix, i)));
+  const std::string documents = lay_out(graphs, budget);
   std::vector<std::string> elements;
   for (std::size_t at = documents.find("<svg"); at != std::string::npos; at = documents.find("<svg", at + 1))
     elements.push_back(documents.substr(at, documents.find(kEnd, at) + kEnd.size() - at));

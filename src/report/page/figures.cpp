@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "report/graph/drawing.hpp"
+#include "report/graph/layout.hpp"
 #include "report/page/page.hpp"
-#include "system/child.hpp"
 
 namespace hypersafe::report {
 namespace {
@@ -106,7 +106,7 @@ std::string figures(Context& context, const Checked& checked, std::span<const st
                     const std::string& prefix, const Budget& budget) {
   const Problem& problem = *checked.problem;
   if (checked.result.reason && !checked.result.witness) return "";
-  if (!find_program("dot"))
+  if (!can_lay_out())
     return left_out("With Graphviz installed (the package graphviz), small models are also drawn here.");
   const bool has_one_model = std::equal(problem.models.begin() + 1, problem.models.end(), problem.models.begin());
   std::string html;

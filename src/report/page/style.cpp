@@ -87,8 +87,11 @@ svg [fill^="#"] { fill: var(--decisive); }
   .timeline .current { border-left: 3px solid var(--blue); border-right: 3px solid var(--blue); }
   .timeline th.current { background: var(--blue); color: var(--paper); }
 }
+@media screen and (max-width: 60em) {
+  body { font-size: 16px; }
+}
 @media screen and (max-width: 40em) {
-  body { font-size: 16px; padding: 0 .6em 2em; }
+  body { padding: 0 .6em 2em; }
   .controls { position: static; }
   .timeline td.current { white-space: normal; overflow-wrap: anywhere; min-width: min(var(--characters, 0) * 1ch + 1.6em, 42vw); }
   .why tr { display: flex; flex-wrap: wrap; margin-bottom: .4em; }

@@ -1,5 +1,7 @@
-#include "base/memory.hpp"
+#include "platform/memory.hpp"
 
+#include <malloc.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,7 +10,9 @@
 #include <string>
 #include <vector>
 
-namespace hypersafe {
+#include "platform/linux/counted_child.hpp"
+
+namespace hypersafe::platform {
 namespace {
 
 std::mutex children_mutex;
@@ -21,6 +25,12 @@ std::size_t resident_pages(const std::string& process) {
   std::size_t resident = 0;
   std::ifstream("/proc/" + process + "/statm") >> mapped >> resident;
   return resident;
+}
+
+void* advised(void* block, std::size_t bytes) {
+  if (block == MAP_FAILED) throw std::bad_alloc();
+  if (bytes >= kHugePage) madvise(block, bytes, MADV_HUGEPAGE);
+  return block;
 }
 
 }  // namespace
@@ -48,6 +58,22 @@ std::size_t resident_bytes() {
   return pages * page_bytes();
 }
 
+bool trim_heap() { return malloc_trim(0) != 0; }
+
+void* map_pages(std::size_t bytes) {
+  return advised(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), bytes);
+}
+
+void* remap_pages(void* block, std::size_t bytes, std::size_t new_bytes) {
+  return advised(mremap(block, bytes, new_bytes, MREMAP_MAYMOVE), new_bytes);
+}
+
+void unmap_pages(void* block, std::size_t bytes) { munmap(block, bytes); }
+
+void populate_pages(void* first, std::size_t bytes) { madvise(first, bytes, MADV_POPULATE_WRITE); }
+
+void discard_pages(void* first, std::size_t bytes) { madvise(first, bytes, MADV_DONTNEED); }
+
 CountedChild::CountedChild(int process) : process_(process) {
   const std::lock_guard lock(children_mutex);
   counted_children.push_back(process);
@@ -58,4 +84,4 @@ CountedChild::~CountedChild() {
   std::erase(counted_children, process_);
 }
 
-}  // namespace hypersafe
+}  // namespace hypersafe::platform

@@ -1,12 +1,12 @@
-#include "base/deep_stack.hpp"
-
 #include <pthread.h>
 
 #include <cstdint>
 #include <exception>
 #include <new>
 
-namespace hypersafe {
+#include "platform/threads.hpp"
+
+namespace hypersafe::platform {
 namespace {
 
 constexpr std::size_t kNewStackBytes = std::size_t{16} << 20;
@@ -57,4 +57,4 @@ void run_on_new_stack(const std::function<void()>& work) {
   if (call.failure) std::rethrow_exception(call.failure);
 }
 
-}  // namespace hypersafe
+}  // namespace hypersafe::platform

@@ -1,0 +1,113 @@
+import { button, download, element, part } from "./dom";
+import { Editor } from "./editor";
+import type { Mark, TextFile } from "./protocol";
+import { words } from "./words";
+import { mostFileBytes, mostModels, type Work, workOf } from "./work";
+
+/** The two editors, with a tab for each model, and the buttons that open and save files. */
+export class Files {
+  work: Work = workOf([{ name: "model.smv", text: "" }]);
+  /** The models are those of an exercise, and each is checked by itself. */
+  isExercise = false;
+  #shown = 0;
+  #marks: Mark[] = [];
+  readonly #modelEditor: Editor;
+  readonly #specEditor: Editor;
+  readonly #onEdit: () => void;
+  readonly #notify: (sentence: string) => void;
+
+  constructor(onEdit: () => void, notify: (sentence: string) => void) {
+    this.#onEdit = onEdit;
+    this.#notify = notify;
+    this.#modelEditor = new Editor(part("model-editor"), onEdit);
+    this.#specEditor = new Editor(part("spec-editor"), onEdit);
+    part("open-model").onclick = () => this.#open(this.shownModel, this.#modelEditor);
+    part("open-spec").onclick = () => this.#open(this.work.spec, this.#specEditor);
+    part("save-model").onclick = () => download(this.shownModel.name, this.shownModel.text);
+    part("save-spec").onclick = () => download(this.work.spec.name, this.work.spec.text);
+    part("add-model").onclick = () => {
+      this.#showModel(this.work.models.push({ name: this.#unusedName("model.smv"), text: "" }) - 1);
+      onEdit();
+    };
+    part("remove-model").onclick = () => {
+      if (this.shownModel.text !== "" && !confirm(words.reallyRemove(this.shownModel.name))) return;
+      this.work.models.splice(this.#shown, 1);
+      this.#showModel(0);
+      onEdit();
+    };
+  }
+
+  get shownModel(): TextFile {
+    return this.work.models[this.#shown] ?? this.work.models[0];
+  }
+
+  /** Those that a request is about. */
+  get models(): TextFile[] {
+    return this.isExercise ? [this.shownModel] : this.work.models;
+  }
+
+  show(work: Work, isExercise: boolean): void {
+    this.work = work;
+    this.isExercise = isExercise;
+    this.#marks = [];
+    this.#specEditor.show(work.spec, false);
+    this.#showModel(0);
+  }
+
+  mark(marks: Mark[]): void {
+    this.#marks = marks;
+    this.#modelEditor.mark(marks);
+    this.#specEditor.mark(marks);
+  }
+
+  reveal(mark: Mark): void {
+    const index = this.work.models.findIndex((model) => model.name === mark.file);
+    if (index >= 0) this.#showModel(index);
+    (index >= 0 ? this.#modelEditor : this.#specEditor).reveal(mark);
+  }
+
+  label(): void {
+    const { models, spec } = this.work;
+    const roles = this.isExercise ? [words.good, words.bad] : [];
+    const tabOf = ({ name }: TextFile, index: number): HTMLElement =>
+      button(roles[index] ? `${name} (${roles[index]})` : name, () => this.#showModel(index), index === this.#shown);
+    part("model-tabs").replaceChildren(...models.map(tabOf));
+    part("spec-name").textContent = spec.name;
+    part("open-model").hidden = this.isExercise;
+    part("add-model").hidden = this.isExercise || models.length >= mostModels;
+    part("remove-model").hidden = this.isExercise || models.length === 1;
+    this.#modelEditor.label(words.model, words.modelHint);
+    this.#specEditor.label(words.spec, this.isExercise ? words.exerciseHint : words.specHint);
+  }
+
+  #showModel(index: number): void {
+    this.#shown = index;
+    this.#modelEditor.show(this.shownModel, this.isExercise);
+    this.#modelEditor.mark(this.#marks);
+    this.label();
+  }
+
+  /** A mark finds its file by name. */
+  #unusedName(wanted: string, owner?: TextFile): string {
+    const others = [...this.work.models, this.work.spec].filter((file) => file !== owner).map((file) => file.name);
+    let name = wanted;
+    for (let number = 2; others.includes(name); number++) name = wanted.replace(/(\.\w+)?$/, `_${number}$1`);
+    return name;
+  }
+
+  #open(target: TextFile, editor: Editor): void {
+    const picker = element("input", { type: "file" });
+    picker.onchange = async () => {
+      const file = picker.files?.[0];
+      if (!file) return;
+      if (file.size > mostFileBytes) return this.#notify(words.tooLarge(file.name, mostFileBytes >> 20));
+      const text = await file.text();
+      target.name = this.#unusedName(file.name, target);
+      editor.replaceText(text);
+      this.label();
+      this.#onEdit();
+      if (text.includes("\uFFFD")) this.#notify(words.notUtf8(file.name));
+    };
+    picker.click();
+  }
+}

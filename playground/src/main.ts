@@ -1,0 +1,133 @@
+import menu from "menu";
+import { check, lint, type Workbench } from "./checking";
+import { CoreWorker } from "./core_worker";
+import { element, part } from "./dom";
+import { Files } from "./files";
+import { languages } from "./menu";
+import { Output } from "./output";
+import { ownFiles, Place } from "./place";
+import type { DeadEnds } from "./protocol";
+import { Runner } from "./runner";
+import { simulate } from "./simulation";
+import { recall, remember } from "./storage";
+import { language, speak, translatePage, words } from "./words";
+import { specOf } from "./work";
+
+const typingPauseMilliseconds = 500;
+
+const notify = (...content: (Node | string)[]): void => part("notice").replaceChildren(...content);
+const files = new Files(noteEdit, notify);
+const bench: Workbench = { files, runner: new Runner(files), output: new Output(files) };
+const chooser = part<HTMLSelectElement>("menu");
+const deadEnds = part<HTMLSelectElement>("dead-ends");
+let place: Place;
+/** It marks errors while the user types, beside a check that may be running. */
+let reader: CoreWorker | undefined;
+let typingPause: ReturnType<typeof setTimeout> | undefined;
+
+async function markErrors(): Promise<void> {
+  reader ??= new CoreWorker();
+  const own = typingPause;
+  const reply = await reader.ask("read", { models: files.models, spec: specOf(files.work) });
+  if (own === typingPause) files.mark(reply.marks);
+}
+
+function stopMarkingErrors(): void {
+  clearTimeout(typingPause);
+  typingPause = undefined;
+}
+
+function noteEdit(): void {
+  notify(place.store(files.work) ? "" : words.notStored);
+  part("reset").hidden = !place.isChanged(files.work);
+  bench.output.noteEdit();
+  stopMarkingErrors();
+  typingPause = setTimeout(markErrors, typingPauseMilliseconds);
+}
+
+function label(): void {
+  translatePage();
+  files.label();
+  const option = (value: string, title: string): HTMLElement => element("option", { value }, title);
+  const groups = menu.map(({ title, entries }) =>
+    element("optgroup", { label: title[language] }, ...entries.map((entry) => option(entry.id, entry.title[language]))),
+  );
+  chooser.replaceChildren(place.isLink ? option("", words.fromLink) : "", option(ownFiles, words.ownFiles), ...groups);
+  chooser.value = place.isLink ? "" : (place.entry?.id ?? ownFiles);
+  chooser.ariaLabel = words.examples;
+  part<HTMLAnchorElement>("course").href = language === "ja" ? "docs/tutorial.ja.html" : "docs/tutorial.html";
+  part("task").hidden = !place.group;
+  part<HTMLAnchorElement>("chapter").href = place.group?.page[language] ?? "";
+  part("chapter").textContent = `${words.readChapter} ${place.group?.title[language]}`;
+  // This markup comes from the course, at build time. A link can only choose among the entries.
+  part("task-text").innerHTML = place.entry?.task?.[language] ?? "";
+}
+
+function showWork(): void {
+  stopMarkingErrors();
+  bench.runner.cancel();
+  bench.output.clear();
+  files.show(place.load(), place.isExercise);
+  deadEnds.value = files.work.deadEnds;
+  part("reset").hidden = !place.isChanged(files.work);
+  label();
+  notify(place.trouble ? words[place.trouble] : "");
+}
+
+async function followAddress(): Promise<void> {
+  if (location.hash === "") history.replaceState(null, "", recall("address") ?? "#example=earlier_press");
+  const { hash } = location;
+  const address = new URLSearchParams(hash.slice(1));
+  const found = await Place.at(address, menu);
+  if (hash !== location.hash) return;
+  place = found;
+  const wanted = languages.find((known) => known === address.get("language"));
+  if (wanted) speak(wanted);
+  // A reload must keep a language that is chosen later.
+  address.delete("language");
+  history.replaceState(null, "", `#${address}`);
+  if (!place.trouble) remember("address", location.hash);
+  showWork();
+}
+
+/** Only pages from https or localhost may write to the clipboard, so the link is also shown. */
+async function copyLink(): Promise<void> {
+  const field = element("input", { value: await place.linkTo(files.work), readOnly: true, ariaLabel: words.copyLink });
+  try {
+    await navigator.clipboard.writeText(field.value);
+    notify(words.linkCopied, field);
+  } catch {
+    notify(words.linkToCopy, field);
+    field.select();
+  }
+}
+
+for (const [id, action] of Object.entries({ check, lint, simulate })) {
+  part(id).onclick = async () => {
+    stopMarkingErrors();
+    await action(bench);
+    bench.output.bringIntoView();
+  };
+}
+part("copy-link").onclick = copyLink;
+part("language").onclick = () => {
+  speak(language === "en" ? "ja" : "en");
+  label();
+};
+part("reset").onclick = () => {
+  if (!confirm(words.reallyReset)) return;
+  place.store();
+  showWork();
+};
+chooser.onchange = () => location.assign(`#${new URLSearchParams({ example: chooser.value })}`);
+deadEnds.onchange = () => {
+  files.work.deadEnds = deadEnds.value as DeadEnds;
+  noteEdit();
+};
+addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  part("check").click();
+});
+addEventListener("hashchange", followAddress);
+await followAddress();

@@ -1,0 +1,65 @@
+import { CoreWorker } from "./core_worker";
+import { part } from "./dom";
+import type { Files } from "./files";
+import type { Command, Progress, Reply, Requests } from "./protocol";
+import { language, words } from "./words";
+
+/** Quick answers come without a flash of the progress bar. */
+const quietMilliseconds = 200;
+
+/** Runs what the user asked for, with its progress and the Stop button, and marks what it finds in the editors. */
+export class Runner {
+  /** Of the last request. */
+  progress?: Progress;
+  finished: string[] = [];
+  readonly #core = new CoreWorker();
+  readonly #files: Files;
+  #latest = 0;
+
+  constructor(files: Files) {
+    this.#files = files;
+    part("stop").onclick = () => this.#core.stop();
+  }
+
+  /** Gives nothing if another request or `cancel` came first. */
+  async run<C extends Command>(command: C, request: Requests[C]): Promise<Reply<C> | undefined> {
+    const own = ++this.#latest;
+    const started = performance.now();
+    const asked = JSON.stringify(this.#files.work);
+    this.progress = undefined;
+    this.finished = [];
+    part<HTMLButtonElement>("stop").disabled = false;
+    const clock = setInterval(() => this.#showProgress(performance.now() - started), quietMilliseconds);
+    const reply = await this.#core.ask(command, request, (progress, finished) => {
+      this.progress = progress;
+      this.finished.push(...finished);
+    });
+    clearInterval(clock);
+    if (own !== this.#latest) return undefined;
+    this.#rest();
+    // The caller shows the reply first, which clears this sign.
+    if (asked === JSON.stringify(this.#files.work)) this.#files.mark(reply.marks);
+    else setTimeout(() => part("outdated").removeAttribute("hidden"));
+    return reply;
+  }
+
+  cancel(): void {
+    this.#latest++;
+    this.#core.stop();
+    this.#rest();
+  }
+
+  #rest(): void {
+    part<HTMLButtonElement>("stop").disabled = true;
+    part("progress").hidden = true;
+  }
+
+  #showProgress(milliseconds: number): void {
+    const seconds = Math.round(milliseconds / 1000);
+    const now = this.progress;
+    part("progress").hidden = false;
+    part("progress-text").textContent = now
+      ? words.progress(now.title, seconds, now.depth, now.states.toLocaleString(language))
+      : words.working;
+  }
+}

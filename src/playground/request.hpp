@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <nlohmann/json.hpp>
+
+#include "hypersafe/base/budget.hpp"
+#include "hypersafe/report/report.hpp"
+
+/// What the playground's page asks of the core. playground/src/protocol.ts has the form of requests and replies.
+namespace hypersafe::playground {
+
+using Json = nlohmann::ordered_json;
+
+/// One request, and the files that it carries.
+class Request {
+ public:
+  explicit Request(Json own_json);
+
+  /// Throws Error or Stopped.
+  void read_files();
+  /// For an editor to show at its place.
+  void mark(const Remark& remark, const char* severity);
+
+  const Json json;
+  const Budget budget;
+  Context context;
+  std::deque<Model> models;
+  /// Those of the spec, or else the model's own.
+  std::vector<Problem> problems;
+  Json marks = Json::array();
+};
+
+// Each gives the answer to one command, once the files are read. They throw Error, ReachableFault or Stopped.
+Json check(Request& request);
+Json lint(Request& request);
+Json simulate(Request& request);
+
+/// A cut excerpt may end within a character.
+inline std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+}  // namespace hypersafe::playground
