@@ -14,14 +14,14 @@ endforeach()
 
 # BuDDy jumps out of an operation to reorder, and our hooks throw through it.
 set(unwinding -fwasm-exceptions -sSUPPORT_LONGJMP=wasm)
-add_compile_options(${unwinding} -mbulk-memory -msign-ext -mnontrapping-fptoint)
+add_compile_options(-fwasm-exceptions -mbulk-memory -msign-ext -mnontrapping-fptoint)
 
 file(GLOB buddy_sources ${HYPERSAFE_BUDDY_SOURCE}/*.c ${HYPERSAFE_BUDDY_SOURCE}/cppext.cxx)
 add_library(buddy STATIC ${buddy_sources})
 file(CONFIGURE OUTPUT buddy_config/config.h CONTENT "")
 target_include_directories(buddy SYSTEM PUBLIC ${HYPERSAFE_BUDDY_SOURCE} PRIVATE ${PROJECT_BINARY_DIR}/buddy_config)
 target_compile_definitions(buddy PRIVATE PACKAGE_VERSION="2.4" MAJOR_VERSION=2 MINOR_VERSION=4)
-target_compile_options(buddy PRIVATE -w)
+target_compile_options(buddy PRIVATE ${unwinding} -w)
 set_target_properties(buddy PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 
 file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS src/*.cpp)

@@ -13,7 +13,6 @@ export interface Page {
 /** The pane that shows a result. */
 export class Output {
   readonly #files: Files;
-  #pageAddress = "";
 
   constructor(files: Files) {
     this.#files = files;
@@ -26,7 +25,6 @@ export class Output {
   }
 
   show(content: (Node | string)[], headline?: Phrase, tone: Tone = "plain"): void {
-    URL.revokeObjectURL(this.#pageAddress);
     part("headline").replaceChildren(headline ? saying(element("p", { className: tone }), headline) : "");
     part("content").replaceChildren(...content);
     part("outdated").hidden = true;
@@ -66,11 +64,11 @@ export class Output {
       button("", () => download("result.html", shown.html)),
       "savePage",
     );
-    const frame = element("iframe", { title: words.result });
+    // Without this base, a link within the page would lead to the playground.
+    const srcdoc = shown.html.replace("<head>", '<head><base href="about:srcdoc">');
+    const frame = element("iframe", { title: words.result, srcdoc });
     frame.sandbox.add("allow-scripts");
     const bar = element("div", { className: "bar" }, ...(pages.length > 1 ? pages.map(tabOf) : []), save);
     this.show([warnings && element("pre", {}, warnings), frame, bar], headline, tone);
-    this.#pageAddress = URL.createObjectURL(new Blob([shown.html], { type: "text/html" }));
-    frame.contentWindow?.location.replace(this.#pageAddress);
   }
 }

@@ -8,7 +8,7 @@ namespace hypersafe::platform {
 std::size_t available_bytes();
 /// What this process and its counted children hold.
 std::size_t resident_bytes();
-/// Gives freed memory back to the system. False if there was none.
+/// Takes freed memory out of that count. False if nothing can have changed.
 bool trim_heap();
 
 inline constexpr std::size_t kHugePage = std::size_t{2} << 20;

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "support/loaded.hpp"
 #include "support/random_problems.hpp"
 #include "support/reference.hpp"
@@ -173,7 +175,7 @@ TEST(Differential, DenseProductsAgreeWithTheReference) {
 // A wrong proof by classes would be a wrong verdict, so these formulas are of the kind that it often proves.
 TEST(Differential, ClassesProveOnlyWhatHolds) {
   unsigned proofs = 0;
-  for (unsigned seed = 0; seed < seeds(800) && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < seeds(2000) && !HasFailure(); ++seed) {
     RandomProblems random(seed);
     const std::string traces = seed % 4 == 0 ? "ABC" : "AB";
     const std::string model = random.model({.most_variables = traces == "AB" ? 3U : 2U, .faults = seed % 8 == 1});
@@ -187,6 +189,12 @@ TEST(Differential, ClassesProveOnlyWhatHolds) {
     const std::string spec = universal_prefix(traces) + fmt::format(fmt::runtime(form), parts[0], parts[1], parts[2]);
     SCOPED_TRACE(model + spec);
     Loaded loaded(model, spec);
+    // The reference keeps every edge of the product.
+    constexpr double kMostEdges = 2e5;
+    double edges = 0;
+    for (const auto& steps : NaiveGraph(loaded.context, loaded.model, false).steps)
+      edges += static_cast<double>(steps.size());
+    if (std::pow(edges, traces.size()) > kMostEdges) continue;
     const Expected expected = expected_of(loaded, false);
     const Options options{.dead_ends = DeadEnds::Ignore,
                           .reductions = {.symmetry = seed % 3 != 0, .first_look = false}};
@@ -200,7 +208,7 @@ TEST(Differential, ClassesProveOnlyWhatHolds) {
       ASSERT_TRUE(expected.fault_length);
     }
   }
-  EXPECT_GT(proofs, seeds(800) / 8);
+  EXPECT_GT(proofs, seeds(2000) / 8);
 }
 
 TEST(Differential, SpecsThatOnlyLookSymmetricAreNotSorted) {

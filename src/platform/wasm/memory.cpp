@@ -2,46 +2,34 @@
 
 #include <emscripten/heap.h>
 #include <malloc.h>
+#include <unistd.h>
 
-#include <cstdlib>
 #include <cstring>
 #include <new>
 
-// The heap never shrinks, so its size says nothing of what is in use. The blocks are counted as they come and go.
+namespace hypersafe::platform {
 namespace {
 
 constexpr std::align_val_t kCacheLine{64};
 
-std::size_t allocated_bytes = 0;
+// The heap never shrinks, so its size is only a bound on what is in use. An exact count walks all blocks. It is made
+// where the bound is not enough, and stands until the heap takes more memory from the browser.
+std::size_t counted_heap = 0;
+std::size_t counted_bytes = 0;
 
-void* counted(void* block) {
-  if (block == nullptr) throw std::bad_alloc();
-  allocated_bytes += malloc_usable_size(block);
-  return block;
-}
+std::size_t heap_bytes() { return reinterpret_cast<std::size_t>(sbrk(0)); }
 
 }  // namespace
 
-void* operator new(std::size_t bytes) { return counted(std::malloc(bytes)); }
-
-void* operator new(std::size_t bytes, std::align_val_t alignment) {
-  return counted(memalign(static_cast<std::size_t>(alignment), bytes));
-}
-
-void operator delete(void* block) noexcept {
-  allocated_bytes -= malloc_usable_size(block);
-  std::free(block);
-}
-
-void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { ::operator delete(block); }
-
-namespace hypersafe::platform {
-
 std::size_t available_bytes() { return emscripten_get_heap_max(); }
 
-std::size_t resident_bytes() { return allocated_bytes; }
+std::size_t resident_bytes() { return heap_bytes() == counted_heap ? counted_bytes : heap_bytes(); }
 
-bool trim_heap() { return false; }
+bool trim_heap() {
+  counted_heap = heap_bytes();
+  counted_bytes = counted_heap - static_cast<std::size_t>(mallinfo().fordblks);
+  return true;
+}
 
 void* map_pages(std::size_t bytes) { return std::memset(::operator new(bytes, kCacheLine), 0, bytes); }
 
