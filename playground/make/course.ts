@@ -28,7 +28,14 @@ export function chaptersOf(language: Language): Chapter[] {
       lead = /^\*\*[^*]+\*\*(.*?)(Reference:|リファレンス：)/s.exec(token.text)?.[1] ?? "";
     for (const { text } of token.type === "list" ? (token as Tokens.List).items : []) {
       const number = /^\*\*(\d+[a-z])\.\*\*/.exec(text)?.[1];
-      if (number) current?.exercises.set(number, marked.parseInline(`${lead} ${text}`.trim(), { async: false }));
+      if (number)
+        current?.exercises.set(
+          number,
+          marked.parseInline(
+            text.replace(".**", () => `.** ${lead}`),
+            { async: false },
+          ),
+        );
     }
   }
   return chapters;

@@ -46,7 +46,9 @@ function bodyOf(page: string, language: Language, entries: Entry[]): string {
       Renderer.prototype.code.call(this, token) + (links.length > 0 ? `<p class="try">${links.join("<br>")}</p>\n` : "")
     );
   };
-  return new Marked().parse(read(`docs/${page}.md`), { renderer, async: false });
+  const html = new Marked().parse(read(`docs/${page}.md`), { renderer, async: false });
+  // A browser would show a line end within Japanese text as a blank.
+  return html.replace(/(?<=[\u3000-\u9fff\uff00-\uffef])\n/g, "");
 }
 
 export function writeManual(site: string, entries: Entry[]): void {

@@ -8,6 +8,9 @@ export interface Core {
   bytes(): number;
 }
 
+/** This Graphviz cannot measure text, but it has tables of widths. Few sans-serif fonts are wider than this one. */
+const withKnownFont = (graph: string): string => graph.replaceAll('fontname="sans-serif"', 'fontname="DejaVu Sans"');
+
 export async function loadCore(wasmBinary: ArrayBuffer): Promise<Core> {
   const graphviz = await instance();
   let pending = "";
@@ -16,7 +19,7 @@ export async function loadCore(wasmBinary: ArrayBuffer): Promise<Core> {
     wasmBinary,
     takeRequest: () => pending,
     send: (message) => receive(message),
-    layOut: (graph) => graphviz.render(graph, { format: "svg" }).output ?? "",
+    layOut: (graph) => graphviz.render(withKnownFont(graph), { format: "svg" }).output ?? "",
   });
   return {
     ask(command, request, onProgress) {

@@ -50,6 +50,9 @@ for (const width of [1366, 390]) {
       await user.press("Check");
       await user.seesResult(/violated.*Step 3/s);
       assert.equal(await user.result.locator("figure svg").count(), 2);
+      const overflows = (node) => node.getBBox().width > node.querySelector("path").getBBox().width + 1;
+      for (const node of await user.result.locator(".node:has(path):not(:has(.badge))").all())
+        assert.ok(!(await node.evaluate(overflows)));
       assert.ok((await page.locator("iframe").boundingBox()).y < 400);
       await user.result.locator("td[data-step='1']").first().click();
       await page.keyboard.press("ArrowRight");

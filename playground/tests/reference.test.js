@@ -5,9 +5,13 @@ import { test } from "node:test";
 import { root } from "./support.js";
 
 test("as WebAssembly, the engines agree with the naive reference", () => {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [join(root, "build/wasm/hypersafe_tests.js"), "--gtest_filter=-*.SymbolicEngines*"], {
-    encoding: "utf8",
-  });
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    [join(root, "build/wasm/hypersafe_tests.js"), "--gtest_filter=-*.SymbolicEngines*"],
+    {
+      encoding: "utf8",
+    },
+  );
   assert.equal(status, 0, stdout + stderr);
   assert.match(stdout, /PASSED.*\d\d tests/);
 });

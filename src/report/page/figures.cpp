@@ -65,9 +65,10 @@ class Figure {
 
  private:
   std::string picture(std::size_t index, const std::string& svg, const std::string& prefix) const {
-    const bool is_wide =
-        std::strtod(svg.c_str() + svg.find("width=\"") + std::strlen("width=\""), nullptr) > kWidestInPrint;
-    std::string html = fmt::format(R"(<div class="picture{}")", is_wide ? " wide" : "");
+    const double width = std::strtod(svg.c_str() + svg.find("width=\"") + std::strlen("width=\""), nullptr);
+    const bool is_wide = width > kWidestInPrint;
+    std::string html =
+        fmt::format(R"(<div class="picture{}" style="--width: {:.0f}pt")", is_wide ? " wide" : "", width);
     if (const auto& steps = views_[index].steps)
       html += fmt::format(R"( data-from="{}" data-to="{}")", steps->first, steps->second);
     html += ">" + svg;

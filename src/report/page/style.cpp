@@ -3,7 +3,7 @@
 namespace hypersafe::report {
 
 // Graphviz writes its colours as attributes, which these rules override. `--names` is the width of a stave's first
-// column, which the script measures.
+// column, which the script measures, and `--width` is that of a graph.
 const char* const kPageStyle = R"css(
 :root { --ink: #111; --paper: #fff; --quiet: #555; --shade: #f4f4f4; --rule: #999; --blue: #0b57d0; --red: #b3261e; --green: #14632f;
         --stripe: #ffe2a3; --between-stripes: #fff6df; }
@@ -72,9 +72,10 @@ table { border-spacing: 0; }
 figure { margin: 0; flex: 1 1 auto; max-width: 100%; }
 figure > p { max-width: 30em; }
 .picture { overflow: auto; padding: .8em 0 0 .6em; }
-.picture svg { overflow: visible; }
+.picture svg { overflow: visible; max-width: 100%; height: auto; }
 .picture > p, .no-picture, .picture[data-from]:not(.shown) { display: none; }
 figure:has([data-from]):not(:has(.shown)) .no-picture { display: block; }
+svg text { font-family: sans-serif; }
 svg text, svg [fill=black] { fill: var(--ink); }
 svg [fill=white] { fill: none; }
 svg [stroke=black] { stroke: var(--ink); }
@@ -83,6 +84,7 @@ svg [fill^="#"] { fill: var(--decisive); }
 .badge rect { fill: var(--blue); }
 .badge text { fill: var(--paper); font: bold 13px sans-serif; text-anchor: middle; }
 @media screen {
+  .picture svg { min-width: calc(var(--width) * .65); }
   .stepped .stave:not(.current), .stepped .why:not(.current) { display: none; }
   .timeline .current { border-left: 3px solid var(--blue); border-right: 3px solid var(--blue); }
   .timeline th.current { background: var(--blue); color: var(--paper); }
@@ -103,7 +105,6 @@ svg [fill^="#"] { fill: var(--decisive); }
   .panels { display: block; }
   .controls, .badge, .wide svg { display: none; }
   .wide > p { display: block; }
-  .picture svg { max-width: 100%; height: auto; }
   .stave, .why { break-inside: avoid; }
   .stave, .picture, pre.table { overflow: visible; }
   pre.table { white-space: pre-wrap; }
