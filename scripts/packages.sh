@@ -30,7 +30,7 @@ fetch_debian_source() (
   package=$1 folder=$2
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
-  cd "$scratch"
+  cd "$scratch" || exit
   mkdir -p lists/partial
   # shellcheck disable=SC2016
   apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Release: bookworm' 'Component: main' |

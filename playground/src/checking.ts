@@ -4,7 +4,7 @@ import type { Output, Page } from "./output";
 import type { TextFile, Verdict } from "./protocol";
 import type { Runner } from "./runner";
 import { type Phrase, words } from "./words";
-import { specOf } from "./work";
+import { specOf, type Work } from "./work";
 
 export interface Workbench {
   files: Files;
@@ -19,8 +19,7 @@ interface Outcome extends Page {
 }
 
 /** Gives nothing once it has shown why there is no outcome. */
-async function outcomeOn(models: TextFile[], { files, runner, output }: Workbench): Promise<Outcome | undefined> {
-  const { work } = files;
+async function outcomeOn(models: TextFile[], work: Work, { runner, output }: Workbench): Promise<Outcome | undefined> {
   const reply = await runner.run("check", { models, spec: specOf(work), deadEnds: work.deadEnds, form: "html" });
   if (!reply?.answer) {
     const { finished, progress } = runner;
@@ -47,10 +46,11 @@ function assess(good: Outcome, bad: Outcome): [Phrase, Outcome] {
 }
 
 async function checkExercise(bench: Workbench): Promise<void> {
-  const { work } = bench.files;
+  // Both models must get the same formula, even if the student types on.
+  const work = structuredClone(bench.files.work);
   if (!specOf(work)) return bench.output.show([], "writeFormula", "unknown");
-  const good = await outcomeOn(work.models.slice(0, 1), bench);
-  const bad = good && (await outcomeOn(work.models.slice(1), bench));
+  const good = await outcomeOn(work.models.slice(0, 1), work, bench);
+  const bad = good && (await outcomeOn(work.models.slice(1), work, bench));
   if (!bad) return;
   const [phrase, shown] = assess(good, bad);
   const tone = phrase === "separates" ? "good" : phrase === "cannotTell" ? "unknown" : "bad";
@@ -59,7 +59,7 @@ async function checkExercise(bench: Workbench): Promise<void> {
 
 export async function check(bench: Workbench): Promise<void> {
   if (bench.files.isExercise) return checkExercise(bench);
-  const outcome = await outcomeOn(bench.files.models, bench);
+  const outcome = await outcomeOn(bench.files.models, bench.files.work, bench);
   if (outcome) bench.output.showPages([outcome], outcome, outcome.warnings);
 }
 

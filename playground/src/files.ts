@@ -1,6 +1,6 @@
 import { button, download, element, part } from "./dom";
 import { Editor } from "./editor";
-import type { Mark, TextFile } from "./protocol";
+import type { DeadEnds, Mark, TextFile } from "./protocol";
 import { words } from "./words";
 import { mostFileBytes, mostModels, type Work, workOf } from "./work";
 
@@ -9,6 +9,8 @@ export class Files {
   work: Work = workOf([{ name: "model.smv", text: "" }]);
   /** The models are those of an exercise, and each is checked by itself. */
   isExercise = false;
+  /** Counts the edits. */
+  revision = 0;
   #shown = 0;
   #marks: Mark[] = [];
   readonly #modelEditor: Editor;
@@ -17,23 +19,30 @@ export class Files {
   readonly #notify: (sentence: string) => void;
 
   constructor(onEdit: () => void, notify: (sentence: string) => void) {
-    this.#onEdit = onEdit;
+    this.#onEdit = () => {
+      this.revision++;
+      onEdit();
+    };
     this.#notify = notify;
-    this.#modelEditor = new Editor(part("model-editor"), onEdit);
-    this.#specEditor = new Editor(part("spec-editor"), onEdit);
+    this.#modelEditor = new Editor(part("model-editor"), this.#onEdit);
+    this.#specEditor = new Editor(part("spec-editor"), this.#onEdit);
     part("open-model").onclick = () => this.#open(this.shownModel, this.#modelEditor);
     part("open-spec").onclick = () => this.#open(this.work.spec, this.#specEditor);
     part("save-model").onclick = () => download(this.shownModel.name, this.shownModel.text);
     part("save-spec").onclick = () => download(this.work.spec.name, this.work.spec.text);
+    part("dead-ends").onchange = () => {
+      this.work.deadEnds = part<HTMLSelectElement>("dead-ends").value as DeadEnds;
+      this.#onEdit();
+    };
     part("add-model").onclick = () => {
       this.#showModel(this.work.models.push({ name: this.#unusedName("model.smv"), text: "" }) - 1);
-      onEdit();
+      this.#onEdit();
     };
     part("remove-model").onclick = () => {
       if (this.shownModel.text !== "" && !confirm(words.reallyRemove(this.shownModel.name))) return;
       this.work.models.splice(this.#shown, 1);
       this.#showModel(0);
-      onEdit();
+      this.#onEdit();
     };
   }
 
@@ -50,6 +59,7 @@ export class Files {
     this.work = work;
     this.isExercise = isExercise;
     this.#marks = [];
+    part<HTMLSelectElement>("dead-ends").value = work.deadEnds;
     this.#specEditor.show(work.spec, false);
     this.#showModel(0);
   }

@@ -6,7 +6,6 @@ import { Files } from "./files";
 import { languages } from "./menu";
 import { Output } from "./output";
 import { ownFiles, Place } from "./place";
-import type { DeadEnds } from "./protocol";
 import { Runner } from "./runner";
 import { simulate } from "./simulation";
 import { recall, remember } from "./storage";
@@ -17,9 +16,10 @@ const typingPauseMilliseconds = 500;
 
 const notify = (...content: (Node | string)[]): void => part("notice").replaceChildren(...content);
 const files = new Files(noteEdit, notify);
-const bench: Workbench = { files, runner: new Runner(files), output: new Output(files) };
+const output = new Output(files);
+const runner = new Runner((marks) => output.isOutdated || files.mark(marks));
+const bench: Workbench = { files, runner, output };
 const chooser = part<HTMLSelectElement>("menu");
-const deadEnds = part<HTMLSelectElement>("dead-ends");
 let place: Place;
 /** It marks errors while the user types, beside a check that may be running. */
 let reader: CoreWorker | undefined;
@@ -40,7 +40,7 @@ function stopMarkingErrors(): void {
 function noteEdit(): void {
   notify(place.store(files.work) ? "" : words.notStored);
   part("reset").hidden = !place.isChanged(files.work);
-  bench.output.noteEdit();
+  output.noteAge();
   stopMarkingErrors();
   typingPause = setTimeout(markErrors, typingPauseMilliseconds);
 }
@@ -65,10 +65,9 @@ function label(): void {
 
 function showWork(): void {
   stopMarkingErrors();
-  bench.runner.cancel();
-  bench.output.clear();
+  runner.cancel();
+  output.clear();
   files.show(place.load(), place.isExercise);
-  deadEnds.value = files.work.deadEnds;
   part("reset").hidden = !place.isChanged(files.work);
   label();
   notify(place.trouble ? words[place.trouble] : "");
@@ -105,8 +104,9 @@ async function copyLink(): Promise<void> {
 for (const [id, action] of Object.entries({ check, lint, simulate })) {
   part(id).onclick = async () => {
     stopMarkingErrors();
+    output.revision = files.revision;
     await action(bench);
-    bench.output.bringIntoView();
+    output.bringIntoView();
   };
 }
 part("copy-link").onclick = copyLink;
@@ -120,10 +120,6 @@ part("reset").onclick = () => {
   showWork();
 };
 chooser.onchange = () => location.assign(`#${new URLSearchParams({ example: chooser.value })}`);
-deadEnds.onchange = () => {
-  files.work.deadEnds = deadEnds.value as DeadEnds;
-  noteEdit();
-};
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();

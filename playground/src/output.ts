@@ -12,6 +12,8 @@ export interface Page {
 
 /** The pane that shows a result. */
 export class Output {
+  /** That of the files when the user last asked for a result. */
+  revision?: number;
   readonly #files: Files;
 
   constructor(files: Files) {
@@ -19,16 +21,14 @@ export class Output {
   }
 
   clear(): void {
+    this.revision = undefined;
     this.show([saying(element("p", { className: "quiet" }), "welcome")]);
-    part("outdated").hidden = true;
-    delete part("output").dataset.hasResult;
   }
 
   show(content: (Node | string)[], headline?: Phrase, tone: Tone = "plain"): void {
     part("headline").replaceChildren(headline ? saying(element("p", { className: tone }), headline) : "");
     part("content").replaceChildren(...content);
-    part("outdated").hidden = true;
-    part("output").dataset.hasResult = "";
+    this.noteAge();
   }
 
   /** On a narrow screen, the pane is below the editors. */
@@ -36,8 +36,12 @@ export class Output {
     if (part("output").getBoundingClientRect().top > innerHeight / 2) part("actions").scrollIntoView();
   }
 
-  noteEdit(): void {
-    part("outdated").hidden = !("hasResult" in part("output").dataset);
+  get isOutdated(): boolean {
+    return this.revision !== undefined && this.revision !== this.#files.revision;
+  }
+
+  noteAge(): void {
+    part("outdated").hidden = !this.isOutdated;
   }
 
   /** `more` is shown below the failure's own text. */

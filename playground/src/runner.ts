@@ -1,23 +1,22 @@
 import { CoreWorker } from "./core_worker";
 import { part } from "./dom";
-import type { Files } from "./files";
-import type { Command, Progress, Reply, Requests } from "./protocol";
+import type { Command, Mark, Progress, Reply, Requests } from "./protocol";
 import { language, words } from "./words";
 
 /** Quick answers come without a flash of the progress bar. */
 const quietMilliseconds = 200;
 
-/** Runs what the user asked for, with its progress and the Stop button, and marks what it finds in the editors. */
+/** Runs what the user asked for, with its progress and the Stop button. */
 export class Runner {
   /** Of the last request. */
   progress?: Progress;
   finished: string[] = [];
   readonly #core = new CoreWorker();
-  readonly #files: Files;
+  readonly #onMarks: (marks: Mark[]) => void;
   #latest = 0;
 
-  constructor(files: Files) {
-    this.#files = files;
+  constructor(onMarks: (marks: Mark[]) => void) {
+    this.#onMarks = onMarks;
     part("stop").onclick = () => this.#core.stop();
   }
 
@@ -25,7 +24,6 @@ export class Runner {
   async run<C extends Command>(command: C, request: Requests[C]): Promise<Reply<C> | undefined> {
     const own = ++this.#latest;
     const started = performance.now();
-    const asked = JSON.stringify(this.#files.work);
     this.progress = undefined;
     this.finished = [];
     part<HTMLButtonElement>("stop").disabled = false;
@@ -37,9 +35,7 @@ export class Runner {
     clearInterval(clock);
     if (own !== this.#latest) return undefined;
     this.#rest();
-    // The caller shows the reply first, which clears this sign.
-    if (asked === JSON.stringify(this.#files.work)) this.#files.mark(reply.marks);
-    else setTimeout(() => part("outdated").removeAttribute("hidden"));
+    this.#onMarks(reply.marks);
     return reply;
   }
 

@@ -22,7 +22,7 @@ for (const files of [light, ...process.argv.slice(2).map((argument) => argument.
   await user.visit(linkTo(...files.map((path) => readFileSync(path, "utf8"))));
   const inTab = await secondsOf(async () => {
     await user.press("Check");
-    await user.page.waitForFunction("document.querySelector('iframe')");
+    await user.page.waitForFunction(() => document.querySelector("iframe"));
     await user.result.locator(".verdict").first().waitFor();
   });
   await user.page.close();

@@ -1,21 +1,43 @@
 #include "search/batches.hpp"
 
 #include <chrono>
+#include <cmath>
 
 namespace hypersafe::search {
 namespace {
 
 constexpr double kBatchSeconds = 100e-6;
 constexpr double kThinLevelSeconds = 150e-6;
+constexpr double kThickLevelSeconds = 2e-3;
+constexpr unsigned kLevelsTogether = 24;
+constexpr unsigned kLevelsAlone = 8;
+constexpr unsigned kLevelsPerTrial = 1024;
 constexpr std::size_t kLargestGrain = 2048;
 constexpr std::size_t kLeastBatches = 16;
 constexpr double kLevelOverheadKeys = 64;
 
 }  // namespace
 
-bool Batches::runs_alone(const Level& level) const {
+bool Batches::Trial::favours_one_thread() const {
+  return levels_ >= kLevelsTogether && (levels_ < kLevelsTogether + kLevelsAlone || best_[1] < best_[0]);
+}
+
+void Batches::Trial::note(bool was_alone, double seconds_per_key) {
+  if (levels_ == 0) best_ = {HUGE_VAL, HUGE_VAL};
+  if (levels_ < kLevelsTogether + kLevelsAlone) best_[was_alone] = std::min(best_[was_alone], seconds_per_key);
+  levels_ = (levels_ + 1) % kLevelsPerTrial;
+}
+
+Batches::Thickness Batches::thickness_of(const Level& level) const {
   const double seconds = static_cast<double>(level.size()) * seconds_per_key_;
-  return workers_.count() == 1 || (seconds < kThinLevelSeconds && level.size() < 16 * kLargestGrain);
+  if (workers_.count() == 1 || (seconds < kThinLevelSeconds && level.size() < 16 * kLargestGrain))
+    return Thickness::Thin;
+  return seconds < kThickLevelSeconds && level.size() < 64 * kLargestGrain ? Thickness::Middling : Thickness::Thick;
+}
+
+bool Batches::runs_alone(const Level& level) const {
+  const Thickness thickness = thickness_of(level);
+  return thickness == Thickness::Thin || (thickness == Thickness::Middling && trial_.favours_one_thread());
 }
 
 void Batches::run_one(const Level& level, std::size_t grain, std::size_t index, unsigned worker, const Task& task) {
@@ -32,6 +54,7 @@ void Batches::run_part(const Level& level, std::size_t grain, std::size_t first,
 void Batches::run(const Level& level, const Task& task) {
   const auto started = std::chrono::steady_clock::now();
   const bool is_alone = runs_alone(level);
+  const bool is_on_trial = thickness_of(level) == Thickness::Middling;
   // The keys of this level may cost far more than those of the last.
   const std::size_t most = is_alone ? kLargestGrain : std::min(kLargestGrain, level.size() / kLeastBatches + 1);
   const auto grain =
@@ -43,6 +66,7 @@ void Batches::run(const Level& level, const Task& task) {
   }
   const std::chrono::duration<double> took = std::chrono::steady_clock::now() - started;
   seconds_per_key_ = took.count() / (static_cast<double>(level.size()) + kLevelOverheadKeys);
+  if (is_on_trial) trial_.note(is_alone, seconds_per_key_);
 }
 
 }  // namespace hypersafe::search

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "base/workers.hpp"
 #include "hypersafe/base/budget.hpp"
 #include "search/level.hpp"
@@ -22,6 +24,22 @@ class Batches {
   void run_part(const Level& level, std::size_t grain, std::size_t first, std::size_t count, const Task& task);
 
  private:
+  enum class Thickness { Thin, Middling, Thick };
+
+  /// On levels of a millisecond or so, threads that share cache lines can be slower than one. So both are timed now and
+  /// then.
+  class Trial {
+   public:
+    bool favours_one_thread() const;
+    void note(bool was_alone, double seconds_per_key);
+
+   private:
+    unsigned levels_ = 0;
+    /// With all threads, and with one.
+    std::array<double, 2> best_{};
+  };
+
+  Thickness thickness_of(const Level& level) const;
   void run_one(const Level& level, std::size_t grain, std::size_t index, unsigned worker, const Task& task);
 
   Workers& workers_;
@@ -29,6 +47,7 @@ class Batches {
   std::function<void()> tick_;
   std::vector<std::vector<Word>> buffers_;
   double seconds_per_key_ = 0;
+  Trial trial_;
 };
 
 }  // namespace hypersafe::search
