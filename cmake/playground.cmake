@@ -41,7 +41,8 @@ target_include_directories(hypersafe_core PUBLIC include src)
 target_include_directories(hypersafe_core SYSTEM PUBLIC ${headers})
 target_compile_definitions(hypersafe_core PUBLIC FMT_HEADER_ONLY)
 target_link_libraries(hypersafe_core PUBLIC buddy)
-target_link_options(hypersafe_core PUBLIC ${unwinding} --bind -sTOTAL_STACK=8MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB)
+target_link_options(hypersafe_core PUBLIC ${unwinding} -Wl,--wrap=bdd_makenode --bind
+  -sTOTAL_STACK=8MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB)
 
 add_executable(hypersafe)
 target_link_libraries(hypersafe PRIVATE hypersafe_core)

@@ -275,6 +275,18 @@ TEST_P(Portfolio, AParallelSearchEndsThoughItsCoresComeAndGo) {
 
 INSTANTIATE_TEST_SUITE_P(Threads, Portfolio, ::testing::Values(1U, 2U, 5U));
 
+// The conjunction outgrows BuDDy's caches while it makes no new node. Left alone, that takes many minutes.
+TEST(Budgets, StopAnOperationOnBddsThatNeedsNoMemory) {
+  std::string conjunction = "x >= 0";
+  for (int i = 0; i < 100'000; ++i) conjunction += " & x + y != " + std::to_string(200'000 - i);
+  Loaded loaded(
+      "MODULE main VAR x : 0..9999; y : 0..200000; ASSIGN init(x) := 0; init(y) := 0; next(y) := y;\n"
+      "next(x) := (x + 1) mod 4; INVARSPEC " +
+      conjunction);
+  const Budget budget(2.0);
+  EXPECT_EQ(Checker(loaded.context, {.engine = "bdd"}, budget).check(loaded.problems[0]).reason, Reason::Timeout);
+}
+
 TEST(Shares, AnEngineThatKeptItsCorePastItsTurnPaysItBack) {
   std::vector<check::Claim> claims{{.prospect = Fit::Fair, .overdraft = 100}, {Fit::Fair}};
   unsigned turns = 0;

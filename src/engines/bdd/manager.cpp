@@ -10,6 +10,7 @@
 #include "platform/threads.hpp"
 
 extern "C" int* bddrefstack;
+extern "C" int __real_bdd_makenode(unsigned level, int low, int high);
 
 namespace hypersafe::engines {
 namespace {
@@ -37,6 +38,7 @@ struct Buddy {
   double share = 1;
   double credit = 0;
   double counted_until = 0;
+  std::uint16_t steps = 0;
 };
 
 Buddy buddy;
@@ -96,6 +98,13 @@ int size_while_reordering() {
 }
 
 }  // namespace
+
+// An operation that outgrows BuDDy's caches can run for hours without a new node, and so without calling any hook. But
+// each of its steps ends in `bdd_makenode`, and the linker sends those calls here.
+extern "C" int __wrap_bdd_makenode(unsigned level, int low, int high) {
+  if (++buddy.steps == 0 && !buddy.is_reordering) buddy.budget->check();
+  return __real_bdd_makenode(level, low, high);
+}
 
 BddManager::Ticket::~Ticket() {
   // Another thread's run drops what is kept under this ticket by itself.
