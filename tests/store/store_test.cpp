@@ -238,6 +238,7 @@ TEST(Store, ThreadsAgreeOnTheNumberOfASequence) {
   std::array<std::vector<std::uint32_t>, 4> numbers;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(numbers.size());
     for (std::vector<std::uint32_t>& own : numbers) {
       threads.emplace_back([&] {
         for (std::uint32_t i = 0; i < kSequences; ++i) own.push_back(interner.intern(sequence_of(i)));

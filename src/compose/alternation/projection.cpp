@@ -41,6 +41,7 @@ std::vector<Acceptor::State> Projection::initial() {
     add_targets(false, scratch, arcs);
   }
   std::vector<State> states;
+  states.reserve(arcs.size());
   for (const Arc arc : arcs) states.push_back(arc.target);
   return states;
 }
