@@ -50,7 +50,7 @@ for (const width of [1366, 390]) {
       await user.press("Check");
       await user.seesResult(/violated.*Step 3/s);
       assert.equal(await user.result.locator("figure svg").count(), 2);
-      const overflows = (node) => node.getBBox().width > node.querySelector("path").getBBox().width + 1;
+      const overflows = (node) => node.getBBox().width > node.querySelector("path:last-of-type").getBBox().width + 1;
       for (const node of await user.result.locator(".node:has(path):not(:has(.badge))").all())
         assert.ok(!(await node.evaluate(overflows)));
       assert.ok((await page.locator("iframe").boundingBox()).y < 400);

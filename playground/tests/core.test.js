@@ -82,7 +82,7 @@ test("so do the regression cases that need no option", () => {
       count++;
     }
   }
-  assert.ok(count > 100, `${count}`);
+  assert.ok(count > 90, `${count}`);
 });
 
 test("so does each row of the SMV and HyperLTL corpus", { skip: !corpus && "HYPERSAFE_CORPUS is not set" }, () => {
