@@ -77,7 +77,8 @@ TEST_F(LeakEngines, TheRelationalEngineOnTheConeAgreesWithTheExplicitOneOnRandom
       "reg [199:0] square = 3; always @(posedge clk) square <= square * square + out; assign unused = square;\n"
       "endmodule\n";
   const char* const chosen = std::getenv("HYPERSAFE_DESIGNS");
-  const std::vector<std::string> range = split(chosen != nullptr ? chosen : "0-" + std::to_string(seeds(60)), '-');
+  const std::string usual = fmt::format("0-{}", std::max(seeds(60), 3U));
+  const std::vector<std::string> range = split(chosen != nullptr ? chosen : usual, '-');
   std::map<std::string, unsigned> outcomes;
   for (auto seed = static_cast<unsigned>(std::stoul(range.at(0))); seed < std::stoul(range.at(1)); ++seed) {
     const RandomDesign design(seed);
