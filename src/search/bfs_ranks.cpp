@@ -7,7 +7,7 @@ namespace hypersafe::search {
 // A level is expanded in rounds, each followed by an exchange, so that the keys under way take little memory.
 void Bfs::expand_in_rounds(const Level& level) {
   constexpr std::size_t kGrain = 256;
-  constexpr std::size_t kWordsPerRound = std::size_t{1} << 17;
+  constexpr std::size_t kWordsPerRound = std::size_t{1} << 18;
   const std::size_t batches = level.batches(kGrain);
   visited_->set_alone(workers_.count() == 1);
   std::vector<Word> outgoing;
