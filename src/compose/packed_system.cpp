@@ -193,12 +193,8 @@ void PackedSystem::transfer(Archive& archive) {
   lay_out(archive.size(layout_.size() == 0 ? 0 : state_field().last()));
 }
 
-void PackedSystem::prepare(const search::Level& /*level*/) {
+void PackedSystem::grow(const search::Level& /*level*/) {
   if (automaton_ != nullptr && automaton_->agree_on_states()) workers_ = decltype(workers_)(workers_.size());
-  restart();
-}
-
-void PackedSystem::restart() {
   const Word last_state = automaton_ == nullptr ? 0 : low_mask(bits_for(automaton_->incomplete_states()));
   if (layout_.size() == 0 || last_state != state_field().last()) lay_out(last_state);
 }

@@ -18,9 +18,7 @@ class PackedSystem final : public PrefixSystem {
   ~PackedSystem() override;
 
   const search::KeyLayout& layout() const override { return layout_; }
-  void restart() override;
   void transfer(Archive& archive) override;
-  void prepare(const search::Level& level) override;
   std::size_t initial_parts() const override { return 1; }
   void initial(std::size_t part, search::Sink& sink, unsigned worker) override;
   void expand(std::span<const Word> keys, search::Sink& sink, unsigned worker) override;
@@ -40,6 +38,7 @@ class PackedSystem final : public PrefixSystem {
   class Worker;
 
   PackedSystem(const SearchContext& search_context, const Slice& slice, Copies* copies, spec::Automaton* automaton);
+  void grow(const search::Level& level) override;
   void lay_out(Word last_state);
   Worker& worker_at(unsigned index);
   const search::KeyLayout::Field& state_field() const { return layout_[layout_.size() - 1]; }

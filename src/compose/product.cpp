@@ -20,10 +20,12 @@ Expander& Product::expander(unsigned worker) {
   return *expanders_[worker];
 }
 
-bool Product::fit_keys() {
-  const bool has_changed = fit_layout(bits_for(monitor_.automaton.incomplete_states()));
-  if (has_changed) offered_ = {};
-  return has_changed;
+void Product::grow(const search::Level& level) {
+  if (monitor_.automaton.agree_on_states()) expanders_ = decltype(expanders_)(expanders_.size());
+  expand_graphs(level);
+  pack_observations();
+  has_new_layout_ = fit_layout(bits_for(monitor_.automaton.incomplete_states()));
+  if (has_new_layout_) offered_ = {};
 }
 
 void Product::pack_observations() {
@@ -89,16 +91,11 @@ void Product::forget_offers() {
   }
 }
 
-void Product::restart() {
-  forget_offers();
-  fit_keys();
-}
+void Product::restart() { forget_offers(); }
 
 void Product::prepare(const search::Level& level) {
-  if (monitor_.automaton.agree_on_states()) expanders_ = decltype(expanders_)(expanders_.size());
-  expand_graphs(level);
-  pack_observations();
-  const bool has_rows = !fit_keys() && level.is_dense() && traces() > 1;
+  // A dense level in the old layout is no set of rows in the new one.
+  const bool has_rows = !std::exchange(has_new_layout_, false) && level.is_dense() && traces() > 1;
   outline_states();
   steps_rows_ = copies().search_context().reductions.rows && has_rows;
   if (!steps_rows_ || !offered_.empty()) return;

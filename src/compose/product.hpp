@@ -50,7 +50,7 @@ class Product final : public TupleSystem {
 
   const JointMoves& joint_moves(const Tuple& tuple, unsigned worker) override;
   bool precedes_in_monitor(State a, State b) const override { return monitor_.automaton.precedes(a, b); }
-  bool fit_keys();
+  void grow(const search::Level& level) override;
   void pack_observations();
   ShortcutKeys shortcut_keys() const;
   void outline_states();
@@ -68,6 +68,7 @@ class Product final : public TupleSystem {
   /// On dense levels, a bit for each unsorted tuple that row steps have offered.
   PageVector<Word> offered_;
   bool steps_rows_ = false;
+  bool has_new_layout_ = false;
 };
 
 }  // namespace hypersafe::compose

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "base/collections.hpp"
+#include "base/components.hpp"
 
 namespace hypersafe::explore {
 namespace {
@@ -47,46 +48,17 @@ SilentClosure::SilentClosure(const ObservedGraph& graph, const Budget& budget)
   }
 }
 
-// Tarjan's algorithm, which ends each component after all that it leads to.
 void SilentClosure::close(std::uint64_t allowed_requests) {
   const std::size_t nodes = graph_.edges.size();
-  const std::vector<std::uint32_t>& list_of = list_of_.emplace_back(nodes, kOpenList);
-  // A node's number is its place among the open ones, from 1.
-  std::vector<std::uint32_t> lowest(nodes);
-  std::vector<std::uint32_t> open;
-  struct Visit {
-    std::uint32_t node;
-    std::uint32_t number;
-    std::size_t next_edge;
+  list_of_.emplace_back(nodes, kOpenList);
+  const auto degree_of = [&](std::uint32_t node) { return graph_.edges[node].size(); };
+  const auto target_of = [&](std::uint32_t node, std::size_t index) {
+    const Edge& edge = graph_.edges[node][index];
+    return can_skip(edge, allowed_requests) ? edge.target : ComponentFinder::kNoNode;
   };
-  std::vector<Visit> path;
-  const auto enter = [&](std::uint32_t node) {
-    open.push_back(node);
-    lowest[node] = static_cast<std::uint32_t>(open.size());
-    path.push_back({node, lowest[node], 0});
-  };
-  for (std::uint32_t root = 0; root < nodes; ++root) {
-    if (lowest[root] == 0) enter(root);
-    while (!path.empty()) {
-      Visit& visit = path.back();
-      if (visit.next_edge < graph_.edges[visit.node].size()) {
-        const Edge& edge = graph_.edges[visit.node][visit.next_edge];
-        if (can_skip(edge, allowed_requests) && lowest[edge.target] == 0) {
-          enter(edge.target);
-          continue;
-        }
-        if (can_skip(edge, allowed_requests) && list_of[edge.target] == kOpenList)
-          lowest[visit.node] = std::min(lowest[visit.node], lowest[edge.target]);
-        ++visit.next_edge;
-        continue;
-      }
-      if (lowest[visit.node] == visit.number) {
-        add_component(std::span(open).subspan(visit.number - 1), allowed_requests);
-        open.resize(visit.number - 1);
-      }
-      path.pop_back();
-    }
-  }
+  ComponentFinder components(nodes);
+  for (std::uint32_t root = 0; root < nodes; ++root)
+    components.walk_from(root, degree_of, target_of, [&](auto members) { add_component(members, allowed_requests); });
 }
 
 void SilentClosure::add_component(std::span<const std::uint32_t> members, std::uint64_t allowed_requests) {

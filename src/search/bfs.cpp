@@ -61,6 +61,7 @@ void Bfs::flush_sinks() {
 }
 
 void Bfs::start() {
+  system_.make_room(Level());
   system_.restart();
   layout_ = system_.layout();
   visited_.emplace(layout_, budget_);
@@ -89,6 +90,12 @@ void Bfs::follow_layout() {
   for (Level& level : history_) level.convert(layout_, fitted);
   layout_ = fitted;
   open_sinks();
+}
+
+void Bfs::prepare(const Level& level) {
+  system_.make_room(level);
+  system_.prepare(level);
+  follow_layout();
 }
 
 void Bfs::expand(const Level& level) {
@@ -132,8 +139,7 @@ bool Bfs::advance() {
   if (!visited_) start();
   retire_level();
   if (!on_any_rank(!level_.empty())) return false;
-  system_.prepare(level_);
-  follow_layout();
+  prepare(level_);
   const std::size_t bitmap_words = visited_->bitmap().size();
   if (bitmap_words >= 64 && level_.size() >= bitmap_words / 4) {
     expand_densely();
@@ -141,8 +147,8 @@ bool Bfs::advance() {
     expand(level_);
   }
   for (Level& deferred = output_.flagged[static_cast<std::size_t>(Flag::Deferred)]; on_any_rank(!deferred.empty());) {
-    system_.prepare(deferred);
-    follow_layout();
+    if (system_.is_pinned()) throw std::logic_error("a search under a pinned layout has met a new state");
+    prepare(deferred);
     expand(std::exchange(deferred, Level(layout_.words())));
   }
   system_.prune(output_.next);
@@ -160,10 +166,9 @@ bool Bfs::advance() {
   return true;
 }
 
-Store& Bfs::settled_store() {
-  system_.prepare(Level(layout_.words()));
-  follow_layout();
-  return visited_->store();
+Bfs::Snapshot Bfs::snapshot() {
+  prepare(Level(layout_.words()));
+  return {System::Pin(system_), visited_->store(), output_.next};
 }
 
 Key Bfs::least(Flag flag) const {
@@ -176,7 +181,11 @@ std::vector<Key> Bfs::path_to(const Key& key) {
   visited_.reset();
   level_ = Level();
   output_.next = Level();
+  // The graphs may have grown since the last level, as when a continuation was sought.
+  system_.make_room(Level());
+  const System::Pin pin(system_);
   system_.restart();
+  system_.prepare(Level());
   const KeyLayout earlier = std::exchange(layout_, system_.layout());
   std::vector<Key> path{Key(layout_.words())};
   layout_.convert(earlier, key, path[0].data());
@@ -185,7 +194,6 @@ std::vector<Key> Bfs::path_to(const Key& key) {
       if (earlier != layout_) level.convert(earlier, layout_);
     }
   } else if (depth_ > 1) {
-    // The system has seen all of these states, so its layout stays as it is.
     Bfs again(system_, workers_, budget_, cluster_, tick_);
     again.history_limit_ = SIZE_MAX;
     while (again.depth_ + 1 < depth_) again.advance();

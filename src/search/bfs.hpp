@@ -32,11 +32,18 @@ class Bfs {
   bool on_any_rank(bool condition) const;
   const char* store_name() const { return store_name_; }
 
-  /// The level that was expanded last, and the one that comes next.
+  /// The level that was expanded last.
   const Level& level() const { return level_; }
-  const Level& next_level() const { return output_.next; }
-  /// The keys of all levels up to the next, in the layout that the system has once it has caught up with its graphs.
-  Store& settled_store();
+
+  /// The keys that the search has met. They keep their layout for as long as the snapshot lives.
+  struct Snapshot {
+    System::Pin pin;
+    Store& visited;
+    /// These keys are among the visited ones, but have not been expanded.
+    const Level& unexpanded;
+  };
+  /// This search may not advance while the snapshot lives. Another search of the same system may.
+  Snapshot snapshot();
 
   /// The keys of the last expanded level that got this flag.
   const Level& flagged(Flag flag) const { return output_.flagged[static_cast<std::size_t>(flag)]; }
@@ -47,6 +54,7 @@ class Bfs {
 
  private:
   void start();
+  void prepare(const Level& level);
   void follow_layout();
   void open_sinks();
   void flush_sinks();

@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "base/collections.hpp"
+#include "base/components.hpp"
 #include "search/lasso.hpp"
 
 // Finds the accepted components of an expanded graph, and a short lasso into one of them.
@@ -30,7 +31,7 @@ struct Region {
 class CycleFinder {
  public:
   CycleFinder(const ExpandedGraph& graph, const Acceptance& acceptance, const Budget& budget)
-      : graph_(graph), acceptance_(acceptance), budget_(budget), cells_(graph.nodes.size()) {
+      : graph_(graph), acceptance_(acceptance), budget_(budget), cells_(graph.nodes.size()), components_(graph.nodes.size()) {
     constexpr std::size_t kBytesPerNode = 48;
     constexpr std::size_t kFewNodes = 1 << 14;
     if (graph.nodes.size() > kFewNodes) budget.reserve(graph.nodes.size() * kBytesPerNode);
@@ -64,8 +65,6 @@ class CycleFinder {
   struct Cell {
     std::uint32_t region;
     std::uint32_t accepted;  ///< its index in `accepted_`, plus one
-    std::uint32_t order;     ///< 0 before Tarjan's walk has met it
-    std::uint32_t lowest;
     std::uint32_t walk;
     NodeId parent;
     std::uint32_t parent_marks;
@@ -82,47 +81,16 @@ class CycleFinder {
     if (++ticks_ % 4096 == 0) budget_.check();
   }
 
-  /// Tarjan's algorithm. A node leaves the region when its component is complete.
   void split(const Region& region) {
-    struct Visit {
-      NodeId node;
-      std::uint32_t next_edge;
+    for (const NodeId node : region.nodes) components_.forget(node);
+    const auto degree_of = [&](NodeId node) { return graph_.nodes[node].degree; };
+    const auto target_of = [&](NodeId node, std::size_t index) {
+      tick();
+      const Edge& edge = graph_.edges_of(node)[index];
+      return stays(region, edge) ? edge.target : ComponentFinder::kNoNode;
     };
-    std::vector<Visit> visits;
-    std::vector<NodeId> open;
-    std::uint32_t order = 0;
-    const auto enter = [&](NodeId node) {
-      cells_[node].order = cells_[node].lowest = ++order;
-      visits.push_back({node, 0});
-      open.push_back(node);
-    };
-    for (const NodeId node : region.nodes) cells_[node].order = 0;
-    for (const NodeId root : region.nodes) {
-      if (cells_[root].order == 0) enter(root);
-      while (!visits.empty()) {
-        tick();
-        const NodeId node = visits.back().node;
-        Cell& cell = cells_[node];
-        if (const std::span<const Edge> out = graph_.edges_of(node); visits.back().next_edge < out.size()) {
-          const Edge& edge = out[visits.back().next_edge++];
-          if (!stays(region, edge)) continue;
-          if (cells_[edge.target].order == 0) {
-            enter(edge.target);
-          } else {
-            cell.lowest = std::min(cell.lowest, cells_[edge.target].order);
-          }
-          continue;
-        }
-        visits.pop_back();
-        if (cell.lowest != cell.order) {
-          cells_[visits.back().node].lowest = std::min(cells_[visits.back().node].lowest, cell.lowest);
-          continue;
-        }
-        const auto first = std::find(open.rbegin(), open.rend(), node).base() - 1;
-        judge({&*first, static_cast<std::size_t>(open.end() - first)}, region.forbidden);
-        open.erase(first, open.end());
-      }
-    }
+    for (const NodeId root : region.nodes)
+      components_.walk_from(root, degree_of, target_of, [&](auto members) { judge(members, region.forbidden); });
   }
 
   void judge(std::span<const NodeId> members, const Bits& forbidden) {
@@ -252,6 +220,7 @@ class CycleFinder {
   const Acceptance& acceptance_;
   const Budget& budget_;
   PageVector<Cell> cells_;
+  ComponentFinder components_;
   std::vector<Region> pending_;
   std::vector<Region> accepted_;
   std::uint32_t regions_ = 0;

@@ -66,7 +66,8 @@ Hull::Hull(const System& system, CycleSource& source, Bfs& search, Workers& work
            std::size_t sweeps)
     : system_(system),
       source_(source),
-      store_(search.settled_store()),
+      search_(search.snapshot()),
+      store_(search_.visited),
       workers_(workers),
       budget_(budget),
       sweeps_(sweeps),
@@ -82,7 +83,7 @@ Hull::Hull(const System& system, CycleSource& source, Bfs& search, Workers& work
   if (std::any_of(conditions_.begin(), conditions_.end(), [](auto condition) { return condition.is_compassion; }))
     forbidden_at_ = PageVector<std::uint32_t>(places);
   forbidden_sets_.intern({});
-  gather_candidates(scope, search.next_level());
+  gather_candidates(scope, search_.unexpanded);
   shrink();
   source_.forget_offers();
 }

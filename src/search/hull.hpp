@@ -60,6 +60,7 @@ class Hull {
 
   const System& system_;
   CycleSource& source_;
+  const Bfs::Snapshot search_;
   Store& store_;
   Workers& workers_;
   const Budget& budget_;

@@ -15,7 +15,7 @@ enum class Flag {
   Fault,
   GoalFault,  ///< whether it is a goal cannot be evaluated
   DeadEnd,
-  Deferred,  ///< its successors do not fit the layout; it is expanded again after `prepare`
+  Deferred,  ///< its successors do not fit the layout; it is expanded again after `make_room`
 };
 inline constexpr std::size_t kFlags = 5;
 
@@ -78,14 +78,32 @@ class alignas(64) Sink {
 /// A finite system over packed keys. Methods with a `worker` run on several threads at once.
 class System {
  public:
+  /// While a pin lives, `make_room` does nothing, so the layout stays and every key keeps its meaning. Code that holds
+  /// keys while a search advances must hold a pin, and may then expand only keys that were expanded before.
+  class Pin {
+   public:
+    explicit Pin(System& system) : system_(system) { ++system.pins_; }
+    Pin(const Pin&) = delete;
+    Pin& operator=(const Pin&) = delete;
+    ~Pin() { --system_.pins_; }
+
+   private:
+    System& system_;
+  };
+
   virtual ~System() = default;
 
-  /// It changes only in `restart` and `prepare`, and always fits every key so far.
+  /// The layout changes only in `make_room`, and always fits every key so far.
   virtual const KeyLayout& layout() const = 0;
+  /// Widens the layout to fit the successors of `level`, which in a cluster is this rank's part.
+  void make_room(const Level& level) {
+    if (!is_pinned()) grow(level);
+  }
+  bool is_pinned() const { return pins_ != 0; }
   /// Readies a new search from the initial states.
-  virtual void restart() = 0;
-  /// Readies the expansion of `level`, which in a cluster is this rank's part.
-  virtual void prepare(const Level& level) = 0;
+  virtual void restart() {}
+  /// Readies the expansion of `level`, once there is room for its successors.
+  virtual void prepare(const Level& /*level*/) {}
   /// It may drop keys of a new level that others make redundant. Which ones may not depend on their order.
   virtual void prune(Level& /*level*/) {}
 
@@ -99,6 +117,12 @@ class System {
                             unsigned worker) = 0;
   /// A total order that does not depend on scheduling.
   virtual bool precedes(const Word* a, const Word* b) const = 0;
+
+ private:
+  /// Only this method may explore further states of a model, or change the layout.
+  virtual void grow(const Level& level) = 0;
+
+  unsigned pins_ = 0;
 };
 
 using Key = std::vector<Word>;

@@ -11,8 +11,10 @@ OuterProduct::OuterProduct(Copies& copies, InnerQuantifiers& inner)
 }
 
 // The states keep coming, and each new layout moves every stored key.
-void OuterProduct::fit_keys() {
+void OuterProduct::grow(const search::Level& level) {
   constexpr unsigned kSpareBits = 3;
+  expand_graphs(level);
+  inner_.prepare();
   const std::size_t states = inner_.top().states();
   const bool has_room = states <= state_field().last() + 1;
   fit_layout(has_room ? state_field().bits() : std::min(bits_for(states) + kSpareBits, 31U));
@@ -20,16 +22,10 @@ void OuterProduct::fit_keys() {
 
 void OuterProduct::restart() {
   forget_offers();
-  fit_keys();
   if (inner_.subsets() != nullptr) antichains_.emplace(*this, *inner_.subsets());
 }
 
-void OuterProduct::prepare(const search::Level& level) {
-  expand_graphs(level);
-  inner_.prepare();
-  inner_.tidy();
-  fit_keys();
-}
+void OuterProduct::prepare(const search::Level& /*level*/) { inner_.tidy(); }
 
 void OuterProduct::prune(search::Level& level) {
   if (antichains_) antichains_->prune(level);

@@ -36,7 +36,7 @@ class OuterProduct final : public TupleSystem {
 
   const JointMoves& joint_moves(const Tuple& tuple, unsigned worker) override;
   bool precedes_in_monitor(State a, State b) const override;
-  void fit_keys();
+  void grow(const search::Level& level) override;
 
   InnerQuantifiers& inner_;
   std::deque<Worker> workers_;
