@@ -1,8 +1,11 @@
 // The site in headless Chromium, from a sub-folder of a plain file server.
 
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { root } from "./support.js";
@@ -29,12 +32,44 @@ export function linkTo(model, spec = "", name = "m.smv") {
   return `#work=${deflateSync(JSON.stringify(work)).toString("base64url")}`;
 }
 
-/** What a student does. */
+/** What a student does in one tab. Errors, and questions that the test does not expect, are added to `troubles`. */
 export class Visitor {
-  constructor(page) {
+  #troubles;
+  #expectsQuestion = false;
+
+  constructor(page, troubles = []) {
     this.page = page;
     this.result = page.frameLocator("iframe");
+    this.#troubles = troubles;
+    page.on("pageerror", (error) => troubles.push(error));
+    page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
+    page.on("dialog", (dialog) => {
+      if (this.#expectsQuestion) return;
+      troubles.push(`${dialog.type()}: ${dialog.message()}`);
+      dialog.accept();
+    });
   }
+
+  /** The new tab shares its storage with this one. */
+  async openTab(address) {
+    const other = new Visitor(await this.page.context().newPage(), this.#troubles);
+    await other.visit(address);
+    return other;
+  }
+
+  /** `action` must raise a question that matches `pattern`. The browser's question before leaving is "beforeunload". */
+  async #answer(reply, pattern, action) {
+    this.#expectsQuestion = true;
+    const answered = this.page.waitForEvent("dialog").then(async (dialog) => {
+      this.#expectsQuestion = false;
+      await dialog[reply]();
+      assert.match(`${dialog.type()}: ${dialog.message()}`, pattern);
+    });
+    await Promise.all([answered, action()]);
+  }
+
+  agrees = (pattern, action) => this.#answer("accept", pattern, action);
+  declines = (pattern, action) => this.#answer("dismiss", pattern, action);
 
   async visit(address = "") {
     await this.page.goto("about:blank");
@@ -64,4 +99,29 @@ export class Visitor {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.click(selector)]);
     return [download.suggestedFilename(), readFileSync(await download.path(), "utf8")];
   }
+}
+
+/** A test in a fresh browser profile. HYPERSAFE_SCREENSHOTS names a folder for a picture of each test's end. */
+export function scenario(width, name, act, options = {}) {
+  test(name, async () => {
+    const context = await browser.newContext({ viewport: { width, height: 800 }, locale: "en-GB", ...options });
+    context.setDefaultTimeout(120_000);
+    const page = await context.newPage();
+    const troubles = [];
+    context.on("request", (request) => {
+      const url = request.url();
+      if (!url.startsWith("blob:") && !url.startsWith(home)) troubles.push(url);
+    });
+    try {
+      await act(new Visitor(page, troubles), page);
+      assert.deepEqual(troubles, []);
+      for (const frame of page.frames())
+        assert.ok(await frame.evaluate("document.documentElement.scrollWidth <= innerWidth"));
+    } finally {
+      const folder = process.env.HYPERSAFE_SCREENSHOTS;
+      if (folder)
+        await page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "_")}_${width}.png`), fullPage: true });
+      await context.close();
+    }
+  });
 }

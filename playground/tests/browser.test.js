@@ -1,46 +1,13 @@
-// HYPERSAFE_SCREENSHOTS names a folder for a picture of each test's end.
-
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, describe, test } from "node:test";
 import { deflateSync } from "node:zlib";
-import { browser, home, linkTo, shutDown, Visitor } from "./browser.js";
+import { home, linkTo, scenario, shutDown } from "./browser.js";
 import { endless, endlessSpec, entries, read, site } from "./support.js";
 
 after(shutDown);
-
-function scenario(width, name, act, options = {}) {
-  test(name, async () => {
-    const context = await browser.newContext({ viewport: { width, height: 800 }, locale: "en-GB", ...options });
-    const page = await context.newPage();
-    const troubles = [];
-    page.on("pageerror", (error) => troubles.push(error));
-    page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-    page.on("dialog", (dialog) => (dialog.type() === "confirm" ? dialog.accept() : troubles.push(dialog.message())));
-    context.on(
-      "request",
-      (request) =>
-        request
-          .url()
-          .replace(/^blob:.*/, home)
-          .startsWith(home) || troubles.push(request.url()),
-    );
-    page.setDefaultTimeout(120_000);
-    try {
-      await act(new Visitor(page), page);
-      assert.deepEqual(troubles, []);
-      for (const frame of page.frames())
-        assert.ok(await frame.evaluate("document.documentElement.scrollWidth <= innerWidth"));
-    } finally {
-      const folder = process.env.HYPERSAFE_SCREENSHOTS;
-      if (folder)
-        await page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "_")}_${width}.png`), fullPage: true });
-      await context.close();
-    }
-  });
-}
 
 for (const width of [1366, 390]) {
   describe(`at ${width} px`, () => {
@@ -190,7 +157,7 @@ describe("at any width", () => {
     await user.sees("#model-tabs", "traffic_light.smv");
     await user.visit();
     assert.equal(await user.text("spec"), "forall A. F pressed[A]");
-    await user.press("Undo all my changes");
+    await user.agrees(/original text/, () => user.press("Undo all my changes"));
     assert.equal(await user.text("spec"), original);
   });
 
@@ -222,6 +189,7 @@ describe("at any width", () => {
     await page.selectOption("#dead-ends", "stutter");
     await user.press("Copy link");
     const link = await page.locator("#notice input").inputValue();
+    await page.goto(`${home}docs/playground.html`);
     await page.evaluate("localStorage.clear()");
     await user.visit(link.slice(home.length));
     assert.deepEqual([await user.text("model"), await user.text("spec")], [model, spec]);
