@@ -26,7 +26,8 @@ export class Editor {
   #file?: TextFile;
 
   constructor(parent: HTMLElement, onEdit: () => void) {
-    this.#view = new EditorView({ parent });
+    // Until a file is shown, typed text would belong to none.
+    this.#view = new EditorView({ parent, extensions: EditorView.editable.of(false) });
     this.#onEdit = onEdit;
   }
 
@@ -35,11 +36,6 @@ export class Editor {
     this.#file = file;
     this.#view.setState(this.#states.get(file) ?? this.#stateOf(file, isReadOnly));
     this.#view.dispatch({ effects: this.#labels.reconfigure(this.#labelling) });
-  }
-
-  /** As an edit, so that it can be undone. */
-  replaceText(text: string): void {
-    this.#view.dispatch({ changes: { from: 0, to: this.#view.state.doc.length, insert: text } });
   }
 
   label(name: string, hint: string): void {

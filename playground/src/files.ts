@@ -1,5 +1,6 @@
 import { button, download, element, part } from "./dom";
 import { Editor } from "./editor";
+import type { Place } from "./place";
 import type { DeadEnds, Mark, TextFile } from "./protocol";
 import { words } from "./words";
 import { mostFileBytes, mostModels, type Work, workOf } from "./work";
@@ -12,6 +13,8 @@ export class Files {
   /** Counts the edits. */
   revision = 0;
   #shown = 0;
+  /** The texts that the example or the link came with. */
+  #originalTexts: string[] = [];
   #marks: Mark[] = [];
   readonly #modelEditor: Editor;
   readonly #specEditor: Editor;
@@ -26,8 +29,8 @@ export class Files {
     this.#notify = notify;
     this.#modelEditor = new Editor(part("model-editor"), this.#onEdit);
     this.#specEditor = new Editor(part("spec-editor"), this.#onEdit);
-    part("open-model").onclick = () => this.#open(this.shownModel, this.#modelEditor);
-    part("open-spec").onclick = () => this.#open(this.work.spec, this.#specEditor);
+    part("open-model").onclick = () => this.#open(this.shownModel);
+    part("open-spec").onclick = () => this.#open(this.work.spec);
     part("save-model").onclick = () => download(this.shownModel.name, this.shownModel.text);
     part("save-spec").onclick = () => download(this.work.spec.name, this.work.spec.text);
     part("dead-ends").onchange = () => {
@@ -55,9 +58,10 @@ export class Files {
     return this.isExercise ? [this.shownModel] : this.work.models;
   }
 
-  show(work: Work, isExercise: boolean): void {
+  show(work: Work, { original, isExercise }: Place): void {
     this.work = work;
     this.isExercise = isExercise;
+    this.#originalTexts = [...original.models, original.spec].map((file) => file.text);
     this.#marks = [];
     part<HTMLSelectElement>("dead-ends").value = work.deadEnds;
     this.#specEditor.show(work.spec, false);
@@ -105,19 +109,34 @@ export class Files {
     return name;
   }
 
-  #open(target: TextFile, editor: Editor): void {
+  #open(target: TextFile): void {
     const picker = element("input", { type: "file" });
     picker.onchange = async () => {
       const file = picker.files?.[0];
       if (!file) return;
       if (file.size > mostFileBytes) return this.#notify(words.tooLarge(file.name, mostFileBytes >> 20));
-      const text = await file.text();
-      target.name = this.#unusedName(file.name, target);
-      editor.replaceText(text);
-      this.label();
-      this.#onEdit();
-      if (text.includes("\uFFFD")) this.#notify(words.notUtf8(file.name));
+      this.#replace(target, file.name, (await file.text()).replace(/\r\n?/g, "\n"));
     };
     picker.click();
+  }
+
+  /** The new file is a new object with its own undo history, so undo cannot put the old text under the new name. */
+  #replace(target: TextFile, name: string, text: string): void {
+    const index = this.work.models.indexOf(target);
+    // The user may have removed the target, or left the example, while the file was chosen and read.
+    if (index < 0 && target !== this.work.spec) return;
+    const losesEdits = !["", text, ...this.#originalTexts].includes(target.text);
+    if (losesEdits && !confirm(words.reallyReplace(target.name, name))) return;
+    const opened = { name: this.#unusedName(name, target), text };
+    if (index >= 0) {
+      this.work.models[index] = opened;
+      this.#showModel(index);
+    } else {
+      this.work.spec = opened;
+      this.#specEditor.show(opened, false);
+      this.label();
+    }
+    this.#onEdit();
+    if (text.includes("\uFFFD")) this.#notify(words.notUtf8(name));
   }
 }

@@ -67,7 +67,7 @@ function showWork(): void {
   stopMarkingErrors();
   runner.cancel();
   output.clear();
-  files.show(place.load(), place.isExercise);
+  files.show(place.load(), place);
   part("reset").hidden = !place.isChanged(files.work);
   label();
   notify(place.trouble ? words[place.trouble] : "");

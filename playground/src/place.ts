@@ -11,7 +11,7 @@ export const ownFiles = "own";
 
 export class Place {
   readonly #key: string;
-  readonly #original: Work;
+  readonly original: Work;
   readonly group?: Group;
   readonly entry?: Entry;
   readonly isLink: boolean;
@@ -24,7 +24,7 @@ export class Place {
     this.isLink = link !== undefined;
     this.trouble = trouble ?? (this.entry || link || id === ownFiles ? undefined : "unknownExample");
     this.#key = `work ${this.entry?.id ?? ownFiles} ${link?.text ?? ""}`;
-    this.#original = link?.work ?? workOf(this.entry?.models ?? [{ name: "model.smv", text: "" }], this.entry?.spec);
+    this.original = link?.work ?? workOf(this.entry?.models ?? [{ name: "model.smv", text: "" }], this.entry?.spec);
   }
 
   static async at(address: URLSearchParams, menu: Group[]): Promise<Place> {
@@ -42,7 +42,7 @@ export class Place {
 
   /** With the edits made here, if there are any. An exercise always has its own models. */
   load(): Work {
-    let work = structuredClone(this.#original);
+    let work = structuredClone(this.original);
     try {
       work = parseWork(recall(this.#key) ?? "");
     } catch {
@@ -52,7 +52,7 @@ export class Place {
   }
 
   isChanged(work: Work): boolean {
-    return JSON.stringify(work) !== JSON.stringify(this.#original);
+    return JSON.stringify(work) !== JSON.stringify(this.original);
   }
 
   /** False if the browser refuses. */

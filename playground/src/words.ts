@@ -20,6 +20,8 @@ const en = {
   addModel: "Add a model",
   removeModel: "Remove",
   reallyRemove: (name: string) => `Remove ${name}? Its text here will be lost.`,
+  reallyReplace: (old: string, opened: string) =>
+    `Open ${opened} in place of ${old}? The text that is here now will be lost.`,
   check: "Check",
   stop: "Stop",
   lint: "Lint",
@@ -90,6 +92,7 @@ const ja: typeof en = {
   addModel: "モデルを追加",
   removeModel: "削除",
   reallyRemove: (name) => `${name} を削除しますか。ここにあるテキストは失われます。`,
+  reallyReplace: (old, opened) => `${old} の代わりに ${opened} を開きますか。いまここにあるテキストは失われます。`,
   check: "検査",
   stop: "停止",
   lint: "リント",
