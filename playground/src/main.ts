@@ -1,7 +1,9 @@
 import menu from "menu";
 import { check, lint, type Workbench } from "./checking";
 import { CoreWorker } from "./core_worker";
-import { element, part } from "./dom";
+import { download, element, part } from "./dom";
+import type { Draft } from "./draft";
+import { Drafts } from "./drafts";
 import { Files } from "./files";
 import { languages } from "./menu";
 import { Output } from "./output";
@@ -9,6 +11,7 @@ import { ownFiles, Place } from "./place";
 import { Runner } from "./runner";
 import { simulate } from "./simulation";
 import { recall, remember } from "./storage";
+import { warnOfUnstored } from "./warning";
 import { language, speak, translatePage, words } from "./words";
 import { specOf } from "./work";
 
@@ -20,7 +23,9 @@ const output = new Output(files);
 const runner = new Runner((marks) => output.isOutdated || files.mark(marks));
 const bench: Workbench = { files, runner, output };
 const chooser = part<HTMLSelectElement>("menu");
+const drafts = new Drafts();
 let place: Place;
+let draft: Draft;
 /** It marks errors while the user types, beside a check that may be running. */
 let reader: CoreWorker | undefined;
 let typingPause: ReturnType<typeof setTimeout> | undefined;
@@ -37,9 +42,16 @@ function stopMarkingErrors(): void {
   typingPause = undefined;
 }
 
+/** Each edit is stored before the next event, so closing the tab never finds a write pending. */
+function store(): void {
+  drafts.store();
+  part("reset").hidden = !draft.isChanged;
+  warnOfUnstored(draft, drafts.setAside);
+}
+
 function noteEdit(): void {
-  notify(place.store(files.work) ? "" : words.notStored);
-  part("reset").hidden = !place.isChanged(files.work);
+  notify();
+  store();
   output.noteAge();
   stopMarkingErrors();
   typingPause = setTimeout(markErrors, typingPauseMilliseconds);
@@ -48,6 +60,7 @@ function noteEdit(): void {
 function label(): void {
   translatePage();
   files.label();
+  warnOfUnstored(draft, drafts.setAside);
   const option = (value: string, title: string): HTMLElement => element("option", { value }, title);
   const groups = menu.map(({ title, entries }) =>
     element("optgroup", { label: title[language] }, ...entries.map((entry) => option(entry.id, entry.title[language]))),
@@ -67,8 +80,8 @@ function showWork(): void {
   stopMarkingErrors();
   runner.cancel();
   output.clear();
-  files.show(place.load(), place);
-  part("reset").hidden = !place.isChanged(files.work);
+  files.show(draft.work, place);
+  store();
   label();
   notify(place.trouble ? words[place.trouble] : "");
 }
@@ -80,6 +93,7 @@ async function followAddress(): Promise<void> {
   const found = await Place.at(address, menu);
   if (hash !== location.hash) return;
   place = found;
+  draft = drafts.open(place);
   const wanted = languages.find((known) => known === address.get("language"));
   if (wanted) speak(wanted);
   // A reload must keep a language that is chosen later.
@@ -116,14 +130,34 @@ part("language").onclick = () => {
 };
 part("reset").onclick = () => {
   if (!confirm(words.reallyReset)) return;
-  place.store();
+  draft.reset();
   showWork();
 };
+part("load-stored").onclick = () => {
+  if (draft.isChanged && !confirm(words.reallyLoadStored)) return;
+  draft.loadStored();
+  showWork();
+};
+part("overwrite-stored").onclick = () => {
+  if (draft.stored !== null && !confirm(words.reallyOverwriteStored)) return;
+  draft.overwriteStored();
+  store();
+};
+part("save-stored").onclick = () => download("stored.json", draft.stored ?? "");
 chooser.onchange = () => location.assign(`#${new URLSearchParams({ example: chooser.value })}`);
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
   part("check").click();
+});
+// A page that the Back button restores has missed the storage events in between.
+for (const type of ["storage", "pageshow"]) addEventListener(type, () => draft && store());
+addEventListener("beforeunload", (event) => {
+  drafts.store();
+  if (!drafts.isAtRisk) return;
+  event.preventDefault();
+  // Chrome before version 119 asks only if this is set.
+  event.returnValue = true;
 });
 addEventListener("hashchange", followAddress);
 await followAddress();

@@ -3,14 +3,16 @@
 
 import { pack, unpack } from "./link";
 import type { Entry, Group } from "./menu";
-import { recall, remember } from "./storage";
-import type { Phrase } from "./words";
-import { parseWork, type Work, workOf } from "./work";
+import { language, type Phrase, words } from "./words";
+import { type Work, workOf } from "./work";
 
 export const ownFiles = "own";
 
 export class Place {
-  readonly #key: string;
+  /** Storage holds the edits under this key, so its form is a released format. */
+  readonly key: string;
+  /** Following this address leads back here. */
+  readonly address: string;
   readonly original: Work;
   readonly group?: Group;
   readonly entry?: Entry;
@@ -23,8 +25,12 @@ export class Place {
     this.entry = this.group?.entries.find((entry) => entry.id === id);
     this.isLink = link !== undefined;
     this.trouble = trouble ?? (this.entry || link || id === ownFiles ? undefined : "unknownExample");
-    this.#key = `work ${this.entry?.id ?? ownFiles} ${link?.text ?? ""}`;
-    this.original = link?.work ?? workOf(this.entry?.models ?? [{ name: "model.smv", text: "" }], this.entry?.spec);
+    const example = this.entry?.id ?? ownFiles;
+    this.key = `work ${example} ${link?.text ?? ""}`;
+    this.address = `#${new URLSearchParams(link ? { example, work: link.text } : { example })}`;
+    this.original = link
+      ? this.adapt(link.work)
+      : workOf(this.entry?.models ?? [{ name: "model.smv", text: "" }], this.entry?.spec);
   }
 
   static async at(address: URLSearchParams, menu: Group[]): Promise<Place> {
@@ -40,24 +46,13 @@ export class Place {
     return this.entry?.separates === true;
   }
 
-  /** With the edits made here, if there are any. An exercise always has its own models. */
-  load(): Work {
-    let work = structuredClone(this.original);
-    try {
-      work = parseWork(recall(this.#key) ?? "");
-    } catch {
-      // Nothing is stored.
-    }
+  get title(): string {
+    return this.isLink ? words.fromLink : (this.entry?.title[language] ?? words.ownFiles);
+  }
+
+  /** An exercise always has its own models, whatever a link or storage holds. */
+  adapt(work: Work): Work {
     return this.entry?.separates ? { ...work, models: structuredClone(this.entry.models) } : work;
-  }
-
-  isChanged(work: Work): boolean {
-    return JSON.stringify(work) !== JSON.stringify(this.original);
-  }
-
-  /** False if the browser refuses. */
-  store(work?: Work): boolean {
-    return remember(this.#key, work && this.isChanged(work) ? JSON.stringify(work) : null);
   }
 
   async linkTo(work: Work): Promise<string> {

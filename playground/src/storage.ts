@@ -1,4 +1,4 @@
-// A browser may forbid storage, or have none left. The playground then works, but forgets.
+// A browser may forbid storage, or have none left. The playground then works, but keeps edits only in the tab.
 
 const prefix = "hypersafe ";
 

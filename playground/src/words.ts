@@ -50,7 +50,18 @@ const en = {
   linkToCopy: "Copy this link. It carries the model and the spec.",
   badLink: "This link is damaged, cut short or too large, so it was not opened.",
   unknownExample: "This link names an example that the playground does not have.",
-  notStored: "This browser does not let the playground store your work, so save it as files.",
+  storageRefused:
+    "Your edits are not stored: this browser's storage is full or turned off. Save them as files before you close this tab.",
+  storageChanged:
+    "Another tab has changed the stored version of this work. Nothing in this tab is stored until you choose a version. To keep both, use Save or Copy link first.",
+  storageUnreadable:
+    "The stored version of this work is damaged, or comes from a newer playground. Nothing in this tab is stored until you replace it.",
+  loadStored: "Load the stored version",
+  reallyLoadStored: "Load the stored version? The text in this tab will be lost.",
+  overwriteStored: "Store this tab's version",
+  reallyOverwriteStored: "Store this tab's version? The version that is stored now will be lost.",
+  saveStored: "Save the stored version as a file",
+  setAside: "Your edits to these are not stored, and will be lost when you close this tab:",
   tooLarge: (name: string, megabytes: number) => `${name} was not opened: it is larger than ${megabytes} MB.`,
   notUtf8: (name: string) => `${name} is not in UTF-8, so some of its characters were replaced by \uFFFD.`,
   good: "must hold",
@@ -120,7 +131,18 @@ const ja: typeof en = {
   linkToCopy: "このリンクをコピーしてください。モデルと仕様が含まれています。",
   badLink: "このリンクは壊れているか、途中で切れているか、大きすぎるため、開けませんでした。",
   unknownExample: "このリンクが指す例は、このプレイグラウンドにはありません。",
-  notStored: "このブラウザでは作業内容を記憶できません。ファイルとして保存してください。",
+  storageRefused:
+    "ブラウザの記憶領域がいっぱいか無効になっているため、編集内容を記憶できません。このタブを閉じる前に、ファイルとして保存してください。",
+  storageChanged:
+    "ブラウザに記憶されている内容が、別のタブで変更されました。どちらを使うか選ぶまで、このタブの内容は記憶されません。両方を残すには、先に「保存」か「リンクをコピー」を使ってください。",
+  storageUnreadable:
+    "ブラウザに記憶されている内容は、壊れているか、より新しいプレイグラウンドのものであるため、読み込めません。上書きするまで、このタブの内容は記憶されません。",
+  loadStored: "記憶されている内容を読み込む",
+  reallyLoadStored: "記憶されている内容を読み込みますか。このタブのテキストは失われます。",
+  overwriteStored: "このタブの内容で上書きする",
+  reallyOverwriteStored: "このタブの内容で上書きしますか。いま記憶されている内容は失われます。",
+  saveStored: "記憶されている内容をファイルに保存",
+  setAside: "次の項目の編集内容は記憶されておらず、このタブを閉じると失われます：",
   tooLarge: (name, megabytes) => `${name} は ${megabytes} MB を超えるため、開けませんでした。`,
   notUtf8: (name) => `${name} は UTF-8 ではないため、一部の文字を \uFFFD に置き換えました。`,
   good: "成り立つべき",
