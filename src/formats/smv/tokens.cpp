@@ -29,9 +29,8 @@ enum Precedence {
   kShift,
   kSum,
   kProduct,
-  kMinus,
   kConcatenate,
-  kNot,
+  kUnary,
 };
 
 constexpr Operator temporal(std::string_view text, Precedence precedence, Connective connective) {
@@ -43,8 +42,9 @@ constexpr Operator bounded(std::string_view text, Connective connective) {
 }
 
 constexpr std::array kPrefixes{
-    Operator{"!", Kind::Not, kNot},
-    Operator{"-", Kind::Minus, kMinus},
+    Operator{"!", Kind::Not, kUnary},
+    // NuSMV's parser reads `-a :: b` as `(-a) :: b`, although its manual puts `::` first.
+    Operator{"-", Kind::Minus, kUnary},
     temporal("X", kAlways, Connective::Next),
     temporal("F", kAlways, Connective::Eventually),
     temporal("G", kAlways, Connective::Always),
