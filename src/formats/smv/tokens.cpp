@@ -145,8 +145,11 @@ bool Tokens::take_name() {
 }
 
 bool Tokens::take_member() {
-  if (!scanner.take_name() && !scanner.take_quoted()) return false;
-  builder.close(Kind::Member).text = scanner.last().text();
+  if (!scanner.take_name() && !scanner.take_quoted() && !scanner.take_number()) return false;
+  std::string_view member = scanner.last().text();
+  // `pc.01` and `pc.1` are one name.
+  while (member.size() > 1 && member[0] == '0') member.remove_prefix(1);
+  builder.close(Kind::Member).text = member;
   return true;
 }
 

@@ -17,7 +17,7 @@ class Tokens {
   bool is_in_models_spec = false;
 
   bool take_name();
-  /// After a dot, where reserved words are names too.
+  /// After a dot, where reserved words and numbers are names too.
   bool take_member();
   bool take_literal();
   bool take_prefix();
