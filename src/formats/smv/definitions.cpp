@@ -7,6 +7,15 @@
 
 // The part of Hierarchy that gives DEFINEs and parameters their values.
 namespace hypersafe::smv {
+namespace {
+
+/// A full name as it is written inside the instance.
+std::string_view local_name(std::string_view name, const Scope& scope) {
+  const std::string prefix = member_name(scope.instance, "");
+  return name.substr(name.starts_with(prefix) ? prefix.size() : 0);
+}
+
+}  // namespace
 
 void Hierarchy::define(const std::string& name, const Span& span, const Definition& definition) {
   claim(name, span);
@@ -112,6 +121,18 @@ std::optional<Value> Hierarchy::symbol(const std::string& name, int /*trace*/) c
   return found == model_.symbols.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<Value> Hierarchy::implied_symbol(const std::string& name, const Scope& scope) const {
+  const auto process = [&](const std::string& own) {
+    const auto found = process_symbols_.find(own.empty() ? "main" : own);
+    return found == process_symbols_.end() ? std::nullopt : std::optional(found->second);
+  };
+  if (model_.names.contains(name)) return process(name);
+  // Symbols are global, so the instance in which one is written is no part of its name.
+  const std::string written(local_name(name, scope));
+  const std::optional<Value> declared = symbol(written, kNoTrace);
+  return declared ? declared : process(written);
+}
+
 std::optional<Names::Alias> Hierarchy::alias(const std::string& name) const {
   const auto found = definitions_.find(name);
   if (found == definitions_.end() || !lowering_.is_name(found->second.body)) return {};
@@ -119,16 +140,13 @@ std::optional<Names::Alias> Hierarchy::alias(const std::string& name) const {
 }
 
 Error Hierarchy::undefined(const Span& use, const std::string& name, const Scope& scope) const {
-  const std::string prefix = member_name(scope.instance, "");
-  const std::string_view local = std::string_view(name).substr(name.starts_with(prefix) ? prefix.size() : 0);
+  const std::string_view local = local_name(name, scope);
   const bool is_like_trace =
       local.size() == 1 && std::isupper(local[0]) != 0 && use.begin != 0 && use.file->text()[use.begin - 1] == '[';
   if (const std::optional<std::string> advice = is_like_trace ? kTracesNeedSpecFile : advice_for_word(local, false))
     return {use, fmt::format("'{}' is not defined; {}", local, *advice)};
   NearestName nearest(local);
-  for (const auto& [known, span] : declared_at_) {
-    nearest.consider(std::string_view(known).substr(known.starts_with(prefix) ? prefix.size() : 0));
-  }
+  for (const auto& [known, span] : declared_at_) nearest.consider(local_name(known, scope));
   for (const auto& [known, value] : model_.symbols) nearest.consider(known);
   for (const std::string_view truth : {"TRUE", "FALSE"}) nearest.consider(truth);
   Error error(use, fmt::format("'{}' is not defined{}", local, nearest.hint()));

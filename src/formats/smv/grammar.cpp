@@ -79,9 +79,9 @@ const auto primary_def =
 const auto dot = Terminal("'.'", [](Parse& p) { return !p.scanner.sees("..") && p.scanner.take("."); });
 const auto slice_end = token("':'") > inner > token("']'") > close(Kind::Slice);
 const auto traces_end = comma > inner > more > token("']'") > close(Kind::Traces);
+const auto member = dot > open_postfix > Terminal("a name", &Tokens::take_member);
 const auto postfix_def =
-    (dot > open_postfix > Terminal("a name", &Tokens::take_member)) |
-    (token("'['") > open_postfix > inner > ((token("']'") > close(Kind::Index)) | slice_end | traces_end));
+    member | (token("'['") > open_postfix > inner > ((token("']'") > close(Kind::Index)) | slice_end | traces_end));
 
 const auto window = Terminal("", &Tokens::take_bounded_prefix) > inner > comma > inner > token("']'");
 const auto prefix =
@@ -130,7 +130,7 @@ constexpr auto add = act(&Parse::add_statement);
 const auto target = name > -call > *postfix > start_here > left;
 const auto declarations = *(target > token("':'") > type > right > add > semicolon);
 const auto definitions = *(target > token("':='") > expression > right > add > semicolon);
-const auto constant = name > left > add;
+const auto constant = name > *member > left > add;
 const auto spec_name = -(token("'NAME'") > Terminal("a name", &Tokens::take_name) > *postfix > left > token("':='"));
 const auto condition = x3::eps > expression > right > add > -semicolon;
 
@@ -152,7 +152,7 @@ const auto section_def =
       keyword("'FAIRNESS'", Form::Justice) | keyword("'JUSTICE'", Form::Justice)) > condition) |
     (keyword("'COMPASSION'", Form::Compassion) > token("'('") > expression > left > comma > expression > right >
      token("')'") > add > -semicolon) |
-    (keyword("'CONSTANTS'", Form::Constant) > -(constant > *(comma > name > left > add)) > semicolon) |
+    (keyword("'CONSTANTS'", Form::Constant) > -(constant > *(comma > constant)) > semicolon) |
     (keyword("'ISA'", Form::Isa) > name > left > add > -semicolon) |
     ((keyword("'LTLSPEC'", Form::Ltlspec) | keyword("'INVARSPEC'", Form::Invarspec) | keyword("'SPEC'", Form::Ctlspec) |
       keyword("'CTLSPEC'", Form::Ctlspec)) > spec_name > expression > right > spec_end) |

@@ -1,6 +1,6 @@
 #include "formats/smv/hierarchy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/collections.hpp"
 #include "base/deep_stack.hpp"
@@ -135,7 +135,7 @@ void Hierarchy::instantiate(const Module& module, const Instance& instance) {
   expand(module, statements);
   // DEFINEs come first, because a type may use one as a bound.
   for (const Statement* statement : statements) {
-    if (statement->form == Form::Constant) declare_symbol(tree_[statement->left].text);
+    if (statement->form == Form::Constant) declare_symbol(symbol_name(statement->left));
     if (statement->form != Form::Define) continue;
     const Node& name = tree_[statement->left];
     if (name.kind == Kind::Name) {
@@ -221,14 +221,26 @@ Value Hierarchy::declare_symbol(std::string_view name) {
   return model_.symbols[std::string(name)] = context_.symbol(name);
 }
 
+/// It is empty unless the node is a name or several with dots between them.
+std::string Hierarchy::symbol_name(NodeId id) const {
+  std::vector<std::string_view> parts;
+  for (; tree_[id].kind == Kind::Member; id = tree_[id].children[0]) parts.push_back(tree_[id].text);
+  if (tree_[id].kind != Kind::Name) return {};
+  parts.push_back(tree_[id].text);
+  return fmt::format("{}", fmt::join(parts.rbegin(), parts.rend(), "."));
+}
+
 std::pair<Type, Domain> Hierarchy::enumeration(const Node& set, const Instance& parent) {
   std::vector<Term> members;
   std::vector<Value> values;
   for (const NodeId child : set.children) {
     const Node& node = tree_[child];
     Type type{Type::Symbolic};
-    if (node.kind == Kind::Name) {
-      values.push_back(declare_symbol(node.text));
+    const std::string symbol = symbol_name(child);
+    const bool is_defined_member =
+        node.kind == Kind::Member && definitions_.contains(lowering_.fixed_name(child, {parent.name}));
+    if (!symbol.empty() && !is_defined_member) {
+      values.push_back(declare_symbol(symbol));
     } else {
       type = node.kind == Kind::Literal && node.type.kind == Type::Boolean ? node.type : Type{Type::Integer};
       values.push_back(type.kind == Type::Boolean ? node.value : lowering_.constant(child, {parent.name}));
@@ -276,6 +288,9 @@ void Hierarchy::declare_running() {
   for (const Instance* process : processes_) symbols.push_back(context_.symbol(process_name(*process)));
   Variable selector{"_process_selector_", Variable::Kind::Input, {Type::Symbolic}, Domain(symbols), {}};
   claim(selector.name, {});
+  if (std::any_of(tree_.begin(), tree_.end(), [&](const Node& node) { return node.text == selector.name; })) {
+    for (std::size_t i = 0; i < symbols.size(); ++i) process_symbols_[process_name(*processes_[i])] = symbols[i];
+  }
   const ExprId selected = model_.variables[model_.declare(context_.exprs, std::move(selector))].now;
   for (const Value symbol : symbols)
     running_.push_back(context_.exprs.equal(selected, context_.exprs.constant(symbol)));

@@ -35,6 +35,7 @@ class Hierarchy : public Names {
 
   const Named* find(const std::string& name, int trace, const Span& use) override;
   std::optional<Value> symbol(const std::string& name, int trace) const override;
+  std::optional<Value> implied_symbol(const std::string& name, const Scope& scope) const override;
   std::optional<Alias> alias(const std::string& name) const override;
   int trace_named(std::string_view /*name*/) const override { return kNoTrace; }
   std::vector<std::string> parts(const std::string& /*name*/, int /*trace*/) const override { return {}; }
@@ -66,6 +67,7 @@ class Hierarchy : public Names {
   void cut_if_secret(const std::string& name, Term& term);
   Interval range_of(NodeId id, const Instance& instance);
   Value declare_symbol(std::string_view name);
+  std::string symbol_name(NodeId id) const;
   Error cycle_through(const std::string& name, const Span& use) const;
 
   Context& context_;
@@ -80,6 +82,9 @@ class Hierarchy : public Names {
   std::deque<Instance> instances_;
   std::vector<const Instance*> processes_;
   std::vector<ExprId> running_;
+  /// The values of the process selector, by name. It is empty unless the file reads the selector, so that elsewhere a
+  /// process in place of one of its variables stays an error.
+  std::unordered_map<std::string, Value> process_symbols_;
   std::vector<Placed> statements_;
   std::vector<Placed> foreign_defines_;
   std::unordered_map<std::string, Span> declared_at_;

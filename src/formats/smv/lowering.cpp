@@ -254,6 +254,7 @@ ExprId Lowering::agree(const Node& node, const Reference& left, const Reference&
   if (left.options.empty() || right.options.empty()) return kNoExpr;
   const Named* whole = names_.find(left.options[0].name, left.trace, node.span);
   if (whole == nullptr || whole->kind == Named::Kind::Term) return kNoExpr;
+  if (names_.implied_symbol(left.options[0].name, {"", left.trace})) return kNoExpr;
   if (names_.find(right.options[0].name, right.trace, node.span) == nullptr) {
     throw names_.undefined(node.span, right.options[0].name, {"", right.trace});
   }

@@ -27,6 +27,10 @@ class Names {
   /// Null if nothing has this name. A term is on trace 0.
   virtual const Named* find(const std::string& name, int trace, const Span& use) = 0;
   virtual std::optional<Value> symbol(const std::string& name, int trace) const = 0;
+  /// The symbol that a name without a value of its own stands for: a process, or a symbol with a dot such as `a.b`.
+  virtual std::optional<Value> implied_symbol(const std::string& name, const Scope& scope) const {
+    return scope.trace == kNoTrace ? symbol(name, kNoTrace) : std::nullopt;
+  }
   virtual std::optional<Alias> alias(const std::string& name) const = 0;
   /// The trace that `name` is, or kNoTrace.
   virtual int trace_named(std::string_view name) const = 0;

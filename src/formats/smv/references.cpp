@@ -125,6 +125,10 @@ std::string Lowering::target_name(NodeId id, const Scope& scope) {
 
 Term Lowering::read(const std::string& name, int trace, const Span& span, const Scope& scope) {
   const Named* named = names_.find(name, trace, span);
+  if (named == nullptr || named->kind == Named::Kind::Module) {
+    if (const std::optional<Value> symbol = names_.implied_symbol(name, {scope.instance, trace}))
+      return {{Type::Symbolic}, exprs_.constant(*symbol), {}};
+  }
   if (named == nullptr) throw names_.undefined(span, name, {scope.instance, trace});
   if (named->kind != Named::Kind::Term) {
     throw Error(span, fmt::format("'{}' is {}, not a value", name.empty() ? "self" : name,
@@ -190,14 +194,20 @@ Term Lowering::lower_name(NodeId id, const Scope& scope) {
   if (bare.kind == Kind::Name) {
     const std::string written(bare.text);
     if (const std::optional<Value> symbol = names_.symbol(written, reference.trace)) {
-      const bool is_shadowed = names_.find(reference.options[0].name, reference.trace, node.span) != nullptr;
+      const Named* const named = names_.find(reference.options[0].name, reference.trace, node.span);
+      const bool is_shadowed = named != nullptr;
       if (!is_shadowed || (is_spec_ && reference.trace == kNoTrace))
         return {{Type::Symbolic}, exprs_.constant(*symbol), {}};
-      if (!is_spec_)
+      const bool is_that_process =
+          named->kind == Named::Kind::Module && names_.implied_symbol(reference.options[0].name, scope) == symbol;
+      if (!is_spec_ && !is_that_process)
         throw Error(node.span, fmt::format("'{}' is both a symbolic constant and a declared name", written));
     }
   }
-  return read(reference, "", node.span, scope);
+  const Named* const whole = is_spec_ ? nullptr : names_.find(reference.options[0].name, kNoTrace, node.span);
+  // A parameter that stands for a process has the value of that process's own name.
+  const bool is_instance = whole != nullptr && whole->kind == Named::Kind::Module;
+  return read(is_instance ? follow_aliases(reference, node.span) : reference, "", node.span, scope);
 }
 
 }  // namespace hypersafe::smv
