@@ -83,13 +83,15 @@ const auto member = dot > open_postfix > Terminal("a name", &Tokens::take_member
 const auto postfix_def =
     member | (token("'['") > open_postfix > inner > ((token("']'") > close(Kind::Index)) | slice_end | traces_end));
 
-const auto window = Terminal("", &Tokens::take_bounded_prefix) > inner > comma > inner > token("']'");
+const auto endless = Terminal("", [](Parse& p) { return p.scanner.take(kEndless); }) >
+                     act([](Parse& p) { p.builder.leaf(Kind::Name); }) > token("')'");
+const auto window_ends = x3::eps > inner > comma > (endless | (inner > token("']'")));
+const auto window = Terminal("", &Tokens::take_bounded_prefix) > window_ends;
 const auto prefix =
     window | (Terminal("", &Tokens::take_bounded_ctl_prefix) > step_range) | Terminal("", &Tokens::take_prefix);
 const auto operand_def = ((prefix >> *prefix > primary) | primary) >> *postfix;
 
-const auto infix = (Terminal("", &Tokens::take_bounded_infix) > inner > comma > inner > token("']'")) |
-                   Terminal("", &Tokens::take_infix) |
+const auto infix = (Terminal("", &Tokens::take_bounded_infix) > window_ends) | Terminal("", &Tokens::take_infix) |
                    (Terminal("", &Tokens::take_question_mark) > inner > token("':'"));
 const auto end_expression = act([](Parse& p) { p.builder.end_expression(); });
 const auto no_expression = end_expression >> x3::eps(false);

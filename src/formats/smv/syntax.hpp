@@ -9,6 +9,8 @@ namespace hypersafe::smv {
 
 using NodeId = std::uint32_t;
 inline constexpr NodeId kNoNode = UINT32_MAX;
+/// The text of the upper end of a window that has none, as in `G [2,+oo) p`.
+inline constexpr std::string_view kEndless = "+oo";
 
 enum class Kind : std::uint8_t {
   Name,

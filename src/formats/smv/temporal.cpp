@@ -120,8 +120,10 @@ class FormulaLowering {
     refuse_other_logic(node, paths);
     std::vector<NodeId> children = node.children;
     std::optional<Interval> window;
+    const bool is_endless = node.kind == Kind::Bounded && tree_[children.end()[-2]].text == kEndless;
     if (node.kind == Kind::Bounded) {
-      window = {lowering_.constant(children.end()[-3], scope), lowering_.constant(children.end()[-2], scope)};
+      const Value low = lowering_.constant(children.end()[-3], scope);
+      window = {low, is_endless ? low : lowering_.constant(children.end()[-2], scope)};
       if (window->low < 0 || window->high < window->low)
         throw Error(node.span, fmt::format("{} to {} is not a window of steps", window->low, window->high));
       children.erase(children.end() - 3, children.end() - 1);
@@ -133,16 +135,16 @@ class FormulaLowering {
     Operands operands;
     for (const NodeId child : children) operands.push_back(lower(child, scope, depth + 1));
     window_steps_ -= steps;
-    if (window && !is_ctl_) return unrolled(node, operands, *window);
+    if (window && !is_ctl_) return unrolled(node, operands, *window, is_endless);
     return formula.add({node.connective, std::move(operands), kNoExpr, {}, node.span, paths, window});
   }
 
-  /// G [2,3] p is X X (p & X p), and p U [1,2] q is p & X (q | p & X q).
-  std::uint32_t unrolled(const Node& node, const Operands& operands, Interval window) {
+  /// G [2,3] p is X X (p & X p), p U [1,2] q is p & X (q | p & X q), and G [2,+oo) p is X X G p.
+  std::uint32_t unrolled(const Node& node, const Operands& operands, Interval window, bool is_endless) {
     const bool every = node.connective == Connective::Always || node.connective == Connective::Historically;
     const bool is_past = node.connective >= Connective::Yesterday;
     const Connective step = !is_past ? Connective::Next : every ? Connective::WeakYesterday : Connective::Yesterday;
-    std::uint32_t whole = operands.back();
+    std::uint32_t whole = is_endless ? add(node.connective, operands, node) : operands.back();
     for (Value i = window.high; i > 0; --i) {
       whole = add(step, {whole}, node);
       if (operands.size() == 2) whole = add(Connective::And, {operands[0], whole}, node);
