@@ -23,6 +23,8 @@ std::size_t blank_length(std::string_view text) {
 bool is_line_marker(std::string_view text, std::size_t offset) {
   if (text[offset] != '#' || (offset != 0 && text[offset - 1] != '\n' && text.substr(0, offset) != "\uFEFF"))
     return false;
+  // NuSMV asks for no more than a blank and a number.
+  if (offset + 2 < text.size() && text[offset + 1] == ' ' && is_digit(text[offset + 2])) return true;
   const std::size_t number = text.find_first_not_of(" \t", offset + 1);
   const std::size_t name = text.find_first_not_of("0123456789 \t", offset + 1);
   return name != std::string_view::npos && text[name] == '"' && is_digit(text[number]);
