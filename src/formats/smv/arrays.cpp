@@ -2,6 +2,7 @@
 
 #include "base/deep_stack.hpp"
 #include "formats/smv/lowering.hpp"
+#include "formats/smv/nuxmv.hpp"
 
 // The part of Lowering for expressions whose value is a whole array. They are lowered for one element at a time, which
 // a suffix such as `[2][0]` names.
@@ -18,6 +19,7 @@ std::optional<Interval> Lowering::indices_of(NodeId id, const Scope& scope, std:
   if (is_spec_) return {};
   while (!is_name(id)) {
     const Node& node = tree_[id];
+    if (node.kind == Kind::Call) refuse_nuxmv_function(tree_[node.children[0]].span);
     if (node.kind == Kind::Index) {
       const std::optional<Interval> outer = with_enough_stack([&] { return indices_of(node.children[0], scope); });
       if (!outer) return {};

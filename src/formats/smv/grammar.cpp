@@ -1,3 +1,4 @@
+#include "formats/smv/nuxmv.hpp"
 #include "formats/smv/tokens.hpp"
 #include "formats/x3.hpp"
 
@@ -110,11 +111,12 @@ const auto signedness = Terminal("", [](Parse& p) {
          p.scanner.take(sign);
 });
 const auto remember_signedness = act([](Parse& p) { p.builder.leaf(Kind::Name); });
+const auto only_range = act([](Parse& p) { refuse_nuxmv_array(p.scanner); });
 // An enum, a range and a module instance are read as the expressions that they look like.
 const auto type_def =
     (token("'boolean'") > act([](Parse& p) { p.builder.leaf(Kind::BooleanType); })) | word_type |
     (signedness > open > remember_signedness > word > token("'['") > inner > token("']'") > close(Kind::WordType)) |
-    (token("'array'") > open > inner > token("'of'") > Nested(type) > close(Kind::ArrayType)) |
+    (token("'array'") > only_range > open > inner > token("'of'") > Nested(type) > close(Kind::ArrayType)) |
     (token("'process'") > open > Nested(type) > close(Kind::Process)) | expression;
 
 constexpr auto keyword(const char* quoted, Form form) {

@@ -4,6 +4,7 @@
 
 #include "base/collections.hpp"
 #include "base/deep_stack.hpp"
+#include "formats/smv/nuxmv.hpp"
 #include "hypersafe/source/limits.hpp"
 
 namespace hypersafe::smv {
@@ -69,9 +70,7 @@ Hierarchy::Hierarchy(Context& context, const ModelSyntax& syntax, Model& model, 
 const Module& Hierarchy::module_named(NodeId name) const {
   const Node& node = tree_[name];
   if (const auto found = modules_.find(node.text); found != modules_.end()) return *found->second;
-  if (node.text == "real" || node.text == "clock") {
-    throw Error(node.span, fmt::format("the type '{}' is not supported; give a range such as 0..255", node.text));
-  }
+  refuse_nuxmv_type(node.span);
   NearestName nearest(node.text);
   nearest.consider("boolean");
   nearest.consider("integer");

@@ -5,6 +5,7 @@
 #include "base/collections.hpp"
 #include "base/deep_stack.hpp"
 #include "formats/smv/advice.hpp"
+#include "formats/smv/nuxmv.hpp"
 
 namespace hypersafe::smv {
 
@@ -133,6 +134,7 @@ Term Lowering::lower_call(const Node& node, const Scope& scope) {
   if (function == "same" && is_spec_) throw Error(node.span, "'same' needs its traces, as in same(x, y)[A, B]");
   if (function == "changed" && is_spec_) return lower_changed(node, scope);
   if (function == "next" && arguments.size() == 1) return lower_next(node, scope);
+  refuse_nuxmv_function(tree_[node.children[0]].span);
   if (const std::optional<std::string> advice = advice_for_word(function, is_spec_))
     throw Error(tree_[node.children[0]].span, fmt::format("'{}' is not a function; {}", function, *advice));
   return operators_.call(node, function, lower_all(arguments, scope));

@@ -7,6 +7,7 @@
 #include "base/collections.hpp"
 #include "base/layout.hpp"
 #include "formats/smv/advice.hpp"
+#include "formats/smv/nuxmv.hpp"
 
 namespace hypersafe::smv {
 namespace {
@@ -202,10 +203,7 @@ bool Tokens::take_literal() {
     scanner.take(1);
   const std::optional<Value> number = scanner.take_number();
   if (!number) return false;
-  const std::string_view after = scanner.last().file->text().substr(scanner.last().end, 2);
-  if (after.size() == 2 && after[0] == '.' && is_digit(after[1])) {
-    throw Error(scanner.last(), "real numbers are not supported");
-  }
+  refuse_real_number(scanner);
   builder.literal({Type::Integer}, *number);
   return true;
 }
@@ -304,6 +302,7 @@ void Tokens::skip_to_next_section() {
 }
 
 Error Tokens::expected(std::string_view what) const {
+  if (std::optional<Error> foreign = kind_ == File::Model ? nuxmv_syntax_at(scanner) : std::nullopt) return *foreign;
   const std::string_view name = scanner.peek_name();
   Error error = scanner.expected(what);
   if (const std::optional<std::string> advice = advice_at(scanner, kind_ == File::Spec))
