@@ -1,4 +1,5 @@
 #include "formats/dot/dot.hpp"
+#include "formats/foreign_formats.hpp"
 #include "formats/readers.hpp"
 #include "formats/scanner.hpp"
 
@@ -9,9 +10,13 @@ Format format_of(const SourceFile& file) {
   Scanner scanner(file, plain_name_length);
   const std::string_view first = scanner.peek_name();
   if ((first == "aag" || first == "aig") && !scanner.after(first.size()).starts_with(':')) return Format::Aiger;
-  if (!scanner.take_name() || !scanner.take(":")) return Format::Smv;
-  return (first == "Variables" || first == "AP") && !scanner.take_number() ? Format::ExplicitSystem
-                                                                           : Format::BooleanProgram;
+  if (first == "MODULE") return Format::Smv;
+  const bool has_label = scanner.take_name() && scanner.take(":");
+  if (has_label && scanner.take_number()) return Format::BooleanProgram;
+  if (has_label && (first == "Variables" || first == "AP")) return Format::ExplicitSystem;
+  // No reader accepts the file. Unless it is another tool's, the nearest reader says what is wrong with it.
+  name_foreign_format(file);
+  return has_label ? Format::BooleanProgram : Format::Smv;
 }
 
 }  // namespace hypersafe

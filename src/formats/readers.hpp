@@ -6,7 +6,7 @@ namespace hypersafe {
 
 enum class Format { Smv, Aiger, Dot, ExplicitSystem, BooleanProgram };
 
-/// By the first word, or for DOT also by the name.
+/// By the first word, or for DOT also by the name. Throws Error for the format of another tool.
 Format format_of(const SourceFile& file);
 
 using Reader = Model (*)(Context&, const SourceFile&);

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
+#include "base/collections.hpp"
+#include "formats/foreign_formats.hpp"
 #include "formats/scanner.hpp"
 
 namespace hypersafe::spec {
@@ -39,6 +43,18 @@ Marks find_marks(const SourceFile& file) {
   return marks;
 }
 
+/// Every dialect starts with a quantifier and its trace, `property` or `secret`.
+void name_foreign_logic(const SourceFile& file) {
+  constexpr std::array<std::string_view, 6> kFirstWords{"forall", "exists", "Forall", "Exists", "property", "secret"};
+  Scanner scanner(file, plain_name_length);
+  while (scanner.take("(")) continue;
+  if (!contains(kFirstWords, scanner.peek_name())) return name_foreign_format(file);
+  if ((scanner.take("Forall") || scanner.take("Exists")) && scanner.sees("(")) {
+    throw Error(scanner.last(), "this is MCHyper's prefix notation, which hypersafe does not read")
+        .with_note(R"(write Forall (Forall (G (Eq (AP "a" 0) (AP "a" 1)))) as forall A. forall B. G (a[A] = a[B]))");
+  }
+}
+
 void refuse_mix(const std::optional<Span>& one, std::string_view one_is, const std::optional<Span>& other,
                 std::string_view other_is) {
   if (!one || !other) return;
@@ -49,6 +65,7 @@ void refuse_mix(const std::optional<Span>& one, std::string_view one_is, const s
 }  // namespace
 
 Dialect dialect_of(const SourceFile& file) {
+  name_foreign_logic(file);
   const Marks marks = find_marks(file);
   refuse_mix(marks.underscore_atom, "an AutoHyper atom", marks.capital_quantifier, "a HyperQB quantifier");
   refuse_mix(marks.underscore_atom, "an AutoHyper atom", marks.bracket_atom, "not");

@@ -86,6 +86,12 @@ std::optional<std::string> advice_for_trace_list(const Scanner& scanner) {
          std::regex_replace(found.str(2), std::regex(R"([\s,]*(\w+))"), " " + found.str(1) + " $1.");
 }
 
+/// A `*` is an error only where an operand should start.
+std::optional<std::string> advice_for_stars(const Scanner& scanner) {
+  if (!scanner.sees("*") || scanner.last().text() == "*") return {};
+  return "a comparison between stars is HyperQB 1's syntax; write (x[A] = y[B]) for *x[A] = y[B]*";
+}
+
 std::optional<std::string> advice_for_path_quantifier(const Scanner& scanner) {
   const std::string_view name = scanner.peek_name();
   const std::string_view after = scanner.after(name.size());
@@ -123,7 +129,7 @@ std::optional<std::string> advice_at(const Scanner& scanner, bool is_spec) {
        {last.end == 0 ? std::nullopt : advice_for_sign(last.file->text().substr(last.begin), last.text().size()),
         advice_for_sign(scanner.rest(), 0), is_spec ? advice_for_trace_list(scanner) : std::nullopt,
         advice_for_word(last.text(), is_spec), advice_for_word(name, is_spec),
-        is_spec ? std::nullopt : advice_for_path_quantifier(scanner)}) {
+        is_spec ? advice_for_stars(scanner) : advice_for_path_quantifier(scanner)}) {
     if (advice) return advice;
   }
   return {};

@@ -1,0 +1,3 @@
+MODULE main
+VAR x : boolean;
+INVARSPEC x
