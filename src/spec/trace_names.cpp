@@ -79,6 +79,13 @@ Error TraceNames::undefined(const Span& use, const std::string& name, const smv:
   const Model& model = *problem_.models[std::max(scope.trace, 0)];
   if (const std::optional<std::string> advice = smv::advice_for_word(name, true))
     return {use, fmt::format("'{}' is not defined in {}; {}", name, model.name, *advice)};
+  for (const Quantifier& quantifier : problem_.property.quantifiers) {
+    if (!name.ends_with('_' + quantifier.trace)) continue;
+    const std::string bare = name.substr(0, name.size() - quantifier.trace.size() - 1);
+    if (find_in(model, bare) != nullptr)
+      return {use, fmt::format("'{}' is not defined in {}; write {}[{}] for this notation of EAHyper and RVHyper", name,
+                               model.name, bare, quantifier.trace)};
+  }
   NearestName nearest(declared_form(model, name));
   for (const auto& [known, named] : model.names) nearest.consider(known);
   for (const auto& [known, value] : model.symbols) nearest.consider(known);
