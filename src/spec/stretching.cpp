@@ -16,7 +16,11 @@ Model with_pauses(Exprs& exprs, Model model) {
   const VarId added = model.declare(exprs, {.name = kMoves, .domain = Domain()});
   const ExprId moves = model.variables[added].now;
   const ExprId stays = exprs.negate(moves);
-  for (ExprId& constraint : model.next.constraints) constraint = exprs.either(stays, constraint);
+  for (ExprId& constraint : model.next.constraints) {
+    // An assumption speaks of a position, so it also binds each repetition of that position. A prefix may end in one.
+    const bool is_assumption = model.has_assumptions && (exprs[constraint].reads & Expr::kNext) == 0;
+    if (!is_assumption) constraint = exprs.either(stays, constraint);
+  }
   std::vector<bool> is_assigned(added);
   for (Assignment& assignment : model.next.assignments) {
     is_assigned[assignment.target] = true;
