@@ -1,8 +1,9 @@
 #pragma once
 
-#include <functional>
+#include <span>
 
 #include "formats/smv/syntax.hpp"
+#include "hypersafe/model/model.hpp"
 
 namespace hypersafe::spec {
 
@@ -11,10 +12,9 @@ enum class Dialect { Native, AutoHyper, HyperQB };
 /// The dialects group operators differently, so a file that mixes their marks is an Error, never a guess.
 Dialect dialect_of(const SourceFile& file);
 
-/// Whether some model declares a name.
-using IsDeclared = std::function<bool(std::string_view)>;
-
 smv::SpecSyntax parse_autohyper(const SourceFile& file);
-smv::SpecSyntax parse_hyperqb(const SourceFile& file, const IsDeclared& is_declared);
+/// The models are one for all traces or one for each. Their names and types tell how the text can be meant.
+smv::SpecSyntax parse_hyperqb(const SourceFile& file, std::span<const Model* const> models,
+                              std::vector<Remark>& warnings);
 
 }  // namespace hypersafe::spec

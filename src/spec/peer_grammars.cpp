@@ -27,14 +27,20 @@ struct Operators {
   std::vector<Operator> infixes;
 };
 
-std::vector<Operator> temporal_prefixes(std::string_view negation) {
-  return {{negation, Kind::Not, 9},
-          {"X", Kind::Temporal, 9, kLeft, Connective::Next},
-          {"F", Kind::Temporal, 9, kLeft, Connective::Eventually},
-          {"G", Kind::Temporal, 9, kLeft, Connective::Always}};
+constexpr int kPrefix = 18;
+constexpr int kEquatedFormulas = kPrefix - 1;
+constexpr int kTightComparison = kPrefix + 1;
+constexpr int kNegation = kPrefix + 2;
+
+std::vector<Operator> temporal_prefixes(std::initializer_list<std::string_view> negations) {
+  std::vector<Operator> prefixes{{"X", Kind::Temporal, kPrefix, kLeft, Connective::Next},
+                                 {"F", Kind::Temporal, kPrefix, kLeft, Connective::Eventually},
+                                 {"G", Kind::Temporal, kPrefix, kLeft, Connective::Always}};
+  for (const std::string_view negation : negations) prefixes.push_back({negation, Kind::Not, kNegation});
+  return prefixes;
 }
 
-const Operators kAutoHyperFormula{temporal_prefixes("!"),
+const Operators kAutoHyperFormula{temporal_prefixes({"!"}),
                                   {{"U", Kind::Temporal, 5, kLeft, Connective::Until},
                                    {"W", Kind::Temporal, 5, kLeft, Connective::WeakUntil},
                                    {"M", Kind::Temporal, 5, kLeft, Connective::StrongRelease},
@@ -58,13 +64,31 @@ const Operators kAutoHyperAtom{{{"-", Kind::Minus, 8}, {"!", Kind::Not, 3}},
                                 {"&", Kind::And, 2},
                                 {"|", Kind::Or, 1}}};
 
-const Operators kHyperQB{temporal_prefixes("~"),
-                         {{"R", Kind::Temporal, 6, kRight, Connective::Release},
-                          {"U", Kind::Temporal, 5, kRight, Connective::Until},
-                          {"&", Kind::And, 4, kRight},
-                          {"|", Kind::Or, 3, kRight},
-                          {"->", Kind::Implies, 2, kRight},
-                          {"=", Kind::Equal, 1, kRight}}};
+/// HyperQB has only `~ X F G R U & | -> =`. The others are added, since people take them for granted. Each stands in
+/// another place in the two tables, so that it needs brackets wherever its place matters.
+Operators hyperqb_operators(bool is_tight) {
+  const int comparison = is_tight ? kTightComparison : 3;
+  return {temporal_prefixes({"~", "!"}),
+          {{"R", Kind::Temporal, 12, kRight, Connective::Release},
+           {"U", Kind::Temporal, 11, kRight, Connective::Until},
+           {"W", Kind::Temporal, is_tight ? 10 : 13, kAlone, Connective::WeakUntil},
+           {"&", Kind::And, 9, kRight},
+           {"|", Kind::Or, 7, kRight},
+           {"xor", Kind::Xor, is_tight ? 8 : 2},
+           {"->", Kind::Implies, 5, kRight},
+           {"<->", Kind::Iff, is_tight ? 6 : 1},
+           {"=", Kind::Equal, comparison, kRight},
+           {"!=", Kind::NotEqual, comparison, kRight},
+           {"<=", Kind::AtMost, comparison, kRight},
+           {">=", Kind::AtLeast, comparison, kRight},
+           {"<", Kind::Less, comparison, kRight},
+           {">", Kind::Greater, comparison, kRight}}};
+}
+
+const Operators kHyperQB = hyperqb_operators(false);
+const Operators kTightHyperQB = hyperqb_operators(true);
+constexpr std::array kFormulaEqualities{Operator{"=", Kind::Equal, kEquatedFormulas, kRight},
+                                        Operator{"!=", Kind::NotEqual, kEquatedFormulas, kRight}};
 
 /// Both peers read an operator letter even where more letters follow, as in `GF`.
 std::size_t operator_or_word_length(std::string_view text) {
@@ -79,11 +103,19 @@ std::size_t dotted_name_length(std::string_view text) {
 }
 
 struct Parse {
-  Parse(const SourceFile& file, const Operators& table, IsDeclared declared)
-      : scanner(file, operator_or_word_length), builder(scanner), operators(&table), is_declared(std::move(declared)) {}
+  Parse(const SourceFile& file, const Operators& table)
+      : scanner(file, operator_or_word_length), builder(scanner), operators(&table) {}
 
-  Error expected(std::string_view what) const { return scanner.expected(what); }
-  bool is_hyperqb() const { return operators == &kHyperQB; }
+  Error expected(std::string_view what) const {
+    if (!is_hyperqb()) return scanner.expected(what);
+    return scanner.expected(what).with_note(
+        "a capital Forall or Exists selects HyperQB's dialect; a small one allows all of hypersafe's operators");
+  }
+  bool is_hyperqb() const { return operators == &kHyperQB || operators == &kTightHyperQB; }
+  bool is_declared(std::string_view name) const {
+    return std::any_of(models.begin(), models.end(),
+                       [&](const Model* model) { return model->names.contains(std::string(name)); });
+  }
 
   bool take_name(std::size_t length) {
     if (!scanner.take(length)) return false;
@@ -160,10 +192,21 @@ struct Parse {
     return builder.take_prefix(operators->prefixes);
   }
 
+  bool take_infix() {
+    for (const Operator& op : kFormulaEqualities) {
+      if (!scanner.sees(op.text)) continue;
+      const std::size_t right_side = scanner.last().file->text().size() - scanner.after(op.text.size()).size();
+      if (std::binary_search(equated.begin(), equated.end(), right_side)) return builder.take_infix({&op, 1});
+    }
+    return builder.take_infix(operators->infixes);
+  }
+
   Scanner scanner;
   smv::TreeBuilder builder;
   const Operators* operators;
-  IsDeclared is_declared;
+  std::span<const Model* const> models;
+  /// See `equated_formulas`.
+  std::vector<std::uint32_t> equated;
   smv::PropertySyntax property;
 };
 
@@ -197,7 +240,7 @@ const auto primary_def = Terminal("", &Parse::take_literal) |
                          (dotted_name > open_postfix > token("'['") > trace > token("']'") >
                           act(&Parse::take_trajectory_index) > close_index);
 const auto operand = *Terminal("", &Parse::take_prefix) > primary;
-const auto infix = Terminal("", [](Parse& p) { return p.builder.take_infix(p.operators->infixes); });
+const auto infix = Terminal("", &Parse::take_infix);
 const auto expression_def = act([](Parse& p) { p.builder.begin_expression(); }) >> operand >> *(infix >> operand) >>
                             act([](Parse& p) { p.builder.end_expression(); });
 
@@ -210,22 +253,44 @@ const auto formula_file = x3::eps > quantifier > bound_trace > *(quantifier > bo
                           *(Terminal("", &Parse::take_trajectory) > token("'.'")) > expression
                           > grammar::end_of_file("an operator or the end of the file");
 
-smv::SpecSyntax parse(const SourceFile& file, const Operators& operators, const IsDeclared& is_declared) {
-  Parse parse(file, operators, is_declared);
+smv::SpecSyntax parse(const SourceFile& file, const Operators& operators, std::span<const Model* const> models = {},
+                      std::vector<std::uint32_t> equated = {}) {
+  Parse parse(file, operators);
+  parse.models = models;
+  parse.equated = std::move(equated);
   grammar::run(formula_file, parse);
   parse.property.body = parse.builder.pop();
   parse.property.span.end = parse.scanner.last().end;
   return {std::move(parse.builder.tree), {parse.property}};
 }
 
+Sort sort_in(const Model& model, const std::string& name) {
+  const auto found = model.names.find(name);
+  if (found == model.names.end()) return Sort::Unknown;
+  const Term& term = found->second.term;
+  if (found->second.kind != Named::Kind::Term) return Sort::Other;
+  if (term.type == kBoolean) return Sort::Boolean;
+  if (term.type.is_word()) return Sort::Word;
+  return term.type == kInteger && term.value <= kTrue ? Sort::Bit : Sort::Other;
+}
+
 }  // namespace
 
-smv::SpecSyntax parse_autohyper(const SourceFile& file) { return parse(file, kAutoHyperFormula, {}); }
+smv::SpecSyntax parse_autohyper(const SourceFile& file) { return parse(file, kAutoHyperFormula); }
 
-smv::SpecSyntax parse_hyperqb(const SourceFile& file, const IsDeclared& is_declared) {
-  smv::SpecSyntax syntax = parse(file, kHyperQB, is_declared);
-  refuse_ambiguous_equalities(syntax.tree);
-  return syntax;
+smv::SpecSyntax parse_hyperqb(const SourceFile& file, std::span<const Model* const> models,
+                              std::vector<Remark>& warnings) {
+  smv::SpecSyntax loose = parse(file, kHyperQB, models);
+  smv::SpecSyntax tight = parse(file, kTightHyperQB, models, equated_formulas(loose.tree));
+  std::unordered_map<std::string_view, const Model*> model_of;
+  const std::vector<smv::QuantifierSyntax>& quantifiers = loose.properties[0].quantifiers;
+  for (std::size_t i = 0; i < quantifiers.size() && !models.empty(); ++i)
+    model_of.emplace(loose.tree[quantifiers[i].trace].text, models[std::min(i, models.size() - 1)]);
+  const auto sort_of_atom = [&](const smv::Tree& tree, const smv::Node& atom) {
+    const auto model = model_of.find(tree[atom.children[1]].text);
+    return model == model_of.end() ? Sort::Unknown : sort_in(*model->second, std::string(tree[atom.children[0]].text));
+  };
+  return std::move(needs_tight_grouping(loose.tree, tight.tree, sort_of_atom, warnings) ? tight : loose);
 }
 
 }  // namespace hypersafe::spec

@@ -22,11 +22,7 @@ smv::SpecSyntax parse(Context& context, const SourceFile& file, spec::Dialect di
                       std::span<const Model* const> models) {
   switch (dialect) {
     case spec::Dialect::AutoHyper: return spec::parse_autohyper(file);
-    case spec::Dialect::HyperQB:
-      return spec::parse_hyperqb(file, [&](std::string_view name) {
-        return std::any_of(models.begin(), models.end(),
-                           [&](auto* model) { return model->names.contains(std::string(name)); });
-      });
+    case spec::Dialect::HyperQB: return spec::parse_hyperqb(file, models, context.warnings);
     default: return smv::parse_spec(file, context.warnings);
   }
 }
