@@ -30,7 +30,7 @@ if(NOT HYPERSAFE_SANITIZE)
   add_executable(hypersafe_store_tests store/store_test.cpp
     ../src/search/key_layout.cpp ../src/search/ranking.cpp ../src/search/stores.cpp
     ../src/search/tile_table.cpp ../src/search/visited_set.cpp ../src/base/budget.cpp ../src/base/cores.cpp
-    ../src/platform/linux/memory.cpp ../src/base/pages.cpp ../src/base/shared_tables.cpp)
+    ../src/platform/linux/cgroup.cpp ../src/platform/linux/memory.cpp ../src/base/pages.cpp ../src/base/shared_tables.cpp)
   set_target_properties(hypersafe_store_tests PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
   target_include_directories(hypersafe_store_tests PRIVATE ../include ../src)
   target_compile_options(hypersafe_store_tests PRIVATE -O1 -fsanitize=thread)

@@ -7,6 +7,7 @@ namespace hypersafe::platform {
 
 /// Without threads, nothing may start a std::thread or wait for one, and there is one core.
 bool has_threads();
+/// Those that this process may run on, but no more than its quota of processor time can keep busy.
 unsigned available_cores();
 /// The processor time of the calling thread.
 double thread_seconds();

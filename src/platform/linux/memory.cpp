@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/linux/cgroup.hpp"
 #include "platform/linux/counted_child.hpp"
 
 namespace hypersafe::platform {
@@ -36,19 +37,8 @@ void* advised(void* block, std::size_t bytes) {
 }  // namespace
 
 std::size_t available_bytes() {
-  std::size_t limit = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_bytes();
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    for (std::string group = line.substr(line.find('/'));; group.erase(group.rfind('/'))) {
-      std::ifstream file(unified ? "/sys/fs/cgroup" + group + "/memory.max"
-                                 : "/sys/fs/cgroup/memory" + group + "/memory.limit_in_bytes");
-      if (std::size_t bytes = 0; file >> bytes) limit = std::min(limit, bytes);
-      if (group.empty()) break;
-    }
-  }
-  return limit;
+  const std::size_t installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * page_bytes();
+  return std::min(installed, cgroup_bytes().value_or(installed));
 }
 
 std::size_t resident_bytes() {

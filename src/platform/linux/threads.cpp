@@ -5,7 +5,10 @@
 #include <oneapi/tbb/task_group.h>
 #include <sched.h>
 
+#include <algorithm>
 #include <ctime>
+
+#include "platform/linux/cgroup.hpp"
 
 namespace hypersafe::platform {
 
@@ -14,7 +17,8 @@ bool has_threads() { return true; }
 // TBB would say the same, but takes a tenth of a short run to start.
 unsigned available_cores() {
   cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+  const std::size_t cores = sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+  return static_cast<unsigned>(std::min(cores, cgroup_cores().value_or(cores)));
 }
 
 double thread_seconds() {
