@@ -17,6 +17,7 @@ class Answers {
   std::vector<std::size_t> met_latest_first() const;
   std::optional<ShortSearch::Hit> first_fault() const { return search_->first_fault(); }
   std::size_t positions_covered() const { return search_->positions_covered(); }
+  std::optional<StopCause> stop() const { return search_->stop(); }
   bool has_no_initial_state() const { return search_->is_exhaustive() && !search_->has_states(); }
 
  private:
