@@ -26,13 +26,13 @@ class ArmCover {
 
   Suite run(const Budget& budget) {
     require_solver();
-    list_steps(budget);
-    budget.attempt(options_.limits_effort ? kSolvingSeconds : Budget::kNoLimit,
-                   [&](const Budget& brief) { solve(brief); });
+    std::optional<Shortfall> cut = shortfall_of(budget, Budget::kNoLimit, [&](const Budget& all) { list_steps(all); });
+    if (!cut) cut = shortfall_of(budget, solving_seconds(), [&](const Budget& brief) { solve(brief); });
+    // How deep a search got before it was cut short depends on the machine, so that settles no arm.
     for (const std::size_t arm : builder_.open_arms()) {
-      if (!undecided_.contains(arm) && suite().depth >= options_.depth.value_or(1))
-        suite().arms[arm] = Coverage::Infeasible;
+      if (!cut && !undecided_.contains(arm)) suite().arms[arm] = Coverage::Infeasible;
     }
+    if (!builder_.open_arms().empty()) suite().shortfall = cut.value_or(Shortfall::Solver);
     builder_.drop_redundant_tests();
     if (suite().tests.empty()) add_any_run(budget);
     return std::move(suite());
@@ -40,6 +40,8 @@ class ArmCover {
 
  private:
   Suite& suite() { return builder_.suite; }
+  std::size_t wanted_depth() const { return options_.depth.value_or(kDepthOfArms); }
+  double solving_seconds() const { return options_.limits_effort ? kSolvingSeconds : Budget::kNoLimit; }
 
   void refuse_fault(std::optional<ShortSearch::Hit> fault) const {
     if (fault) throw witness::fault_at_end(context_, total_.model, std::move(fault->path));
@@ -59,21 +61,28 @@ class ArmCover {
       if (answers.is_never_met(arm)) suite().arms[arm] = Coverage::Dead;
     }
     suite().depth = answers.positions_covered();
+    // Where the listing has only used its own effort, or lacks memory early on, the solver takes over.
+    const bool lacks_memory = answers.stop() == StopCause::Memory && suite().depth >= wanted_depth();
+    if (lacks_memory) throw Stopped(StopCause::Memory);
+    if (const std::optional<StopCause> end = answers.stop() ? budget.end() : std::nullopt) throw Stopped(*end);
   }
 
   /// A model without arms still has behaviour to pin down.
   void add_any_run(const Budget& budget) {
-    budget.attempt(kSolvingSeconds, [&](const Budget& brief) {
+    std::optional<Trace> longest;
+    Answer answer = Answer::Yes;
+    std::optional<Shortfall> cut = shortfall_of(budget, solving_seconds(), [&](const Budget& brief) {
       Engine engine(context_.exprs, brief);
       Unrolling unrolling(engine, total_);
-      std::optional<Trace> longest;
-      for (std::size_t steps = 0; steps <= options_.depth.value_or(kStepsOfAnyRun); ++steps) {
+      for (std::size_t steps = 0; steps <= options_.depth.value_or(kStepsOfAnyRun) && answer == Answer::Yes; ++steps) {
         unrolling.look_for_fault(context_, steps);
-        if (engine.steer(unrolling.path(steps)) != Answer::Yes) break;
-        longest = unrolling.trace(steps);
+        answer = engine.steer(unrolling.path(steps));
+        if (answer == Answer::Yes) longest = unrolling.trace(steps);
       }
-      if (longest) builder_.add(std::move(*longest));
     });
+    if (answer == Answer::GaveUp) cut = Shortfall::Solver;
+    if (!suite().shortfall) suite().shortfall = cut;
+    if (longest) builder_.add(std::move(*longest));
   }
 
   void run_on_from(const Trace& path, const Budget& budget) {
@@ -95,8 +104,8 @@ class ArmCover {
     Engine engine(context_.exprs, budget);
     Unrolling unrolling(engine, total_);
     unrolling.look_for_fault(context_, 0);
-    for (std::size_t& position = suite().depth;
-         position < options_.depth.value_or(kDepthOfArms) && !builder_.open_arms().empty(); ++position) {
+    for (std::size_t& position = suite().depth; position < wanted_depth() && !builder_.open_arms().empty();
+         ++position) {
       unrolling.look_for_fault(context_, position + 1);
       Answer answer = Answer::Yes;
       while (answer == Answer::Yes) answer = take_any(builder_.open_arms(), position, engine, unrolling);

@@ -70,13 +70,13 @@ class PathSearch {
         engine_(context.exprs, budget),
         unrolling_(engine_, total) {}
 
-  /// Whether it has found all paths.
-  bool run() {
+  /// Returns why paths may be missing.
+  std::optional<Shortfall> run() {
     for (std::size_t position = 0; position <= builder_.suite.depth; ++position)
       unrolling_.look_for_fault(context_, position);
     conditions_ = unrolling_.path(0);
     if (steer() == Answer::Yes) follow_step(0);
-    return is_complete_;
+    return shortfall_;
   }
 
  private:
@@ -85,7 +85,7 @@ class PathSearch {
     const Answer answer = engine_.steer(conditions_);
     conditions_.pop_back();
     builder_.suite.made_concrete = engine_.made_concrete();
-    is_complete_ &= answer != Answer::GaveUp;
+    if (answer == Answer::GaveUp) shortfall_ = Shortfall::Solver;
     return answer;
   }
 
@@ -131,7 +131,10 @@ class PathSearch {
   }
 
   bool add_test(std::size_t steps) {
-    if (builder_.suite.tests.size() == options_.most_paths) return is_complete_ = false;
+    if (builder_.suite.tests.size() == options_.most_paths) {
+      shortfall_ = Shortfall::MostPaths;
+      return false;
+    }
     Test& test = builder_.add(unrolling_.trace(steps));
     test.condition.resize(steps);
     for (std::size_t position = 0; position < steps; ++position) {
@@ -151,7 +154,7 @@ class PathSearch {
   Engine engine_;
   Unrolling unrolling_;
   std::vector<ExprId> conditions_;
-  bool is_complete_ = true;
+  std::optional<Shortfall> shortfall_;
 };
 
 }  // namespace
@@ -162,10 +165,12 @@ Suite cover_paths(Context& context, const Model& model, const SuiteOptions& opti
   SuiteBuilder builder(context, model);
   Suite& suite = builder.suite;
   suite.depth = options.depth.value_or(1);
-  suite.has_all_paths = false;
-  budget.attempt(options.limits_effort ? kPathSeconds : Budget::kNoLimit, [&](const Budget& brief) {
-    suite.has_all_paths = PathSearch(context, total, options, points, builder, brief).run();
-  });
+  const std::optional<Shortfall> cut =
+      shortfall_of(budget, options.limits_effort ? kPathSeconds : Budget::kNoLimit, [&](const Budget& brief) {
+        suite.shortfall = PathSearch(context, total, options, points, builder, brief).run();
+      });
+  if (cut) suite.shortfall = cut;
+  suite.has_all_paths = suite.is_complete();
   std::sort(suite.tests.begin(), suite.tests.end(),
             [](const Test& a, const Test& b) { return a.condition < b.condition; });
   for (const std::size_t arm : builder.open_arms()) {

@@ -27,6 +27,16 @@ enum class Coverage {
   NotReached,
 };
 
+/// Why a suite may lack tests that were asked for.
+enum class Shortfall {
+  Timeout,
+  Memory,
+  Interrupted,
+  Effort,     ///< the default effort is used up
+  MostPaths,  ///< there are more than `SuiteOptions::most_paths`
+  Solver,     ///< it gave up on a query
+};
+
 struct Suite {
   std::vector<Test> tests;
   std::vector<Coverage> arms;
@@ -34,10 +44,10 @@ struct Suite {
   bool made_concrete = false;
   /// Set if paths were asked for: whether the tests take all of them.
   std::optional<bool> has_all_paths;
+  /// It is set whenever an arm is `NotReached` or a path is missing.
+  std::optional<Shortfall> shortfall;
 
-  bool is_complete() const {
-    return has_all_paths.value_or(true) && std::find(arms.begin(), arms.end(), Coverage::NotReached) == arms.end();
-  }
+  bool is_complete() const { return !shortfall; }
 };
 
 struct SuiteOptions {

@@ -2,6 +2,19 @@
 
 namespace hypersafe::concolic {
 
+Shortfall shortfall_of(const Budget& budget, StopCause stop) {
+  if (stop == StopCause::Memory) return Shortfall::Memory;
+  if (stop == StopCause::Interrupted) return Shortfall::Interrupted;
+  return budget.end() ? Shortfall::Timeout : Shortfall::Effort;
+}
+
+std::optional<Shortfall> shortfall_of(const Budget& budget, double seconds,
+                                      const std::function<void(const Budget&)>& work) {
+  std::optional<StopCause> stop;
+  budget.attempt(seconds, [&](const Budget& brief) { stop = stop_of([&] { work(brief); }); });
+  return stop ? std::optional(shortfall_of(budget, *stop)) : std::nullopt;
+}
+
 SuiteBuilder::SuiteBuilder(Context& context, const Model& model) : context_(context), model_(model) {
   FaultAnalysis faults(context.exprs);
   for (const CaseArm& arm : model.arms)

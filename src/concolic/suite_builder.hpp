@@ -5,6 +5,12 @@
 
 namespace hypersafe::concolic {
 
+/// Runs `work` under `budget`, and for at most the default effort of so many seconds. Returns what cut it short.
+std::optional<Shortfall> shortfall_of(const Budget& budget, double seconds,
+                                      const std::function<void(const Budget&)>& work);
+/// For work that `stop` has ended, under `budget` and a limit of its own.
+Shortfall shortfall_of(const Budget& budget, StopCause stop);
+
 /// Gathers tests, and keeps count of the arms that they take.
 class SuiteBuilder {
  public:

@@ -16,6 +16,21 @@ using concolic::Test;
 
 constexpr std::size_t kLongestArm = 60;
 
+struct ShortfallWords {
+  const char* key;
+  const char* sentence;
+};
+
+const ShortfallWords& words_for(concolic::Shortfall shortfall) {
+  static constexpr std::array kWords{ShortfallWords{"timeout", "the time ran out"},
+                                     ShortfallWords{"memory", "the memory ran out"},
+                                     ShortfallWords{"interrupted", "it was interrupted"},
+                                     ShortfallWords{"effort", "the default time ran out, which --timeout replaces"},
+                                     ShortfallWords{"max_paths", "there are more paths than --max-paths allows"},
+                                     ShortfallWords{"solver", "the solver gave up on a query"}};
+  return kWords.at(static_cast<std::size_t>(shortfall));
+}
+
 /// The guard as it was written, fit to stand between `&`s.
 std::string branch_text(const CaseArm& arm, bool is_taken) {
   std::string text = arm.guard.summary(SIZE_MAX);
@@ -83,7 +98,11 @@ std::string to_text(const Model& model, const Suite& suite) {
     text += fmt::format("  {}: {}{}: {}\n", place_of(arm.span), why, arm.instance.empty() ? "" : " in " + arm.instance,
                         arm.span.summary(kLongestArm));
   }
-  return suite.made_concrete ? text + "The solver gave up on a term, which was given a concrete value.\n" : text;
+  if (suite.made_concrete) text += "The solver gave up on a term, which was given a concrete value.\n";
+  if (suite.shortfall)
+    text += fmt::format("The tests are incomplete, since the search was cut short: {}.\n",
+                        words_for(*suite.shortfall).sentence);
+  return text;
 }
 
 std::string to_json(const Context& context, const Model& model, const Suite& suite) {
@@ -112,6 +131,7 @@ std::string to_json(const Context& context, const Model& model, const Suite& sui
                {"uncovered", std::move(uncovered)},
                {"depth", suite.depth},
                {"complete", suite.is_complete()},
+               {"reason", suite.shortfall ? Json(words_for(*suite.shortfall).key) : Json()},
                {"made_concrete", suite.made_concrete}});
 }
 

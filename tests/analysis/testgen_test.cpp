@@ -86,6 +86,52 @@ TEST_F(Testgen, AReachableFaultIsAnErrorAndNoFileIsWritten) {
   EXPECT_FALSE(std::filesystem::exists(scratch_.path() / "tests.json"));
 }
 
+/// Its last arm is first taken after four billion steps.
+constexpr const char* kLongCount = R"(MODULE main VAR n : 0..4000000000;
+  ASSIGN init(n) := 0; next(n) := case n < 4000000000 : n + 1; TRUE : 0; esac;)";
+/// The same, but it has too many inputs to list, so the solver does the work.
+constexpr const char* kWideCount = R"(MODULE main IVAR i : word[32]; VAR n : word[32]; sum : word[32];
+  ASSIGN init(n) := 0ud32_0; next(n) := n + 0ud32_1; next(sum) := n = 0ud32_4000000000 ? i : sum + i;)";
+
+void expect_cut_short(const Json& suite, const std::string& reason) {
+  EXPECT_EQ(suite["complete"], false);
+  EXPECT_EQ(suite["reason"], reason);
+  for (const Json& arm : suite["uncovered"]) EXPECT_EQ(arm["status"], "not_reached");
+}
+
+TEST_F(Testgen, ATimeoutSettlesNoArm) {
+  expect_cut_short(generated(scratch_.write("long.smv", kLongCount), {"--timeout", "0.3"}, 3), "timeout");
+  const Arguments deep{"--timeout", "1", "--depth", "100000"};
+  expect_cut_short(generated(scratch_.write("wide.smv", kWideCount), deep, 3), "timeout");
+  const Ran ran = scratch_.hypersafe({"testgen", "long.smv", "--timeout", "0.3"});
+  EXPECT_EQ(ran.status, 3);
+  EXPECT_THAT(ran.errors, HasSubstr("cut short: the time ran out"));
+}
+
+TEST_F(Testgen, TheLimitOnPathsIsNamed) {
+  const std::string model = source_file("models/analysis/branches.smv");
+  expect_cut_short(generated(model, {"--paths", "--max-paths", "1"}, 3), "max_paths");
+  EXPECT_EQ(generated(model, {"--paths", "--max-paths", "5"})["reason"], nullptr);
+}
+
+TEST_F(Testgen, EveryEndOfTheBudgetIsNamed) {
+  using concolic::Shortfall;
+  // The second model has no arms, so only its one run can be missing.
+  for (const char* const text : {kLongCount, "MODULE main VAR x : boolean; ASSIGN next(x) := !x;"}) {
+    for (const auto cover : {concolic::cover_arms, concolic::cover_paths}) {
+      Loaded loaded(text);
+      const auto shortfall = [&](const Budget& budget) {
+        return cover(loaded.context, loaded.model, {}, budget).shortfall;
+      };
+      const Budget interrupted;
+      interrupted.interrupt();
+      EXPECT_EQ(shortfall(interrupted), Shortfall::Interrupted) << text;
+      EXPECT_EQ(shortfall(Budget(0.0)), Shortfall::Timeout) << text;
+      EXPECT_EQ(shortfall(Budget({}, 1)), Shortfall::Memory) << text;
+    }
+  }
+}
+
 TEST_F(Testgen, CoversExactlyTheReachableArmsOfRandomModels) {
   for (unsigned seed = 0; seed < seeds(300) && !HasFailure(); ++seed) {
     const std::string text = random_model(seed);
