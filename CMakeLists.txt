@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hypersafe VERSION 0.1.0 DESCRIPTION "A model checker for hyperproperties" LANGUAGES CXX)
+project(hypersafe VERSION 0.3.0 DESCRIPTION "A model checker for hyperproperties" LANGUAGES CXX)
 
 option(HYPERSAFE_TESTS "Build the tests" OFF)
 option(HYPERSAFE_WERROR "Treat warnings as errors" OFF)

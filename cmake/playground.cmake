@@ -26,11 +26,11 @@ set_target_properties(buddy PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS O
 
 file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS src/*.cpp)
 set(native_only
-  cli/ mpi/ platform/linux/ concolic/ learn/
+  cli/ library/ mpi/ platform/linux/ concolic/ learn/
   "system/(child|join_mpi)"
   formats/registry "formats/dot/(automaton|graph|labels|lowering|reader|writers)" "formats/verilog/[^w]"
-  spec/noninterference "gates/(solver|recheck)"
-  "engines/(abc/|bounded/|concolic/|relational/|gate_solver|registry)"
+  "gates/(abc|solver|recheck)"
+  "engines/(abc/|bounded/|concolic/|relational/|common/(abc_calls|gate_solver)|registry)"
   "report/(diff|learning|suite|graph/dot_program)")
 list(JOIN native_only "|" native_only)
 list(FILTER sources EXCLUDE REGEX "^src/(${native_only})")
@@ -41,7 +41,7 @@ target_include_directories(hypersafe_core PUBLIC include src)
 target_include_directories(hypersafe_core SYSTEM PUBLIC ${headers})
 target_compile_definitions(hypersafe_core PUBLIC FMT_HEADER_ONLY)
 target_link_libraries(hypersafe_core PUBLIC buddy)
-target_link_options(hypersafe_core PUBLIC ${unwinding} -Wl,--wrap=bdd_makenode --bind
+target_link_options(hypersafe_core PUBLIC ${unwinding} -Wl,--wrap=bdd_makenode,--wrap=imatrixDepends --bind
   -sTOTAL_STACK=8MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB)
 
 add_executable(hypersafe)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/signatures.hpp"
-#include "hypersafe/spec/read.hpp"
-#include "hypersafe/witness/witness.hpp"
+#include "spec/read.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::analysis {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "hypersafe/witness/witness.hpp"
 #include "model/faults.hpp"
 #include "witness/faults.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::analysis {
 

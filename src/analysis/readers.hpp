@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "analysis/abstract_answers.hpp"
-#include "hypersafe/spec/read.hpp"
+#include "spec/read.hpp"
 
 namespace hypersafe::analysis {
 

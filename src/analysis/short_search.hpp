@@ -13,8 +13,8 @@ class ShortSearch {
   struct Effort {
     /// In steps times the operations of one. Counting makes the outcome the same on every machine.
     double operations;
-    /// Bounds what the count misses: candidates that a constraint refutes.
-    double seconds;
+    /// Bounds what that count misses, the candidates that a constraint refutes, in the units of `Budget::spend`.
+    double on_candidates;
     std::size_t positions = SIZE_MAX;
   };
   struct Hit {

@@ -1,4 +1,4 @@
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 
 #include <algorithm>
 
@@ -33,6 +33,22 @@ bool Budget::attempt(double seconds, const std::function<void(const Budget&)>& w
   brief.share_ = share_;
   brief.running_time_limit_ = duration_of(seconds);
   return !stop_of([&] { work(brief); });
+}
+
+bool Budget::attempt_counted(double effort, const std::function<void(const Budget&)>& work) const {
+  Budget counted({}, memory_limit_);
+  counted.whole_ = this;
+  counted.share_ = share_;
+  counted.effort_left_ = effort;
+  return !stop_of([&] { work(counted); });
+}
+
+void Budget::spend(double effort) const {
+  bool is_spent = false;
+  for (const Budget* own = this; own != nullptr; own = own->whole_) {
+    if (own->effort_left_) is_spent |= (*own->effort_left_ -= effort) < 0;
+  }
+  if (is_spent) throw Stopped(StopCause::Timeout);
 }
 
 void Budget::count_running_time(Clock::time_point now) const {

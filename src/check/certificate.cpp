@@ -2,20 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "check/composed_circuit.hpp"
 #include "engines/explicit/state_set.hpp"
 #include "engines/relational/engine.hpp"
 #include "gates/recheck.hpp"
 #include "gates/witness_circuit.hpp"
-#include "symbolic/composed_circuit.hpp"
 
 namespace hypersafe::check {
 namespace {
 
 constexpr std::size_t kMostListedStates = 100'000;
 constexpr double kSecondsForEasyProof = 2;
-constexpr double kSecondsForListing = 20;
-/// Unless the user has set a time.
-constexpr double kSecondsForHardProof = 60;
 
 /// Finds an invariant for one part of the composed circuit, whichever engine has decided the property.
 class InvariantSearch {
@@ -33,9 +30,9 @@ class InvariantSearch {
     if (known != nullptr && !gates::flaw_of(known->invariant, aig_, session_.budget)) return known->invariant;
     // A proof makes a far smaller certificate than a list of states.
     attempt(kSecondsForEasyProof, &InvariantSearch::prove);
-    if (!invariant_) attempt(kSecondsForListing, &InvariantSearch::list_states);
-    if (!invariant_)
-      attempt(session_.options.has_timeout ? Budget::kNoLimit : kSecondsForHardProof, &InvariantSearch::prove);
+    // The clock decides only which certificate is written. The listing is counted, and the last search is finished.
+    if (!invariant_) attempt(Budget::kNoLimit, &InvariantSearch::list_states);
+    if (!invariant_) attempt(Budget::kNoLimit, &InvariantSearch::prove);
     if (!invariant_) {
       throw Error(fmt::format("the product has more than the limit of {} states to list, and no proof was found. {}",
                               kMostListedStates, obstacle_));
@@ -87,7 +84,7 @@ class InvariantSearch {
   symbolic::ModelCircuit circuit_;
   gates::Aig aig_;
   std::optional<gates::Invariant> invariant_;
-  std::string obstacle_ = "With --timeout, the search for one goes on until then.";
+  std::string obstacle_;
 };
 
 }  // namespace
@@ -95,8 +92,8 @@ class InvariantSearch {
 gates::Aig certificate_for(Session& session, const Problem& problem, const engines::Proof* proof) {
   const Exprs::Watch watch(session.context.exprs, session.budget);
   std::vector<gates::ProvedPart> parts;
-  gates::Aig circuit = symbolic::composed_circuit(
-      session.context.exprs, problem, [&](const symbolic::Composition& part, std::size_t first_latch) {
+  gates::Aig circuit =
+      composed_circuit(session.context, problem, [&](const symbolic::Composition& part, std::size_t first_latch) {
         parts.push_back({InvariantSearch(session, part).run(proof), first_latch});
       });
   return gates::witness_circuit(std::move(circuit), parts);

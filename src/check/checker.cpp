@@ -1,11 +1,11 @@
-#include "hypersafe/check/checker.hpp"
+#include "check/checker.hpp"
 
 #include <chrono>
 
 #include "base/collections.hpp"
-#include "check/branching.hpp"
 #include "check/certificate.hpp"
-#include "check/leak.hpp"
+#include "check/judge.hpp"
+#include "check/remarks.hpp"
 #include "check/saved.hpp"
 #include "spec/implications.hpp"
 
@@ -13,14 +13,15 @@ namespace hypersafe {
 
 std::vector<std::string> engine_names() {
   std::vector<std::string> names;
-  for (const engines::Engine* engine : engines::all_engines()) {
-    if (!contains(names, engine->name())) names.push_back(engine->name());
-  }
+  for (const engines::Engine* engine : engines::all_engines()) names.push_back(engine->name());
   return names;
 }
 
 struct Checker::Shared : check::Session {
   using Session::Session;
+
+  /// The choice is kept for each property that has a fallback.
+  std::map<const query::Obligations*, const query::Formulation*> formulations;
 
   /// The other ranks would otherwise wait for this one.
   void pass_on(std::optional<Reason> reason) const {
@@ -34,16 +35,28 @@ Checker::Checker(Context& context, Options options, const Budget& budget)
 
 Checker::~Checker() = default;
 
-Result Checker::check(const Problem& problem) {
-  if (problem.property.kind == Property::Kind::Other) {
-    const std::string& why = problem.property.why_unchecked;
-    return {.reason = Reason::Unsupported, .notes = why.empty() ? std::vector<std::string>() : std::vector{why}};
+const query::Formulation& Checker::formulation_of(const query::Obligations& obligations) {
+  if (!obligations.fallback) return obligations.usual;
+  const query::Formulation*& known = shared_->formulations[&obligations];
+  if (known == nullptr) known = &check::Judge(*shared_).formulation_of(obligations);
+  return *known;
+}
+
+Decision Checker::check(const Problem& problem) { return check(query::Obligations{{problem}}).result; }
+
+Checked Checker::check(const query::Obligations& obligations) {
+  Checked checked{&obligations.usual.problem, obligations.number};
+  Decision& result = checked.result;
+  if (const Property& property = obligations.property(); property.kind == Property::Kind::Other) {
+    result.reason = Reason::Unsupported;
+    if (!property.why_unchecked.empty()) result.notes.push_back(property.why_unchecked);
+    return checked;
   }
   const auto started = std::chrono::steady_clock::now();
-  Result result;
-  const auto decide = problem.property.is_branching() ? check::decide_branching : check::decide_leak;
-  if (const std::optional<StopCause> cause = stop_of([&] { result = decide(*shared_, problem); }))
+  if (const std::optional<StopCause> cause =
+          stop_of([&] { checked = check::decide(*shared_, obligations, formulation_of(obligations)); }))
     result.reason = reason_of(*cause);
+  const Problem& problem = *checked.problem;
   append(result.notes, problem.property.notes);
   if (std::optional<std::string> warning =
           spec::warn_of_missing_brackets(shared_->context.exprs, problem.property.body, problem.models);
@@ -56,20 +69,20 @@ Result Checker::check(const Problem& problem) {
   }
   shared_->pass_on(result.reason);
   result.stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
-  return result;
+  return checked;
 }
 
-std::string Checker::certificate(const Problem& problem, const Result& result, bool is_ascii) {
+std::string Checker::certificate(const Problem& problem, const Decision& result, bool is_ascii) {
   return check::certificate_for(*shared_, problem, result.proof.get()).to_aiger(is_ascii);
 }
 
 Replayed Checker::replay(const Problem& problem, const SavedWitness& saved) {
-  return (problem.property.is_branching() ? check::replay_branching : check::replay_saved)(*shared_, problem, saved);
+  return check::replay_saved(*shared_, problem, saved);
 }
 
 Census Checker::count_states(const Model& model) {
   Census census;
-  if (const std::optional<StopCause> cause = stop_of([&] { census = check::take_census(*shared_, model); }))
+  if (const std::optional<StopCause> cause = stop_of([&] { census = check::Judge(*shared_).take_census(model); }))
     census.reason = reason_of(*cause);
   shared_->pass_on(census.reason);
   return census;

@@ -3,6 +3,7 @@
 #include "witness/branching.hpp"
 #include "witness/faults.hpp"
 #include "witness/replay.hpp"
+#include "witness/truth.hpp"
 
 namespace hypersafe::check {
 namespace {
@@ -20,8 +21,17 @@ void confirm_paths(const Context& context, const Task& task, const Witness& trac
 
 }  // namespace
 
-void confirm(const Context& context, const Task& task, const engines::Evidence& evidence, const Budget& budget) {
+void confirm(Context& context, const Task& task, engines::Evidence& evidence, const Budget& budget) {
   using Question = Task::Question;
+  const auto completes_goal = [&](const Witness& path) {
+    return witness::standing_of(context, *task.problem, path, path.answer_length()) == witness::Standing::GoalMet;
+  };
+  if (evidence.open_prefix) {
+    evidence.open_prefix->repeats_inputs = false;
+    confirm_paths(context, task, *evidence.open_prefix, budget);
+    // With premises inside the goal, a prefix alone shows nothing.
+    if (!completes_goal(*evidence.open_prefix)) evidence.open_prefix.reset();
+  }
   const bool asks_for_fault = task.question == Question::ModelFault || task.question == Question::SpecFault;
   if (const auto* const fault = evidence.as<engines::FaultMet>()) {
     require(fault->path || task.question != Question::ModelFault, "a fault has no path");
@@ -43,8 +53,10 @@ void confirm(const Context& context, const Task& task, const engines::Evidence& 
   if (task.question == Question::DeadEnd)
     return witness::replay_path(context, *task.problem->models[0], found->witness->traces.at(0));
   confirm_paths(context, task, *found->witness, budget);
-  if (task.wants_witness && !task.alternates())
-    require(witness::settles_formula(context, *task.problem, *found->witness), "a witness does not settle its formula");
+  if (!task.wants_witness || task.alternates()) return;
+  require(task.ends_with_prefix ? completes_goal(*found->witness)
+                                : witness::settles_formula(context, *task.problem, *found->witness),
+          "a witness does not settle its formula");
 }
 
 ReachableFault fault_of(const Context& context, const Task& task, const engines::FaultMet& fault) {

@@ -1,5 +1,7 @@
 #include "check/job.hpp"
 
+#include "transform/solve.hpp"
+
 namespace hypersafe::check {
 
 Job::Job(const engines::Engine& engine, const Task& task, const Facts& facts, const Surroundings& surroundings,
@@ -27,8 +29,8 @@ void Job::run(const engines::Engine& engine, const Task& task, const Facts& fact
   share_.enter();
   try {
     Workers workers(surroundings.cores.count(), &share_);
-    evidence_ = engines::evidence_from(engine, task, facts,
-                                       {*context_, workers, budget, surroundings.settings, surroundings.cluster});
+    evidence_ = transform::solve(engine, task, facts,
+                                 {*context_, workers, budget, surroundings.settings, surroundings.cluster});
   } catch (...) {
     failure_ = std::current_exception();
   }

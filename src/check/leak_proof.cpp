@@ -2,33 +2,11 @@
 
 #include <set>
 
-#include "problem/sharing.hpp"
+#include "query/leak/roles.hpp"
+#include "transform/rewritten.hpp"
 
 namespace hypersafe::check {
 namespace {
-
-/// Through assignments, and from any variable of a constraint to its others. A circuit's assumptions compute nothing.
-std::vector<bool> reached_by_secrets(const Exprs& exprs, const Model& model) {
-  std::vector<bool> is_reached(model.variables.size());
-  for (const Secret& secret : model.secrets) {
-    for (const VarId id : secret.variables) is_reached[id] = true;
-  }
-  std::vector<std::vector<ExprId>> ties;
-  for (const Relation* relation : {&model.initial, &model.next}) {
-    for (const ExprId constraint : model.has_assumptions ? std::vector<ExprId>() : relation->constraints)
-      ties.push_back(exprs.leaves({&constraint, 1}));
-  }
-  for (bool has_grown = true; has_grown;) {
-    is_reached = model.influenced_by(exprs, std::move(is_reached));
-    has_grown = 0 != std::erase_if(ties, [&](const std::vector<ExprId>& leaves) {
-                  const auto carries = [&](ExprId leaf) -> bool { return is_reached[exprs[leaf].variable()]; };
-                  if (std::none_of(leaves.begin(), leaves.end(), carries)) return false;
-                  for (const ExprId leaf : leaves) is_reached[exprs[leaf].variable()] = true;
-                  return true;
-                });
-  }
-  return is_reached;
-}
 
 struct RegisterFacts {
   std::string name;
@@ -47,8 +25,8 @@ LeakProof explain_proof(Session& session, const Problem& problem, const engines:
   const Exprs::Watch watch(exprs, session.budget);
   const Model& model = *problem.models[0];
   const Facts facts(exprs, problem, session.facts);
-  const Sharing sharing(exprs, witness_task(problem, Stuttering::None), facts);
-  const std::vector<bool> is_reached = reached_by_secrets(exprs, model);
+  const Sharing sharing = transform::sharing_of(exprs, witness_task(problem, Stuttering::None), facts);
+  const std::vector<bool> is_reached = query::Roles(exprs, model).is_tainted;
   const std::vector<bool> matters = model.cone_of_influence(exprs, problem.property.body.atoms());
 
   std::vector<RegisterFacts> registers;

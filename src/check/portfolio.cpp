@@ -14,11 +14,7 @@ using engines::Evidence;
 using engines::GaveUp;
 using State = Race::Runner::State;
 
-constexpr std::chrono::duration<double> kTurn{0.02};
-/// An engine that was parallel lately will soon be so again.
-constexpr unsigned kParallelTurns = 10;
-constexpr double kSlowSeconds = 0.5;
-constexpr unsigned kMostTries = 3;
+constexpr std::chrono::duration<double> kTurn{tuning::kTurn};
 
 void end_with(Race::Runner& runner, Reason reason) {
   if (!runner.evidence) runner.evidence.emplace();
@@ -28,7 +24,7 @@ void end_with(Race::Runner& runner, Reason reason) {
 
 }  // namespace
 
-// All are told first, so that they unwind side by side.
+// All jobs are told first, so that they unwind side by side.
 Portfolio::~Portfolio() {
   for (Race& race : races_) {
     for (Runner& runner : race.runners) {
@@ -42,12 +38,17 @@ std::optional<Answer> Portfolio::ask(const Task& task, const Terms& terms) {
   if (race == races_.end()) {
     const Exprs::Watch watch(session_.context.exprs, session_.budget);
     Facts facts(session_.context.exprs, *task.problem, session_.facts);
-    race = races_.emplace(races_.end(), task, std::move(facts), terms, session_.candidates,
+    race = races_.emplace(races_.end(), task, std::move(facts), terms, session_.candidates(terms.engines),
                           session_.knowledge_of(*task.problem->models[0]).leader);
   }
   race->is_wanted = true;
   race->terms.is_background &= terms.is_background;
   return race->answer();
+}
+
+const Problem& Portfolio::keep(Problem problem) {
+  for (const std::shared_ptr<const Model>& model : problem.own_models) session_.keep(model);
+  return problems_.emplace_back(std::move(problem));
 }
 
 bool Portfolio::may_improve(const Task& task) const {
@@ -104,7 +105,7 @@ void Portfolio::wait() {
   }
 }
 
-/// Those that have not ended. The ranks of a cluster must take their tasks one by one, in the same order.
+/// Gives the runners that have not ended. The ranks of a cluster must take their tasks one by one, in the same order.
 std::vector<Portfolio::Entry> Portfolio::contenders() {
   std::vector<Entry> all;
   for (Race& race : races_) {
@@ -117,8 +118,8 @@ std::vector<Portfolio::Entry> Portfolio::contenders() {
 }
 
 Prospect Portfolio::prospect_of(const Race& race, const Runner& runner) const {
-  const Prospect prospect = runner.entrant.fit.prospect;
-  return prospect == Prospect::Good && (has_upset_ || race.terms.is_background) ? Prospect::Poor : prospect;
+  const Prospect prospect = runner.slot.fit.prospect;
+  return prospect == Prospect::Good && (favourite_lost_ || race.terms.is_background) ? Prospect::Poor : prospect;
 }
 
 void Portfolio::start_due() {
@@ -128,7 +129,8 @@ void Portfolio::start_due() {
   for (const auto& [race, runner] : entries) {
     if (race == held_back || runner->state == State::Postponed) continue;
     if (runner->state == State::Waiting) start(*race, *runner);
-    const double head_start = runner->entrant.fit.head_start.value_or(head_start_of(prospect_of(*race, *runner)));
+    const double head_start =
+        runner->slot.fit.head_start.value_or(tuning::row_of(prospect_of(*race, *runner)).head_start);
     if (runner->state == State::Running && runner->seconds < head_start) held_back = race;
   }
   const auto is_postponed = [](const Entry& entry) { return entry.second->state == State::Postponed; };
@@ -141,7 +143,7 @@ bool Portfolio::make_room_for(const Race& race, const Runner& runner) {
   const std::vector<Entry> active = contenders();
   for (Race& other : races_) {
     for (Runner& holder : other.runners) {
-      if (!holder.job || holder.entrant.engine != runner.entrant.engine) continue;
+      if (!holder.job || holder.slot.engine != runner.slot.engine) continue;
       if (contains(active, Entry(&other, &holder)) && urgency_of(other) >= urgency_of(race)) return false;
       holder.job.reset();
       holder.state = State::Waiting;
@@ -151,7 +153,7 @@ bool Portfolio::make_room_for(const Race& race, const Runner& runner) {
 }
 
 void Portfolio::start(Race& race, Runner& runner, std::optional<double> slice) {
-  if (runner.entrant.fit.is_exclusive && !make_room_for(race, runner)) return;
+  if (runner.slot.fit.is_exclusive && !make_room_for(race, runner)) return;
   // A task that may be cut short, or that is small by nature, is not worth the other ranks' time.
   const bool is_shared = race.task.wants_witness && !race.terms.seconds;
   const Job::Surroundings surroundings{session_.context,
@@ -170,13 +172,13 @@ void Portfolio::start(Race& race, Runner& runner, std::optional<double> slice) {
   runner.state = State::Running;
   // If it cannot even start, `collect` finds it running without a job.
   const std::optional<StopCause> cause = stop_of(
-      [&] { runner.job = std::make_unique<Job>(*runner.entrant.engine, race.task, race.facts, surroundings, on_end); });
+      [&] { runner.job = std::make_unique<Job>(*runner.slot.engine, race.task, race.facts, surroundings, on_end); });
   if (!cause) return;
   if (surroundings.cluster != nullptr) surroundings.cluster->stop(*cause);
   on_end();
 }
 
-/// The one that has had the least time most likely needs the least memory.
+/// The runner that has had the least time most likely needs the least memory.
 void Portfolio::resume_postponed(const Runner* except) {
   std::optional<Entry> next;
   for (const Entry& entry : contenders()) {
@@ -189,16 +191,16 @@ void Portfolio::resume_postponed(const Runner* except) {
 void Portfolio::take_turn() {
   std::vector<Entry> running = contenders();
   std::erase_if(running, [](const Entry& entry) { return !entry.second->job; });
-  std::vector<Claim> claims;
+  std::vector<Demand> demands;
   for (const auto& [race, runner] : running) {
     runner->had_company |= running.size() > 1;
-    if (runner->job->share().take_parallel_work()) runner->parallel_turns = kParallelTurns;
+    if (runner->job->share().take_parallel_work()) runner->parallel_turns = tuning::kParallelTurns;
     // The favourite keeps its idle cores too: on a core that shares caches with its own, a rival would slow it down.
     const Prospect prospect = prospect_of(*race, *runner);
-    claims.push_back({prospect, prospect == Prospect::Good || runner->parallel_turns != 0, runner->debt,
-                      runner->overdraft, runner->entrant.fit.wants_own_core && !race->terms.is_background});
+    demands.push_back({prospect, prospect == Prospect::Good || runner->parallel_turns != 0, runner->debt,
+                       runner->overrun, runner->slot.fit.wants_own_core && !race->terms.is_background});
   }
-  const std::vector<unsigned> granted = share_cores(claims, cores_.count());
+  const std::vector<unsigned> granted = share_cores(demands, cores_.count());
   for (std::size_t i = 0; i < running.size(); ++i) running[i].second->job->share().grant(granted[i]);
 
   std::unique_lock lock(mutex_);
@@ -208,14 +210,14 @@ void Portfolio::take_turn() {
   const Race* counted = nullptr;
   for (std::size_t i = 0; i < running.size(); ++i) {
     const auto [race, runner] = running[i];
-    runner->debt = claims[i].debt;
-    runner->overdraft = claims[i].overdraft + (granted[i] == 0 && runner->job->share().must_yield() ? 1 : 0);
+    runner->debt = demands[i].debt;
+    runner->overrun = demands[i].overrun + (granted[i] == 0 && runner->job->share().must_yield() ? 1 : 0);
     if (std::exchange(counted, race) != race) race->seconds += kTurn.count();
     if (granted[i] == 0) continue;
     runner->seconds += kTurn.count();
     if (runner->parallel_turns != 0) --runner->parallel_turns;
-    is_slow_ |= claims[i].prospect != Prospect::Good && !claims[i].wants_own_core && runner->seconds >= kSlowSeconds &&
-                !session_.is_long_run();
+    is_slow_ |= demands[i].prospect != Prospect::Good && !demands[i].wants_own_core &&
+                runner->seconds >= tuning::kSlow && !session_.is_long_run();
   }
 }
 
@@ -229,7 +231,8 @@ void Portfolio::run_slice() {
   const Prospect prospect = prospect_of(*race, *runner);
   // Once a search is slow, the judge may ask for more.
   const bool stays_alone = entries.size() == 1 && (is_slow_ || prospect == Prospect::Good);
-  double slice = stays_alone ? Budget::kNoLimit : slice_of(prospect, runner->tries);
+  double slice = stays_alone ? Budget::kNoLimit
+                             : tuning::row_of(prospect).first_slice * std::pow(tuning::kSliceGrowth, runner->tries);
   if (race->terms.seconds) slice = std::min(slice, *race->terms.seconds - race->seconds);
   start(*race, *runner, slice);
   if (!runner->job || !runner->job->has_used_slice()) return;
@@ -272,15 +275,15 @@ bool Portfolio::collect() {
     const GaveUp* const gave_up = runner->evidence.value().as<GaveUp>();
     if (gave_up != nullptr && gave_up->reason == Reason::Memory) {
       // Which of several engines meets the limit is a matter of timing, so each gets a try with less company.
-      if (runner->had_company && runner->tries < kMostTries) runner->state = State::Postponed;
+      if (runner->had_company && runner->tries < tuning::kMostTries) runner->state = State::Postponed;
       resume_postponed(runner);
     }
     has_news |= runner->state == State::Ended;
     if (race->winner() && race->task.wants_witness && &race->runners[*race->winner()] == runner)
-      session_.knowledge_of(*race->task.problem->models[0]).leader = runner->entrant.engine;
+      session_.knowledge_of(*race->task.problem->models[0]).leader = runner->slot.engine;
     const std::span<const Runner> beaten = race->winner() ? race->contenders() : std::span<Runner>();
-    has_upset_ |= std::any_of(beaten.begin(), beaten.end(),
-                              [](const Runner& other) { return other.entrant.fit.prospect == Prospect::Good; });
+    favourite_lost_ |= std::any_of(beaten.begin(), beaten.end(),
+                                   [](const Runner& other) { return other.slot.fit.prospect == Prospect::Good; });
   }
   return has_news;
 }
@@ -291,8 +294,10 @@ void Portfolio::record(Race& race, Runner& runner) {
   runner.state = State::Ended;
   try {
     runner.evidence = job->take_evidence();
-    if (const auto cause = stop_of([&] { confirm(session_.context, race.task, *runner.evidence, session_.budget); }))
+    if (const auto cause = stop_of([&] { confirm(session_.context, race.task, *runner.evidence, session_.budget); })) {
       end_with(runner, reason_of(*cause));
+      runner.evidence->open_prefix.reset();
+    }
   } catch (const Error& error) {
     // Only the first engine is sure to read the input, so only its complaint can be the outcome.
     if (&runner == race.runners.data()) runner.failure = std::current_exception();
@@ -301,7 +306,7 @@ void Portfolio::record(Race& race, Runner& runner) {
     runner.failure = std::current_exception();
     runner.evidence = Evidence{GaveUp{Reason::Failed}};
     mishaps_.push_back(fmt::format("Internal error in the engine '{}', whose answer was not used: {}.",
-                                   runner.entrant.engine->name(), bug.what()));
+                                   runner.slot.engine->name(), bug.what()));
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <deque>
 #include <list>
 
 #include "check/race.hpp"
@@ -8,7 +9,7 @@
 
 namespace hypersafe::check {
 
-/// Runs the engines on the tasks of one problem, and shares the cores among them in turns of a few milliseconds.
+/// Runs the engines on the tasks of one property, and shares the cores among them in turns of a few milliseconds.
 ///
 /// A caller asks for all tasks that it wants, waits, and asks again. A task that it no longer asks for is stopped. So
 /// the rivals of an engine that has answered live on until the caller has accepted that answer and moved on.
@@ -38,6 +39,9 @@ class Portfolio {
   Answer solve(const Task& task, const Terms& terms);
   void stop_all();
 
+  /// The portfolio remembers a task by the address of its problem, so a problem that a caller makes up must live here.
+  const Problem& keep(Problem problem);
+
   /// Sentences on engines that broke down.
   const std::vector<std::string>& mishaps() const { return mishaps_; }
 
@@ -64,9 +68,10 @@ class Portfolio {
   std::condition_variable job_ended_;
   bool has_job_ended_ = false;
   bool is_slow_ = false;
-  /// A rival has beaten the favourite, which then is none for the rest of this problem.
-  bool has_upset_ = false;
+  /// A rival has beaten the favourite, which then is none for the rest of this property.
+  bool favourite_lost_ = false;
   std::vector<std::string> mishaps_;
+  std::deque<Problem> problems_;
   std::list<Race> races_;
 };
 

@@ -21,9 +21,9 @@ int urgency_of(Reason reason) {
 Race::Race(Task own_task, Facts own_facts, const Terms& own_terms, const Candidates& candidates,
            const engines::Engine* leader)
     : task(std::move(own_task)), facts(std::move(own_facts)), terms(own_terms) {
-  Lineup lineup = line_up(task, facts, candidates, terms.is_in_plan_order, leader);
-  for (const Lineup::Entrant& entrant : lineup.entrants) runners.push_back({entrant});
-  notes = std::move(lineup.notes);
+  Schedule schedule = schedule_for(task, facts, candidates, terms.is_in_plan_order, leader);
+  for (const Schedule::Slot& slot : schedule.slots) runners.push_back({slot});
+  notes = std::move(schedule.notes);
 }
 
 bool Race::settles(const Evidence& evidence) const {
@@ -56,10 +56,10 @@ std::optional<Answer> Race::answer() const {
   for (const Runner& runner : runners) {
     if (runner.failure && !terms.seconds && !terms.is_background) std::rethrow_exception(runner.failure);
   }
-  return surrender();
+  return merge_failures();
 }
 
-Answer Race::surrender() const {
+Answer Race::merge_failures() const {
   Answer answer{{}, notes};
   std::optional<Reason> reason;
   for (const Runner& runner : runners) {
@@ -71,6 +71,8 @@ Answer Race::surrender() const {
       answer.method = evidence.method;
       answer.stats = evidence.stats;
     }
+    const std::optional<Witness>& prefix = evidence.open_prefix;
+    if (prefix && (!answer.open_prefix || prefix->prefix < answer.open_prefix->prefix)) answer.open_prefix = prefix;
     if (!reason || urgency_of(own) > urgency_of(*reason)) reason = own;
   }
   answer.outcome = engines::GaveUp{reason.value_or(Reason::TooWide)};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/job.hpp"
-#include "check/plan.hpp"
+#include "check/schedule.hpp"
 
 namespace hypersafe::check {
 
@@ -14,11 +14,12 @@ struct Terms {
   bool is_in_plan_order = false;
   /// The answer may never be needed, so no engine is a favourite.
   bool is_background = false;
+  EngineChoice engines = EngineChoice::Users;
 };
 
 /// Evidence that settles a task; or GaveUp, once all engines have, with the statistics of the one that got furthest.
 struct Answer : engines::Evidence {
-  /// Why they gave up.
+  /// Sentences on why the engines gave up.
   std::vector<std::string> notes;
 };
 
@@ -32,18 +33,18 @@ struct Race {
       Ended,
     };
 
-    Lineup::Entrant entrant;
+    Schedule::Slot slot;
     State state = State::Waiting;
     std::unique_ptr<Job> job;
-    /// Of its last try.
+    /// The evidence is that of the last try.
     std::optional<engines::Evidence> evidence;
-    /// What it threw.
+    /// What the engine threw.
     std::exception_ptr failure;
     unsigned tries = 0;
     bool had_company = false;
     double seconds = 0;
     double debt = 0;
-    unsigned overdraft = 0;
+    unsigned overrun = 0;
     /// Turns for which it still counts as parallel.
     unsigned parallel_turns = 0;
   };
@@ -69,7 +70,7 @@ struct Race {
 
  private:
   bool settles(const engines::Evidence& evidence) const;
-  Answer surrender() const;
+  Answer merge_failures() const;
 };
 
 }  // namespace hypersafe::check

@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "check/decide.hpp"
+#include "check/judge.hpp"
 #include "problem/continuation.hpp"
 #include "problem/side_trace.hpp"
 #include "witness/blame.hpp"
+#include "witness/branching.hpp"
 #include "witness/cutting.hpp"
 #include "witness/inner_traces.hpp"
 #include "witness/replay.hpp"
@@ -13,6 +14,13 @@
 
 namespace hypersafe::check {
 namespace {
+
+void refuse_if_open(const Answer& answer) {
+  const auto* const gave_up = answer.as<engines::GaveUp>();
+  if (gave_up == nullptr) return;
+  if (const std::optional<StopCause> cause = cause_of(gave_up->reason)) throw Stopped(*cause);
+  throw Error("the model has too many inputs to tell whether these traces can go on");
+}
 
 class SavedReplay {
  public:
@@ -104,7 +112,14 @@ class SavedReplay {
     if (standing == witness::Standing::GoalMissed || (standing == witness::Standing::Open && !goal.has_inner_premises))
       return false;
     witness.repeats_inputs = prefix_goes_on(context_.exprs, task_, facts, goal);
-    return witness.repeats_inputs || is_found_when_pinned(witness, facts);
+    if (witness.repeats_inputs) return true;
+    Judge judge(session_);
+    if (!judge.traces().continues_by_inputs(task_)) return is_found_when_pinned(witness, facts);
+    const Answer answer = judge.portfolio().await([&] { return judge.traces().continue_inputs(task_, witness, {}); });
+    refuse_if_open(answer);
+    const auto* const found = answer.as<engines::Found>();
+    if (found != nullptr) witness = found->witness.value();
+    return found != nullptr;
   }
 
   bool is_found_when_pinned(const Witness& witness, const Facts& facts) const {
@@ -117,24 +132,16 @@ class SavedReplay {
       const Model& model = *problem_.models[trace];
       const Slice slice(exprs, facts.total(model), problem_.property.body.leaves_on(exprs, trace), {});
       for (VarId id = 0; id < model.variables.size(); ++id) {
-        if (slice.roles[id] == Slice::Role::Dropped) continue;
-        std::vector<Value> values;
-        for (const Valuation& valuation : witness.traces[trace]) values.push_back(valuation[id]);
-        const ExprId saved = exprs.make(Op::Lookup, side.step(), exprs.add_table(std::move(values)));
-        is_pinned = exprs.both(is_pinned, exprs.equal(side.read(trace, id), saved));
+        if (slice.roles[id] != Slice::Role::Dropped)
+          is_pinned = exprs.both(is_pinned, side.follows(trace, id, witness.traces[trace]));
       }
     }
     const Problem pinned = side.under(exprs.either(is_pinned, exprs.equal(side.step(), exprs.constant(length))));
-    Session own(
-        context_,
-        {.threads = session_.options.threads, .dead_ends = saved_.stutters ? DeadEnds::Stutter : DeadEnds::Ignore},
-        budget_);
-    const Result result = decide(own, pinned);
-    if (const std::optional<StopCause> cause = result.reason ? cause_of(*result.reason) : std::nullopt)
-      throw Stopped(*cause);
-    if (result.reason == Reason::TooWide || result.reason == Reason::Failed)
-      throw Error("the model has too many inputs to tell whether these traces can go on");
-    return result.witness.has_value();
+    Session own(context_, {.threads = session_.options.threads}, budget_);
+    const Ruling ruling = Judge(own).rule_on(witness_task(pinned, task_.stuttering));
+    if (ruling.fault) throw ReachableFault(ruling.fault->error);
+    refuse_if_open(ruling.answer);
+    return ruling.witness() != nullptr;
   }
 
   Session& session_;
@@ -145,13 +152,48 @@ class SavedReplay {
   Task task_;
 };
 
+Replayed replay_branching(Session& session, const Problem& problem, const SavedWitness& saved) {
+  const Stuttering stuttering = saved.stutters ? Stuttering::All : Stuttering::None;
+  const std::span<const PartialValuation> steps = std::span(saved.traces[0]).first(saved.length + (saved.loop ? 1 : 0));
+  witness::Walker walker(session.context, *problem.models[0], session.budget);
+  Trace trace = walker.follow(steps, saved.stutters);
+  const bool truth = saved.verdict_holds;
+  const Verdict verdict = truth ? Verdict::Holds : Verdict::Violated;
+  const auto no_longer = [&](std::string why) { return Replayed{std::move(why), {.verdict = verdict}}; };
+  if (trace.size() != steps.size()) return no_longer(walker.why_stuck(trace, steps));
+  const Witness path = Witness::of_path(std::move(trace), saved.loop);
+  if (std::optional<std::string> flaw =
+          witness::replay_traces(session.context, problem, path, stuttering, session.budget))
+    return no_longer(*flaw);
+
+  const Ruling ruling = Judge(session).rule_on({.question = Task::Question::Branching,
+                                                .problem = &problem,
+                                                .stuttering = stuttering,
+                                                .along = path.traces.data()});
+  if (ruling.fault) throw ReachableFault(ruling.fault->error);
+  refuse_if_open(ruling.answer);
+  const auto& value = std::get<engines::Evaluated>(ruling.answer.outcome);
+  if (!value.has_traces || !value.is_fair) return no_longer("no fair path leads on from it");
+  std::optional<std::vector<Claim>> claims =
+      witness::claims_along(session.context, problem.property.body, truth, path, value.truths);
+  if (!claims || value.holds != truth)
+    return no_longer(truth ? "it does not show that the formula holds" : "it does not show that the formula fails");
+  return {{},
+          {.verdict = verdict,
+           .witness = path,
+           .witness_stutters = saved.stutters,
+           .is_saved = true,
+           .claims = std::move(*claims)}};
+}
+
 }  // namespace
 
 Replayed replay_saved(Session& session, const Problem& problem, const SavedWitness& saved) {
+  if (problem.property.is_branching()) return replay_branching(session, problem, saved);
   Witness witness;
   Replayed replayed{SavedReplay(session, problem, saved).run(witness), {}};
   if (replayed.flaw) return replayed;
-  Result& result = replayed.result;
+  Decision& result = replayed.result;
   result.verdict = problem.property.quantifiers[0].universal ? Verdict::Violated : Verdict::Holds;
   result.is_saved = true;
   result.witness_stutters = saved.stutters;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/session.hpp"
-#include "hypersafe/witness/saved.hpp"
+#include "witness/saved.hpp"
 
 namespace hypersafe::check {
 

@@ -11,7 +11,8 @@ Session::Session(Context& own_context, Options own_options, const Budget& own_bu
       options(std::move(own_options)),
       budget(own_budget),
       threads(options.threads != 0 ? options.threads : platform::available_cores()),
-      settings{options.reductions, options.measure_reductions, options.general_method, options.has_timeout} {
+      settings{options.reductions, options.measure_reductions, options.general_method, options.has_timeout},
+      engines_(all) {
   const auto one_at_a_time = [this](const auto& callback) {
     return [this, &callback](const auto& argument) {
       const std::lock_guard lock(callbacks_);
@@ -21,13 +22,19 @@ Session::Session(Context& own_context, Options own_options, const Budget& own_bu
   if (options.progress) settings.progress = one_at_a_time(options.progress);
   if (options.notify) settings.notify = one_at_a_time(options.notify);
 
+  settings.is_alone = candidates(EngineChoice::Users).are_chosen;
+  if (candidates(EngineChoice::Users).engines.empty())
+    throw Error(fmt::format("there is no engine '{}'", options.engine));
+}
+
+Candidates Session::candidates(EngineChoice choice) const {
+  std::string name = choice == EngineChoice::Users ? options.engine : "";
   // Only the explicit search can be saved or spread.
-  const std::string chosen = options.engine.empty() && is_long_run() ? "explicit" : options.engine;
-  candidates = {all, !chosen.empty()};
-  settings.is_alone = candidates.are_chosen;
-  if (candidates.are_chosen)
-    std::erase_if(candidates.engines, [&](const engines::Engine* engine) { return engine->name() != chosen; });
-  if (candidates.engines.empty()) throw Error(fmt::format("there is no engine '{}'", chosen));
+  if (choice == EngineChoice::Explicit || (name.empty() && is_long_run())) name = "explicit";
+  Candidates chosen{engines_, !name.empty()};
+  if (chosen.are_chosen)
+    std::erase_if(chosen.engines, [&](const engines::Engine* engine) { return engine->name() != name; });
+  return chosen;
 }
 
 std::string Session::next_checkpoint() {

@@ -1,14 +1,27 @@
 #pragma once
 
-#include "check/plan.hpp"
-#include "hypersafe/check/options.hpp"
-#include "hypersafe/check/result.hpp"
+#include "check/decision.hpp"
+#include "check/options.hpp"
+#include "check/schedule.hpp"
 
 namespace hypersafe::check {
 
 struct Fault {
   Depth steps = 0;
   ReachableFault error;
+};
+
+/// For how long some run can keep a circuit's assumptions.
+struct Endurance {
+  enum Kind {
+    Endless,
+    Finite,  ///< every run breaks them in the end
+    Open,
+  };
+
+  Kind kind = Open;
+  /// Where it is open, some run keeps them for so many steps.
+  Depth steps = 0;
 };
 
 /// What searches have shown of one model. It serves all later problems.
@@ -29,8 +42,10 @@ struct ModelKnowledge {
   std::optional<Trace> dead_end;
   /// The engine that answered the last search for traces or for a value.
   const engines::Engine* leader = nullptr;
-  /// By whether it stutters, whether an initial state is enough, and whether a trace must be fair.
+  /// The key says whether the model stutters, whether an initial state is enough, and whether a trace must be fair.
   std::map<std::array<bool, 3>, bool> has_traces;
+  /// The key says whether a trace must be fair.
+  std::map<bool, Endurance> endurance;
 };
 
 /// What the checks of one run share.
@@ -49,15 +64,20 @@ class Session {
   /// Otherwise the engines run one after another, on the calling thread.
   bool has_threads = platform::has_threads();
   engines::Settings settings;
-  Candidates candidates;
   FactCache facts;
 
+  Candidates candidates(EngineChoice choice) const;
   bool is_long_run() const { return options.cluster != nullptr || !options.checkpoints.empty(); }
   ModelKnowledge& knowledge_of(const Model& model) { return knowledge_.try_emplace(&model, model).first->second; }
+  /// Facts and knowledge are filed under a model's address, so a model that a task makes up must live as long as they
+  /// do.
+  void keep(std::shared_ptr<const Model> model) { own_models_.push_back(std::move(model)); }
   /// The file for the next search that is saved; empty if none is.
   std::string next_checkpoint();
 
  private:
+  engines::Engines engines_;
+  std::vector<std::shared_ptr<const Model>> own_models_;
   std::map<const Model*, ModelKnowledge> knowledge_;
   std::size_t checkpoints_ = 0;
   std::mutex callbacks_;

@@ -5,7 +5,9 @@
 #include "engines/explicit/engine.hpp"
 #include "model/freedom.hpp"
 #include "problem/side_trace.hpp"
+#include "transform/solve.hpp"
 #include "witness/cause.hpp"
+#include "witness/replay.hpp"
 
 namespace hypersafe::check {
 namespace {
@@ -48,7 +50,8 @@ class BoundedSearch {
 
   bool is_affordable() const { return is_affordable_; }
 
-  std::optional<Witness> find(Value most) const {
+  /// With `ends_with_prefix`, the caller sees to the continuation.
+  std::optional<Witness> find(Value most, bool ends_with_prefix) const {
     const auto length = static_cast<Value>(length_);
     SideTrace side(exprs_, problem_, length, length);
     const auto count = [&](const std::vector<VarId>& variables) {
@@ -71,10 +74,13 @@ class BoundedSearch {
     Task task = witness_task(problem, search_.stuttering);
     if (search_.wants_prefix) task = prefix_task(exprs_, task).value_or(task);
     task.depth = length_;
+    task.ends_with_prefix = ends_with_prefix;
     Workers workers(session_.threads);
     const engines::Settings settings{session_.settings.reductions};
-    engines::Workspace workspace{session_.context, workers, session_.budget, settings};
-    engines::Evidence evidence = engines::explicit_engine().run(task, Facts(exprs_, problem), workspace);
+    engines::Evidence evidence = transform::solve(engines::explicit_engine(), task, Facts(exprs_, problem),
+                                                  {session_.context, workers, session_.budget, settings});
+    if (const auto* const gave_up = evidence.as<engines::GaveUp>())
+      throw Stopped(cause_of(gave_up->reason).value_or(StopCause::Memory));
     auto* const found = std::get_if<engines::Found>(&evidence.outcome);
     if (found == nullptr) return {};
     found->witness.value().traces.pop_back();
@@ -106,9 +112,16 @@ Cause reduce_to_cause(Session& session, const Task& search, const Stats& stats, 
   if (!witness.prefix || cause.is_smallest || given_differences(cause.differences) > kMostDifferences) return cause;
   const BoundedSearch bounded(session, search, stats, *witness.prefix);
   while (!cause.is_smallest && bounded.is_affordable()) {
-    std::optional<Witness> better = bounded.find(given_differences(cause.differences) - 1);
+    // A witness that needs no loop is not replaced by one that does, since a loop may be far too long to find.
+    const bool needs_no_loop = !witness.loop && !witness.faulty_step;
+    std::optional<Witness> better = bounded.find(given_differences(cause.differences) - 1, needs_no_loop);
     cause.is_smallest = !better;
     if (!better) break;
+    if (needs_no_loop) {
+      better->repeats_inputs = witness.repeats_inputs;
+      better->input_tail = witness.input_tail;
+      if (!witness::settles_formula(context, *search.problem, *better)) break;
+    }
     witness = std::move(*better);
     cause = align();
   }

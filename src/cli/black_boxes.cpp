@@ -9,6 +9,7 @@
 #include "base/collections.hpp"
 #include "learn/answer_file.hpp"
 #include "report/phrases.hpp"
+#include "system/child.hpp"
 
 namespace hypersafe::cli {
 namespace {
@@ -91,6 +92,9 @@ BlackBoxes::Entry& BlackBoxes::add(std::unique_ptr<learn::BlackBox> box, std::si
 
 learn::Learning& BlackBoxes::add_program(const std::vector<std::string>& command) {
   auto owned = std::make_unique<learn::Program>(command, options_.protocol, alphabet_of(options_), run_.budget);
+  // Any word of the command may name a file that the program reads.
+  for (const std::string& word : command) run_.outputs.protect(word);
+  if (const std::optional<std::string> path = find_program(command[0])) run_.outputs.protect(*path);
   learn::Program* const program = owned.get();
   for (const std::string& output : symbols_in(options_.outputs)) program->outputs.add(output);
   Entry& entry = add(std::move(owned), kMostStatesOfProgram);
@@ -104,6 +108,7 @@ learn::Learning& BlackBoxes::add_simulator(const std::string& name, learn::Autom
 
 void BlackBoxes::load_answers() {
   if (options_.cache.empty()) return;
+  run_.outputs.plan(options_.cache);
   const learn::AnswerFile file(options_.cache);
   // A file that cannot be written should show before the work, not after it.
   if (std::error_code ignored; !std::filesystem::exists(options_.cache, ignored)) file.write();

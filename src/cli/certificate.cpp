@@ -2,7 +2,6 @@
 
 #include "cli/black_boxes.hpp"
 #include "cli/exports.hpp"
-#include "system/files.hpp"
 
 namespace hypersafe::cli {
 
@@ -11,31 +10,30 @@ void Certificate::add_to(CLI::App& command) {
                     "Write a proof for the circuit that compose writes, which Certifaiger checks (*.aig or *.aag)");
 }
 
-void Certificate::clear(std::span<const std::string> inputs) const {
+void Certificate::plan(Run& run) const {
   if (file.empty()) return;
   if (!given_command().empty())
     throw Error("a black box has no certificate, since a learned model is only a hypothesis");
-  refuse_to_overwrite(file, inputs);
-  remove_output(file);
+  run.outputs.plan(file, Outputs::IfUnwritten::Remove);
 }
 
-void Certificate::refuse_unfit(const Inputs& inputs) const {
+void Certificate::refuse_unfit(Checker& checker, const query::Query& query) const {
   if (file.empty()) return;
-  const Property& property = inputs.only_property().problem->property;
+  const Property& property = checker.formulation_of(query.only_property()).problem.property;
   if (property.alternates()) throw Error(property.span, "a formula with both forall and exists has no certificate");
   if (!property.quantifiers[0].universal)
     throw Error(property.span, "an exists formula has no certificate; where it holds, its example is the proof");
 }
 
-bool Certificate::write(Run& run, Checker& checker, const Checked& checked) const {
+bool Certificate::write(Run& run, Checker& checker, const query::Obligations& property, const Decision& result) const {
   if (file.empty()) return true;
-  if (checked.result.verdict != Verdict::Holds) {
+  if (result.verdict != Verdict::Holds) {
     run.tell("note: there is no certificate, since the property was not proved\n");
     return true;
   }
   std::string why_not;
   try {
-    write_file(file, checker.certificate(*checked.problem, checked.result, file.ends_with(".aag")));
+    run.write(file, checker.certificate(checker.formulation_of(property).for_proof(), result, file.ends_with(".aag")));
     return true;
   } catch (const Error& error) {
     why_not = error.what();

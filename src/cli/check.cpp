@@ -1,12 +1,12 @@
+#include "check/checker.hpp"
 #include "cli/black_boxes.hpp"
 #include "cli/certificate.hpp"
 #include "cli/exports.hpp"
-#include "hypersafe/check/checker.hpp"
 
 namespace hypersafe::cli {
 namespace {
 
-struct CheckOptions {
+struct CheckCommand {
   InputOptions inputs;
   Options search;
   BlackBoxOptions black_box;
@@ -15,47 +15,43 @@ struct CheckOptions {
   bool is_distributed = false;
 };
 
-ExitStatus status_of(std::span<const Checked> results) {
-  const auto any_is = [&](Verdict verdict) {
-    return std::any_of(results.begin(), results.end(),
-                       [&](const Checked& checked) { return checked.result.verdict == verdict; });
-  };
-  return any_is(Verdict::Violated) ? kViolated : any_is(Verdict::Unknown) ? kUnknown : kHolds;
-}
-
-ExitStatus check(Run& run, const CheckOptions& options) {
-  options.exports.clear(options.inputs.files);
-  options.certificate.clear(options.inputs.files);
+ExitStatus check(Run& run, const CheckCommand& options) {
+  options.exports.plan(run);
+  options.certificate.plan(run);
   options.black_box.check();
   if (!given_command().empty())
     return check_black_box(run, options.inputs, options.search, options.black_box, options.exports);
   if (options.is_distributed) run.cluster = join_mpi();
-  const Inputs inputs(run, options.inputs, nullptr, options.search);
+  const query::Query& query = query_of(run, options.inputs);
   // The ranks must stop together.
   if (run.cluster) run.never_stop_by_force();
-  options.certificate.refuse_unfit(inputs);
-  std::vector<Checked> results = inputs.selected();
+  const std::vector<const query::Obligations*> properties = query.selected();
   Options search = run.with_common(options.search);
   // Whoever names the explicit engine wants the tuples visited and counted.
   search.reductions.classes &= search.engine != "explicit";
   Checker checker(run.context, std::move(search), run.budget);
+  options.certificate.refuse_unfit(checker, query);
+  run.outputs.accept();
   TextStyle style = run.style();
   style.stats = options.search.measure_reductions;
   const bool prints = !options.exports.takes_output();
-  for (Checked& checked : results) {
-    checked.result = checker.check(*checked.problem);
-    if (prints && !run.common.json)
-      run.print((&checked == results.data() ? "" : "\n") + to_text(run.context, checked, style));
-    if (&checked != &results.back() || !run.common.json) run.keep(checked);
+  std::vector<Checked> results;
+  for (const query::Obligations* property : properties) {
+    // A stop shows in the result that follows.
+    stop_of([&] { announce(run, checker, *property, !prints); });
+    const Checked& checked = results.emplace_back(checker.check(*property));
+    if (prints && !run.common.json) run.print((results.size() == 1 ? "" : "\n") + to_text(run.context, checked, style));
+    if (property != properties.back() || !run.common.json) run.keep(checked);
   }
   if (prints && run.common.json) run.print(to_json(run.context, results));
   if (!run.speaks()) return status_of(results);
   const bool are_exported = options.exports.write(run, results);
-  return options.certificate.write(run, checker, results[0]) && are_exported ? status_of(results) : kBadInput;
+  return options.certificate.write(run, checker, *properties[0], results[0].result) && are_exported ? status_of(results)
+                                                                                                    : kBadInput;
 }
 
 void define_check(CLI::App& command) {
-  const auto options = std::make_shared<CheckOptions>();
+  const auto options = std::make_shared<CheckCommand>();
   Options& search = options->search;
   options->inputs.add_to(command, true);
   options->inputs.needs_only_cone = true;

@@ -1,7 +1,6 @@
+#include "check/composed_circuit.hpp"
 #include "cli/exports.hpp"
 #include "cli/inputs.hpp"
-#include "hypersafe/compose/aiger.hpp"
-#include "system/files.hpp"
 
 namespace hypersafe::cli {
 namespace {
@@ -18,9 +17,13 @@ void define_compose(CLI::App& command) {
   add_output_option(command, "-o,--output", options->output, "The file to write; ASCII if it is named *.aag")
       ->required();
   const auto compose = [options](Run& run) {
-    const Inputs inputs(run, options->inputs);
-    const bool is_ascii = options->output.ends_with(".aag");
-    write_file(options->output, compose_aiger(run.context, *inputs.only_property().problem, is_ascii));
+    run.outputs.plan(options->output);
+    const query::Obligations& property = query_of(run, options->inputs).only_property();
+    Checker checker(run.context, run.with_common({}), run.budget);
+    const Problem& problem = announce(run, checker, property, options->output == "-").for_proof();
+    run.outputs.accept();
+    run.write(options->output,
+              check::composed_circuit(run.context, problem).to_aiger(options->output.ends_with(".aag")));
     return kHolds;
   };
   on_run(command, compose, false);

@@ -2,7 +2,7 @@
 
 #include "cli/black_boxes.hpp"
 #include "formats/dot/dot.hpp"
-#include "hypersafe/formats/read.hpp"
+#include "formats/read.hpp"
 
 namespace hypersafe::cli {
 namespace {
@@ -30,17 +30,15 @@ std::vector<std::vector<std::string>> commands_for(std::size_t files) {
   throw Error("give two things to compare: LEFT RIGHT, or LEFT.dot -- COMMAND, or -- COMMAND -- COMMAND");
 }
 
-ExitStatus diff_models(Run& run, const DiffOptions& options, std::vector<SourceFile> sources) {
+ExitStatus diff_models(Run& run, const DiffOptions& options, std::span<const SourceFile> sources) {
   if (options.on_shared_inputs) throw Error("--shared-inputs is for automata");
   std::vector<const Model*> models;
-  for (SourceFile& source : sources) {
-    InputOptions one = options.inputs;
-    one.files = {source.name()};
-    // Verilog goes to Yosys by its name. Anything else may be a pipe, which can be read only once.
-    models.push_back(is_verilog(source.name()) ? &Inputs(run, one).only_model()
-                                               : &run.models.emplace_back(read_model(run.context, std::move(source))));
+  for (const SourceFile& source : sources) {
+    // The text is passed on, since a pipe can be read only once. The options are only for Verilog.
+    const std::array file{File(source.name(), std::string(source.text()))};
+    const LoadOptions verilog = is_verilog(source.name()) ? options.inputs.verilog : LoadOptions();
+    models.push_back(&run.ask(query::load_sources(file, verilog), {}).only_model());
   }
-  run.tell_warnings();
   const learn::ModelDiff diff = learn::diff_models(run.context, *models[0], *models[1], options.ports,
                                                    run.with_common(options.search), run.budget);
   run.print(run.common.json ? report::diff_json(run.context, diff) : report::diff_text(run.context, diff, run.style()));
@@ -62,11 +60,11 @@ BlackBoxOptions modelled_on(const learn::Automaton& automaton, BlackBoxOptions o
 ExitStatus diff(Run& run, const DiffOptions& options, bool has_kind) {
   const std::vector<std::vector<std::string>> commands = commands_for(options.inputs.files.size());
   std::vector<SourceFile> sources;
-  for (const std::string& file : options.inputs.files) sources.push_back(SourceFile::read(file));
+  for (const std::string& file : options.inputs.files) sources.push_back(run.read(file));
   if (!std::all_of(sources.begin(), sources.end(), automata::is_dot)) {
     if (!commands.empty()) throw Error("a command can be compared with an automaton in DOT, or with another command");
     options.black_box.check();
-    return diff_models(run, options, std::move(sources));
+    return diff_models(run, options, sources);
   }
   if (!options.ports.inputs.empty() || !options.ports.outputs.empty())
     throw Error("--input and --output are for SMV models and circuits; an automaton has one of each");

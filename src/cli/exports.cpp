@@ -1,19 +1,11 @@
 #include "cli/exports.hpp"
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <fstream>
-#include <iomanip>
 
 #include "cli/inputs.hpp"
-#include "hypersafe/report/exports.hpp"
-#include "system/files.hpp"
+#include "report/exports.hpp"
 
 namespace hypersafe::cli {
-namespace {
-
-Error overwriting(const std::string& file) { return Error(file + " is an input, and would be overwritten"); }
-
-}  // namespace
 
 CLI::Option* add_output_option(CLI::App& command, const std::string& option, std::string& file,
                                const std::string& meaning) {
@@ -26,12 +18,6 @@ CLI::Option* add_output_option(CLI::App& command, const std::string& option, std
   return command.add_option(option, file, meaning)->type_name("FILE")->check(refuse_inputs);
 }
 
-void refuse_to_overwrite(const std::string& file, std::span<const std::string> inputs) {
-  std::error_code ignored;
-  const auto is_it = [&](const std::string& input) { return std::filesystem::equivalent(file, input, ignored); };
-  if (std::any_of(inputs.begin(), inputs.end(), is_it)) throw overwriting(file);
-}
-
 void Exports::add_to(CLI::App& command) {
   add_output_option(command, "--html", html, "Write a page that shows the results");
   add_output_option(command, "--vcd", vcd, "Write the first traces for a waveform viewer");
@@ -41,25 +27,20 @@ void Exports::add_to(CLI::App& command) {
       ->default_str("-");
 }
 
-void Exports::clear(std::span<const std::string> inputs) const {
-  std::vector<std::string> files{html, vcd, itf};
-  std::erase_if(files, [](const std::string& file) { return file.empty() || file == "-"; });
-  for (const std::string& file : files) {
-    std::error_code ignored;
+void Exports::plan(Run& run) const {
+  for (const std::string& file : {html, vcd, itf}) {
     // `--itf` takes the next word if there is one, though that was meant as an input.
-    std::string first_key;
-    if (std::filesystem::is_regular_file(file, ignored)) std::ifstream(file) >> std::setw(10) >> first_key;
-    if (is_named_like_model(file) || first_key == R"({"schema":)") throw overwriting(file);
-    refuse_to_overwrite(file, inputs);
+    if (is_named_like_model(file) || (is_replaceable(file) && head_of(file).starts_with(R"({"schema":)")))
+      throw Error(file + " is an input, and would be overwritten");
+    run.outputs.plan(file, Outputs::IfUnwritten::Remove);
   }
-  for (const std::string& file : files) remove_output(file);
 }
 
 bool Exports::write(Run& run, std::span<const Checked> results) const {
   bool are_written = true;
   const auto save = [&](const std::string& file, auto make) {
     try {
-      if (!file.empty()) file == "-" ? run.print(make()) : write_file(file, make());
+      if (!file.empty()) run.write(file, make());
     } catch (const Error& error) {
       run.tell(error.render());
       are_written = false;

@@ -15,16 +15,12 @@ struct Exports {
   std::string itf;
 
   void add_to(CLI::App& command);
-  /// Removes the files before any work starts, so that however it ends, none of them has an earlier result. Throws
-  /// Error if one of them is among the `inputs`, or is a saved result.
-  void clear(std::span<const std::string> inputs) const;
+  /// Throws Error if one of the files looks as if it was meant as an input.
+  void plan(Run& run) const;
   /// Whether standard output is taken by one of them.
   bool takes_output() const { return html == "-" || vcd == "-" || itf == "-"; }
   /// Writes all that can be written, and tells of those that cannot. False if any could not.
   bool write(Run& run, std::span<const Checked> results) const;
 };
-
-/// Throws Error if the file is one of the inputs.
-void refuse_to_overwrite(const std::string& file, std::span<const std::string> inputs);
 
 }  // namespace hypersafe::cli

@@ -1,8 +1,7 @@
+#include "check/checker.hpp"
 #include "cli/exports.hpp"
 #include "cli/inputs.hpp"
-#include "hypersafe/check/checker.hpp"
-#include "hypersafe/report/exports.hpp"
-#include "system/files.hpp"
+#include "report/exports.hpp"
 
 namespace hypersafe::cli {
 namespace {
@@ -13,18 +12,22 @@ struct GraphOptions {
   std::optional<GraphRequest::Subject> subject;
   std::optional<GraphFormat> format;
   std::optional<std::size_t> around;
-  std::string output;
+  std::string output = "-";
 };
 
 ExitStatus graph(Run& run, const GraphOptions& options) {
   using Subject = GraphRequest::Subject;
-  const Inputs inputs(run, options.inputs);
+  run.outputs.plan(options.output);
+  const query::Query& inputs = query_of(run, options.inputs);
   const bool has_property = inputs.has_spec() || !options.inputs.property.empty() ||
                             options.subject.value_or(Subject::Model) != Subject::Model;
   std::optional<Checked> checked;
   if (has_property) {
-    checked = inputs.only_property(options.subject.value_or(Subject::Model) == Subject::Model);
-    checked->result = Checker(run.context, run.with_common(options.search), run.budget).check(*checked->problem);
+    const query::Obligations& property =
+        inputs.only_property(options.subject.value_or(Subject::Model) == Subject::Model);
+    Checker checker(run.context, run.with_common(options.search), run.budget);
+    announce(run, checker, property, options.output == "-");
+    checked = checker.check(property);
     run.budget.check();
   }
   const GraphFormat by_name = options.output.ends_with(".svg")   ? GraphFormat::Svg
@@ -33,9 +36,10 @@ ExitStatus graph(Run& run, const GraphOptions& options) {
   const bool has_product = checked && checked->problem->property.has_product();
   const GraphRequest request{options.subject.value_or(has_product ? Subject::Product : Subject::Model),
                              options.format.value_or(by_name), options.around};
-  const std::string text =
-      draw_graph(run.context, *inputs.models()[0], checked ? &*checked : nullptr, request, run.budget);
-  options.output.empty() ? run.print(text) : write_file(options.output, text);
+  const std::string text = draw_graph(run.context, checked ? *checked->problem->models[0] : *inputs.models()[0],
+                                      checked ? &*checked : nullptr, request, run.budget);
+  run.outputs.accept();
+  run.write(options.output, text);
   return kHolds;
 }
 

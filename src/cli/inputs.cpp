@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "hypersafe/check/checker.hpp"
+#include "query/leak/leak_syntax.hpp"
 
 namespace hypersafe::cli {
 
@@ -35,12 +35,12 @@ CLI::Option* add_repeatable(CLI::App& command, const char* option, std::vector<s
 }
 
 void add_verilog_options(CLI::App& command, InputOptions& options) {
-  VerilogDesign& design = options.verilog;
+  LoadOptions& design = options.verilog;
   command.add_option("--top", design.top, "The top module of a Verilog design")->type_name("NAME");
   add_repeatable(command, "-I", design.include_folders, "DIR", "Look for Verilog includes here");
   add_repeatable(command, "-D", design.defines, "NAME[=VALUE]", "Define a Verilog macro");
   add_repeatable(command, "-G", design.parameters, "NAME=VALUE", "Set a parameter of the top module");
-  add_repeatable(command, "-f", options.file_lists, "FILE", "Read Verilog files, +incdir+ and +define+ from this list");
+  add_repeatable(command, "-f", design.file_lists, "FILE", "Read Verilog files, +incdir+ and +define+ from this list");
   add_repeatable(command, "--blackbox", design.black_boxes, "MODULE", "Leave out the inside of this module");
   command.add_flag("--zero-init", design.zero_init,
                    "In Verilog, read uninitialised registers and x as 0, not as any value");
@@ -58,19 +58,8 @@ void add_leak_options(CLI::App& command, LeakQuestion& leak) {
           ->needs(secret);
   command.add_option("--reset-cycles", leak.reset_cycles, "For how many steps, which are not observed (default: 1)")
       ->type_name("N")
-      ->check(CLI::Range(std::size_t{1}, kMostResetCycles).description(""))
+      ->check(CLI::Range(std::size_t{1}, query::kMostResetCycles).description(""))
       ->needs(reset);
-}
-
-VerilogDesign design_of(const InputOptions& options, const std::vector<std::string>& files) {
-  VerilogDesign design = options.verilog;
-  for (const std::string& list : options.file_lists) read_file_list(list, design);
-  std::copy_if(files.begin(), files.end(), std::back_inserter(design.files), is_verilog);
-  const bool has_settings = !design.top.empty() || design.zero_init || !design.include_folders.empty() ||
-                            !design.defines.empty() || !design.parameters.empty() || !design.black_boxes.empty();
-  if (design.files.empty() && has_settings)
-    throw Error("--top, --zero-init, --blackbox, -I, -D and -G are for Verilog files (.v, .sv)");
-  return design;
 }
 
 }  // namespace
@@ -86,109 +75,35 @@ void InputOptions::add_to(CLI::App& command, bool with_spec) {
   add_leak_options(command, leak);
 }
 
-Inputs::Inputs(Run& run, const InputOptions& options, const Model* learned, const Options& search)
-    : wanted_(options.property) {
-  const Exprs::Watch watch(run.context.exprs, run.budget);
+Inputs::Inputs(Run& run, const InputOptions& options) : request{.needs_only_cone = options.needs_only_cone} {
+  for (const std::string& file : options.files) run.outputs.protect(file);
   std::vector<std::string> files = options.files;
-  for (const std::string& file : files) refuse_vhdl(file);
   const std::optional<std::string> spec = take_spec(files);
-  const bool asks_about_leak = !options.leak.secrets.empty();
-  if (spec && asks_about_leak) throw Error("give a spec file or --secret, not both");
-  has_spec_ = spec || asks_about_leak;
-  const SourceFile& text =
-      run.context.keep(spec ? SourceFile::read(*spec) : SourceFile("--secret", secret_declarations(options.leak)));
-
-  VerilogDesign design = design_of(options, files);
-  design.is_formal = options.takes_spec && !has_spec_;
-  design.secrets = secrets_named_in(text);
-  if (options.needs_only_cone) {
-    const LeakQuestion& leak = options.leak;
-    design.want_names_in(fmt::format("{} {} {} {}", text.text(), fmt::join(leak.observed, " "),
-                                     fmt::join(leak.assumptions, " "), leak.reset));
-  }
-  read_models(run, files, design);
-  if (learned != nullptr) models_.push_back(learned);
-  if (models_.size() == 1 && models_[0] == &run.models.back()) declare_secrets(run.context, text, run.models.back());
-  if (models_.empty())
-    throw Error(spec ? fmt::format("{} is a spec; give a model before it", *spec) : "no model is given");
-  if (!spec && models_.size() > 1) throw Error("several models need a spec that relates them");
-  if (asks_about_leak) {
-    ask_about_leak(run, options.leak, search);
-  } else {
-    problems_ = spec ? read_spec(run.context, text, models_) : own_problems(*models_[0]);
-  }
-  run.tell_warnings();
-}
-
-void Inputs::ask_about_leak(Run& run, const LeakQuestion& question, const Options& search) {
-  const Model& model = *models_[0];
-  const auto text_of = [&](LeakForm form) { return leak_spec(run.context, model, question, form); };
-  LeakForm form = LeakForm::Noninterference;
-  if (makes_choices(run.context, model)) {
-    const std::vector<Problem> problems = read_spec(run.context, {"--secret", text_of(LeakForm::Determinism)}, models_);
-    const Options own = run.with_common({.dead_ends = search.dead_ends, .depth = search.depth});
-    const Result result = Checker(run.context, own, run.budget).check({problems[0].property, problems[0].models});
-    if (result.verdict != Verdict::Holds && result.reason != Reason::Depth) form = LeakForm::Generalized;
-  }
-  const std::string text = text_of(form);
-  const std::string shown = "-- Checking this spec:\n" + text + '\n';
-  run.common.json ? run.tell(shown) : run.print(shown);
-  problems_ = read_spec(run.context, {"--secret", text}, models_);
-  problems_[0].property.name = "noninterference";
-}
-
-/// The Verilog design stands where its first file does.
-void Inputs::read_models(Run& run, const std::vector<std::string>& files, const VerilogDesign& design) {
-  bool has_design = design.files.empty();
-  const auto add_design = [&] {
-    if (!std::exchange(has_design, true))
-      models_.push_back(&run.models.emplace_back(read_verilog(run.context, design, run.budget)));
-  };
-  if (std::none_of(files.begin(), files.end(), is_verilog)) add_design();
-  for (const std::string& file : files) {
-    const auto known =
-        std::find_if(models_.begin(), models_.end(), [&](const Model* model) { return model->name == file; });
-    if (is_verilog(file)) {
-      add_design();
-    } else if (known != models_.end()) {
-      models_.push_back(*known);
-    } else {
-      models_.push_back(&run.models.emplace_back(read_model(run.context, SourceFile::read(file), design.secrets)));
-    }
+  if (!options.leak.secrets.empty() && !options.property.empty() && options.property != "noninterference" &&
+      options.property != "1")
+    throw Error("a leak question is one property, named 'noninterference'");
+  if (spec && !options.leak.secrets.empty()) throw Error("give a spec file or --secret, not both");
+  sources = run.load(files, options.verilog);
+  if (!options.leak.secrets.empty()) {
+    request.question = options.leak;
+  } else if (spec) {
+    request.question = SpecQuestion{File(*spec, std::string(run.read(*spec).text())), options.property};
+  } else if (options.takes_spec) {
+    request.question = SpecQuestion{.property = options.property};
   }
 }
 
-Checked Inputs::only_property(bool may_branch) const {
-  std::vector<Checked> all = selected();
-  if (all.size() > 1) throw Error(fmt::format("there are {} properties; choose one with --property", all.size()));
-  if (all[0].problem->property.kind == Property::Kind::Other)
-    throw Error(all[0].problem->property.span, "this logic is not supported");
-  if (!may_branch && all[0].problem->property.is_branching())
-    throw Error(all[0].problem->property.span,
-                "this speaks of all paths from a state, so it has no monitor and no self-composition");
-  return all[0];
+const query::Query& query_of(Run& run, const InputOptions& options) {
+  const Inputs inputs(run, options);
+  return run.ask(inputs.sources, inputs.request);
 }
 
-const Model& Inputs::only_model() const {
-  if (has_spec_) throw Error("this command takes one model and no spec");
-  return *models_[0];
-}
-
-std::vector<Checked> Inputs::selected() const {
-  if (problems_.empty()) {
-    throw Error(fmt::format("nothing to check: {} has no SPEC, LTLSPEC or INVARSPEC, and no spec file is given",
-                            models_[0]->name));
-  }
-  std::vector<Checked> all;
-  for (const Problem& problem : problems_) all.push_back({&problem, all.size() + 1, {}});
-  if (wanted_.empty()) return all;
-  NearestName nearest(wanted_);
-  for (const Checked& checked : all) {
-    if (checked.name() == wanted_ || std::to_string(checked.number) == wanted_) return {checked};
-    nearest.consider(checked.problem->property.name);
-  }
-  throw Error(
-      fmt::format("none of the {} properties has the name or number '{}'{}", all.size(), wanted_, nearest.hint()));
+const query::Formulation& announce(Run& run, Checker& checker, const query::Obligations& property, bool is_aside) {
+  const query::Formulation& formulation = checker.formulation_of(property);
+  if (formulation.spec.empty()) return formulation;
+  const std::string shown = "-- Checking this spec:\n" + formulation.spec + '\n';
+  is_aside || run.common.json ? run.tell(shown) : run.print(shown);
+  return formulation;
 }
 
 }  // namespace hypersafe::cli

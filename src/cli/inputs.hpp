@@ -1,8 +1,7 @@
 #pragma once
 
+#include "check/checker.hpp"
 #include "cli/command.hpp"
-#include "hypersafe/formats/read.hpp"
-#include "hypersafe/spec/noninterference.hpp"
 
 namespace hypersafe::cli {
 
@@ -13,8 +12,7 @@ bool is_named_like_model(const std::string& file);
 struct InputOptions {
   std::vector<std::string> files;
   std::string property;
-  std::vector<std::string> file_lists;
-  VerilogDesign verilog;
+  LoadOptions verilog;
   LeakQuestion leak;
   /// The command looks only at what can influence the properties.
   bool needs_only_cone = false;
@@ -24,31 +22,21 @@ struct InputOptions {
   void add_to(CLI::App& command, bool with_spec);
 };
 
-/// The models, and the properties to check on them.
-class Inputs {
- public:
-  /// A `learned` model comes after those of the files. `search` is for a check that tells which leak question is meant.
-  /// Throws Error or ReachableFault.
-  Inputs(Run& run, const InputOptions& options, const Model* learned = nullptr, const Options& search = {});
+/// The files of a command line, read and sorted into models and a question.
+struct Inputs {
+  /// Throws Error.
+  Inputs(Run& run, const InputOptions& options);
 
-  /// As given, so one model may stand here twice. All Verilog files together are one model.
-  const std::vector<const Model*>& models() const { return models_; }
-  bool has_spec() const { return has_spec_; }
-  /// Throws Error unless there is exactly one model and no spec.
-  const Model& only_model() const;
-  /// The properties that `--property` selects, without results. Throws Error if there is none.
-  std::vector<Checked> selected() const;
-  /// Throws Error unless exactly one is selected.
-  Checked only_property(bool may_branch = false) const;
-
- private:
-  void read_models(Run& run, const std::vector<std::string>& files, const VerilogDesign& design);
-  void ask_about_leak(Run& run, const LeakQuestion& question, const Options& search);
-
-  std::string wanted_;
-  std::vector<const Model*> models_;
-  std::vector<Problem> problems_;
-  bool has_spec_ = false;
+  query::Sources sources;
+  query::Request request;
 };
+
+/// Reads the files and poses the question. Throws Error or Stopped.
+const query::Query& query_of(Run& run, const InputOptions& options);
+
+/// Gives the formulation that is to be decided, and shows its spec if the user has not written that. The spec goes to
+/// standard error if it `is_aside`. Throws ReachableFault, Error or Stopped.
+const query::Formulation& announce(Run& run, Checker& checker, const query::Obligations& property,
+                                   bool is_aside = false);
 
 }  // namespace hypersafe::cli

@@ -3,7 +3,6 @@
 #include "cli/black_boxes.hpp"
 #include "formats/dot/dot.hpp"
 #include "report/learning.hpp"
-#include "system/files.hpp"
 
 namespace hypersafe::cli {
 namespace {
@@ -38,18 +37,19 @@ ExitStatus learn_automaton(Run& run, LearnOptions& options) {
       say(prints_automaton || run.common.json, report::draw_observations(table));
     };
   }
+  run.outputs.plan(options.output);
   BlackBoxes boxes(run, options.black_box);
   learn::Learning& learning =
-      options.from.empty() ? boxes.add_program(given_command())
-                           : boxes.add_simulator(options.from, automata::read_automaton(SourceFile::read(options.from),
-                                                                                        run.context.warnings));
+      options.from.empty()
+          ? boxes.add_program(given_command())
+          : boxes.add_simulator(options.from, automata::read_automaton(run.read(options.from), run.context.warnings));
   run.tell_warnings();
   std::optional<Reason> reason;
   boxes.keeping_answers([&] {
     reason = learn::until_stopped([&] { learning.finish(); });
     if (reason || options.output.empty()) return !reason;
-    const std::string text = automaton_file(options, learning);
-    prints_automaton ? run.print(text) : write_file(options.output, text);
+    run.outputs.accept();
+    run.write(options.output, automaton_file(options, learning));
     return true;
   });
   say(prints_automaton, run.common.json ? report::learned_json(learning.account(), reason)

@@ -6,13 +6,10 @@ namespace hypersafe::cli {
 namespace {
 
 ExitStatus lint(Run& run, const InputOptions& options) {
-  const Inputs inputs(run, options);
+  const query::Query& inputs = query_of(run, options);
   const Model& model = *inputs.models()[0];
   if (inputs.models().size() > 1) throw Error("lint takes one model, and at most one spec about it");
-  std::vector<Problem> problems = own_problems(model);
-  for (const Checked& checked : inputs.has_spec() ? inputs.selected() : std::vector<Checked>{})
-    problems.push_back(*checked.problem);
-  const analysis::Lint found = analysis::lint(run.context, model, problems, run.budget);
+  const analysis::Lint found = analysis::lint(run.context, model, inputs.all_problems(), run.budget);
   run.print(run.common.json ? report::to_json(run.context, model, found)
                             : report::to_text(run.context, model, found, run.style()));
   return found.findings.empty() ? kHolds : kViolated;

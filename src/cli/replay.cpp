@@ -1,7 +1,7 @@
+#include "check/checker.hpp"
 #include "cli/exports.hpp"
 #include "cli/inputs.hpp"
-#include "hypersafe/check/checker.hpp"
-#include "hypersafe/report/saved.hpp"
+#include "report/saved.hpp"
 
 namespace hypersafe::cli {
 namespace {
@@ -12,16 +12,22 @@ struct ReplayOptions {
 };
 
 ExitStatus replay(Run& run, ReplayOptions options) {
-  options.exports.clear(options.inputs.files);
-  if (options.inputs.files.size() < (options.inputs.file_lists.empty() ? 2 : 1))
+  options.exports.plan(run);
+  if (options.inputs.files.size() < (options.inputs.verilog.file_lists.empty() ? 2 : 1))
     throw Error("give the model, the spec if there is one, and then the saved result");
-  const SourceFile& saved = run.context.keep(SourceFile::read(options.inputs.files.back()));
+  const SourceFile& saved = run.context.keep(run.read(options.inputs.files.back()));
   options.inputs.files.pop_back();
-  const Inputs inputs(run, options.inputs);
+  const query::Query& query = query_of(run, options.inputs);
   Checker checker(run.context, run.with_common({}), run.budget);
+  std::vector<Checked> properties;
+  for (const query::Obligations* property : query.selected())
+    properties.push_back(
+        {&announce(run, checker, *property, options.exports.takes_output()).problem, property->number});
+  std::vector<std::pair<Checked, SavedWitness>> witnesses = read_saved(saved, properties);
+  run.outputs.accept();
   std::vector<ReplayOutcome> outcomes;
   std::vector<Checked> standing;
-  for (auto& [checked, witness] : read_saved(saved, inputs.selected())) {
+  for (auto& [checked, witness] : witnesses) {
     Replayed replayed = checker.replay(*checked.problem, witness);
     checked.result = std::move(replayed.result);
     if (!replayed.flaw) standing.push_back(checked);

@@ -26,6 +26,14 @@ std::optional<std::size_t> bytes_of(std::optional<double> size) {
 
 }  // namespace
 
+ExitStatus status_of(std::span<const Checked> results) {
+  const auto any_is = [&](Verdict verdict) {
+    return std::any_of(results.begin(), results.end(),
+                       [&](const Checked& checked) { return checked.result.verdict == verdict; });
+  };
+  return any_is(Verdict::Violated) ? kViolated : any_is(Verdict::Unknown) ? kUnknown : kHolds;
+}
+
 Run::Run(const CommonOptions& options) : budget(options.timeout, bytes_of(options.memory)), common(options) {
   interruptible = &budget;
   struct sigaction action {};
@@ -42,6 +50,7 @@ Run::Run(const CommonOptions& options) : budget(options.timeout, bytes_of(option
 Run::~Run() {
   clear_progress();
   // Freeing a huge model takes seconds, which the watchdog need not allow.
+  queries.clear();
   models.clear();
   watchdog_.reset();
   interruptible = nullptr;
@@ -65,6 +74,34 @@ TextStyle Run::style(std::FILE* stream) const {
   if (winsize window{}; ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 && window.ws_col != 0)
     style.width = window.ws_col;
   return style;
+}
+
+SourceFile Run::read(const std::string& path) {
+  outputs.protect(path);
+  return SourceFile::read(path);
+}
+
+query::Sources Run::load(const std::vector<std::string>& files, const LoadOptions& options) {
+  // A file that cannot be loaded is an input all the same.
+  for (const std::vector<std::string>* named : {&files, &options.file_lists}) {
+    for (const std::string& path : *named) outputs.protect(path);
+  }
+  query::Sources sources = query::load_sources(std::vector<File>(files.begin(), files.end()), options);
+  for (const std::string& path : sources.paths) outputs.protect(path);
+  if (outputs.would_replace_a_file()) {
+    for (const std::string& path : files_named_in(sources.verilog)) outputs.protect(path);
+  }
+  return sources;
+}
+
+const query::Query& Run::ask(const query::Sources& sources, const query::Request& request) {
+  const query::Query& query = queries.emplace_back(context, sources, request, budget);
+  tell_warnings();
+  return query;
+}
+
+void Run::write(const std::string& path, std::string_view bytes) {
+  outputs.write(path, bytes, [this](std::string_view text) { print(text); });
 }
 
 void Run::print(std::string_view text) {
@@ -98,6 +135,9 @@ ExitStatus Run::end_without_result(const std::string& text, const std::function<
 }
 
 ExitStatus Run::fail(const Error& error) {
+  // An error in a file is no fault of the command line.
+  if (const Location& place = error.remark().location; place.line != 0 && !place.file.starts_with("--"))
+    outputs.remove_own_results();
   return end_without_result(
       error.render(), [&] { return to_json(error); }, kBadInput);
 }
@@ -110,6 +150,7 @@ ExitStatus Run::fail(const ReachableFault& fault) {
 ExitStatus Run::stop(StopCause cause) {
   const std::lock_guard lock(mutex_);
   const Reason reason = reason_of(cause);
+  outputs.remove_own_results();
   return end_without_result(
       to_text(reason), [&] { return to_json(reason, kept_json_); }, has_violation_ ? kViolated : kUnknown);
 }

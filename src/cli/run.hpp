@@ -3,14 +3,19 @@
 #include <chrono>
 #include <mutex>
 
+#include "base/budget.hpp"
+#include "check/options.hpp"
+#include "cli/outputs.hpp"
 #include "cli/watchdog.hpp"
-#include "hypersafe/base/budget.hpp"
-#include "hypersafe/check/options.hpp"
-#include "hypersafe/report/report.hpp"
+#include "query/query.hpp"
+#include "report/report.hpp"
 
 namespace hypersafe::cli {
 
 enum ExitStatus { kHolds = 0, kViolated = 1, kBadInput = 2, kUnknown = 3 };
+
+/// A violation counts for more than a property that is unknown.
+ExitStatus status_of(std::span<const Checked> results);
 
 struct CommonOptions {
   bool json = false;
@@ -29,8 +34,10 @@ class Run {
   ~Run();
 
   Context context;
-  /// They live here because a ReachableFault points to them.
+  /// The queries and any other models live here, because a ReachableFault points into them.
+  std::deque<query::Query> queries;
   std::deque<Model> models;
+  Outputs outputs;
   Budget budget;
   const CommonOptions common;
   /// If set, only rank 0 speaks.
@@ -41,6 +48,14 @@ class Run {
   /// `options` with the threads and the progress line of this run.
   Options with_common(Options options);
   TextStyle style(std::FILE* stream = stdout) const;
+
+  /// These read files, and keep the outputs away from them. They throw Error.
+  SourceFile read(const std::string& path);
+  query::Sources load(const std::vector<std::string>& files, const LoadOptions& options);
+  /// Throws Error or Stopped.
+  const query::Query& ask(const query::Sources& sources, const query::Request& request);
+  /// Writes one of the planned outputs. Throws Error.
+  void write(const std::string& path, std::string_view bytes);
 
   /// Results go to standard output. Throws Error if they cannot be written.
   void print(std::string_view text);

@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "cli/inputs.hpp"
-#include "hypersafe/report/saved.hpp"
+#include "report/saved.hpp"
 #include "report/simulation.hpp"
 
 namespace hypersafe::cli {
@@ -85,16 +85,18 @@ class Prompt {
 };
 
 ExitStatus simulate(Run& run, const SimulateOptions& options) {
-  const Inputs inputs(run, options.inputs);
+  const query::Query& inputs = query_of(run, options.inputs);
   if (!options.play.empty()) {
-    const auto runs = read_runs(run.context.keep(SourceFile::read(options.play)), inputs.only_model());
+    const auto runs = read_runs(run.context.keep(run.read(options.play)), inputs.only_model());
     const auto [text, are_whole] = report::play(run.context, inputs.only_model(), runs, run.style(), run.budget);
     run.print(run.common.json ? fmt::format("{{\"schema\":1,\"runs\":{},\"passed\":{}}}\n", runs.size(), are_whole)
                               : text);
     return are_whole ? kHolds : kViolated;
   }
-  const Problem* const problem =
-      inputs.has_spec() || !options.inputs.property.empty() ? inputs.only_property().problem : nullptr;
+  Checker checker(run.context, run.with_common({}), run.budget);
+  const Problem* const problem = inputs.has_spec() || !options.inputs.property.empty()
+                                     ? &announce(run, checker, inputs.only_property()).problem
+                                     : nullptr;
   if (problem != nullptr && problem->property.skips_steps())
     throw Error(problem->property.span, "a simulation moves its runs in lockstep, so it cannot follow 'at'");
   Simulation simulation(run.context, *inputs.models()[0], problem, options.seed.value_or(0), run.budget);

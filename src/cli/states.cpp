@@ -1,5 +1,5 @@
+#include "check/checker.hpp"
 #include "cli/inputs.hpp"
-#include "hypersafe/check/checker.hpp"
 
 namespace hypersafe::cli {
 namespace {
@@ -8,7 +8,7 @@ void define_states(CLI::App& command) {
   const auto options = std::make_shared<InputOptions>();
   options->add_to(command, false);
   on_run(command, [options](Run& run) {
-    const Inputs inputs(run, *options);
+    const query::Query& inputs = query_of(run, *options);
     const Census census = Checker(run.context, run.with_common({}), run.budget).count_states(inputs.only_model());
     run.print(run.common.json ? to_json(run.context, census) : to_text(run.context, census, run.style()));
     return census.reason ? kUnknown : kHolds;

@@ -1,6 +1,6 @@
+#include "cli/exports.hpp"
 #include "cli/inputs.hpp"
 #include "report/suite.hpp"
-#include "system/files.hpp"
 
 namespace hypersafe::cli {
 namespace {
@@ -9,17 +9,19 @@ struct TestgenOptions {
   InputOptions inputs;
   concolic::SuiteOptions suite;
   bool paths = false;
-  std::string output;
+  std::string output = "-";
 };
 
 ExitStatus generate_tests(Run& run, TestgenOptions options) {
-  const Model& model = Inputs(run, options.inputs).only_model();
+  run.outputs.plan(options.output);
+  const Model& model = query_of(run, options.inputs).only_model();
+  run.outputs.accept();
   options.suite.limits_effort = !run.common.timeout;
   const concolic::Suite suite =
       (options.paths ? concolic::cover_paths : concolic::cover_arms)(run.context, model, options.suite, run.budget);
   const std::string json = report::to_json(run.context, model, suite);
-  if (!options.output.empty()) write_file(options.output, json);
-  if (options.output.empty() || run.common.json) {
+  if (options.output != "-") run.write(options.output, json);
+  if (options.output == "-" || run.common.json) {
     run.print(json);
     if (!run.common.json) run.tell(report::to_text(model, suite));
   } else {
@@ -32,8 +34,7 @@ void define_testgen(CLI::App& command) {
   const auto options = std::make_shared<TestgenOptions>();
   const CLI::Validator positive = CLI::Range(1, INT32_MAX).description("");
   options->inputs.add_to(command, false);
-  command.add_option("-o,--output", options->output, "Write the tests here, and print only a summary")
-      ->type_name("FILE");
+  add_output_option(command, "-o,--output", options->output, "Write the tests here, and print only a summary");
   CLI::Option* const paths =
       command.add_flag("--paths", options->paths, "A test for every feasible path, with its condition");
   command.add_option("--depth", options->suite.depth, "Tests have at most this many steps (default with --paths: 1)")

@@ -3,7 +3,7 @@
 #include <condition_variable>
 #include <thread>
 
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 
 namespace hypersafe::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compose/monitor_stepper.hpp"
-#include "hypersafe/witness/witness.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::compose {
 

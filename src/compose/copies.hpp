@@ -2,14 +2,14 @@
 
 #include <map>
 
+#include "base/cluster.hpp"
 #include "compose/kept_graphs.hpp"
+#include "compose/reductions.hpp"
 #include "explore/bisimulation.hpp"
 #include "explore/explorer.hpp"
-#include "hypersafe/base/cluster.hpp"
-#include "hypersafe/compose/reductions.hpp"
-#include "hypersafe/spec/read.hpp"
 #include "problem/facts.hpp"
 #include "spec/normal_form.hpp"
+#include "spec/read.hpp"
 
 namespace hypersafe::compose {
 

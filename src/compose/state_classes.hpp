@@ -3,8 +3,8 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <deque>
 
+#include "base/budget.hpp"
 #include "explore/graph.hpp"
-#include "hypersafe/base/budget.hpp"
 
 namespace hypersafe::compose {
 

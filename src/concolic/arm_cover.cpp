@@ -11,10 +11,10 @@ using analysis::Probe;
 using analysis::ShortSearch;
 
 constexpr double kListingOperations = 2e10;
-constexpr double kListingSeconds = 20;
+constexpr double kListingEffort = 20;
 constexpr double kOperationsAfterBranch = 1e8;
-constexpr double kSecondsAfterBranch = 2;
-constexpr double kSolvingSeconds = 20;
+constexpr double kEffortAfterBranch = 2;
+constexpr double kSolvingEffort = 20;
 constexpr std::size_t kStepsOfAnyRun = 8;
 constexpr std::size_t kDepthOfArms = 100;
 
@@ -27,7 +27,7 @@ class ArmCover {
   Suite run(const Budget& budget) {
     require_solver();
     std::optional<Shortfall> cut = shortfall_of(budget, Budget::kNoLimit, [&](const Budget& all) { list_steps(all); });
-    if (!cut) cut = shortfall_of(budget, solving_seconds(), [&](const Budget& brief) { solve(brief); });
+    if (!cut) cut = shortfall_of(budget, solving_effort(), [&](const Budget& brief) { solve(brief); });
     // How deep a search got before it was cut short depends on the machine, so that settles no arm.
     for (const std::size_t arm : builder_.open_arms()) {
       if (!cut && !undecided_.contains(arm)) suite().arms[arm] = Coverage::Infeasible;
@@ -41,7 +41,7 @@ class ArmCover {
  private:
   Suite& suite() { return builder_.suite; }
   std::size_t wanted_depth() const { return options_.depth.value_or(kDepthOfArms); }
-  double solving_seconds() const { return options_.limits_effort ? kSolvingSeconds : Budget::kNoLimit; }
+  double solving_effort() const { return options_.limits_effort ? kSolvingEffort : Budget::kNoLimit; }
 
   void refuse_fault(std::optional<ShortSearch::Hit> fault) const {
     if (fault) throw witness::fault_at_end(context_, total_.model, std::move(fault->path));
@@ -51,7 +51,7 @@ class ArmCover {
     std::vector<analysis::Question> questions;
     for (const Probe& probe : builder_.probes()) questions.push_back({probe});
     const analysis::Answers answers(context_, total_, infer_values(context_.exprs, total_.model, budget), questions,
-                                    {kListingOperations, kListingSeconds, options_.depth.value_or(SIZE_MAX)}, budget);
+                                    {kListingOperations, kListingEffort, options_.depth.value_or(SIZE_MAX)}, budget);
     refuse_fault(answers.first_fault());
     // The longest paths come first, since they take many other arms on their way.
     for (const std::size_t arm : answers.met_latest_first()) {
@@ -71,7 +71,7 @@ class ArmCover {
   void add_any_run(const Budget& budget) {
     std::optional<Trace> longest;
     Answer answer = Answer::Yes;
-    std::optional<Shortfall> cut = shortfall_of(budget, solving_seconds(), [&](const Budget& brief) {
+    std::optional<Shortfall> cut = shortfall_of(budget, solving_effort(), [&](const Budget& brief) {
       Engine engine(context_.exprs, brief);
       Unrolling unrolling(engine, total_);
       for (std::size_t steps = 0; steps <= options_.depth.value_or(kStepsOfAnyRun) && answer == Answer::Yes; ++steps) {
@@ -92,7 +92,7 @@ class ArmCover {
     probes.reserve(arms.size());
     for (const std::size_t arm : arms) probes.push_back(builder_.probes()[arm]);
     ShortSearch search(context_, total_, std::move(probes));
-    search.run({kOperationsAfterBranch, kSecondsAfterBranch, options_.depth.value_or(SIZE_MAX)}, budget, path);
+    search.run({kOperationsAfterBranch, kEffortAfterBranch, options_.depth.value_or(SIZE_MAX)}, budget, path);
     refuse_fault(search.first_fault());
     for (auto probe = search.met().rbegin(); probe != search.met().rend(); ++probe) {
       if (suite().arms[arms[*probe]] != Coverage::Covered) builder_.add(search.hit(*probe).path);

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "base/collections.hpp"
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe::concolic {
 namespace {
@@ -12,6 +12,7 @@ namespace {
 /// This many arithmetic operations in a row, as in a hash, are hard even if each is linear.
 constexpr unsigned kLongChain = 12;
 constexpr unsigned kRandomTries = 2;
+constexpr double kEffortPerCondition = 1e-6;
 
 bool is_non_linear(const Exprs& exprs, const Expr& node) {
   const bool multiplies =
@@ -59,7 +60,7 @@ Answer Engine::solve(std::span<const ExprId> conditions, Valuation& values) {
   budget_.check();
   if (exprs().size() > limits::kExpressionNodes / 2) throw Stopped(StopCause::Memory);
   append(values, std::span(run_).subspan(values.size()));
-  return contains(conditions, kFalse) ? Answer::No : solver_.solve(conditions, seconds_per_query_, values);
+  return contains(conditions, kFalse) ? Answer::No : solver_.solve(conditions, effort_per_query_, values);
 }
 
 void Engine::adopt(Valuation values, std::span<const ExprId> conditions) {
@@ -72,6 +73,7 @@ void Engine::adopt(Valuation values, std::span<const ExprId> conditions) {
 
 Answer Engine::steer(std::span<const ExprId> conditions) {
   budget_.check();
+  budget_.spend(kEffortPerCondition * static_cast<double>(conditions.size() + 1));
   if (std::all_of(conditions.begin(), conditions.end(), [&](ExprId id) { return holds(id); })) return Answer::Yes;
   // Terms that were too hard once usually are again, so the order changes.
   const bool expects_hard_terms = made_concrete_;

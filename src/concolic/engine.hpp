@@ -28,7 +28,7 @@ class Engine {
   Answer steer(std::span<const ExprId> conditions);
 
   bool made_concrete() const { return made_concrete_; }
-  void be_more_patient() { seconds_per_query_ *= 4; }
+  void be_more_patient() { effort_per_query_ *= 4; }
 
  private:
   /// Leaves the run alone and makes nothing concrete.
@@ -48,7 +48,7 @@ class Engine {
   Evaluator evaluator_;
   Valuation run_;
   std::mt19937_64 random_;
-  double seconds_per_query_ = 1;
+  double effort_per_query_ = 1;
   bool made_concrete_ = false;
 };
 

@@ -11,7 +11,7 @@ Solver::Solver(const Exprs& /*exprs*/, const Budget& /*budget*/) { require_solve
 
 Solver::~Solver() = default;
 
-Answer Solver::solve(std::span<const ExprId> /*conditions*/, double /*seconds*/, Valuation& /*values*/) {
+Answer Solver::solve(std::span<const ExprId> /*conditions*/, double /*effort*/, Valuation& /*values*/) {
   return Answer::GaveUp;
 }
 

@@ -6,7 +6,7 @@
 namespace hypersafe::concolic {
 namespace {
 
-constexpr double kPathSeconds = 60;
+constexpr double kPathEffort = 60;
 
 /// When each DEFINE is read in a step. Its arms are branches only then; one that nothing reads is an output.
 class Demand {
@@ -166,7 +166,7 @@ Suite cover_paths(Context& context, const Model& model, const SuiteOptions& opti
   Suite& suite = builder.suite;
   suite.depth = options.depth.value_or(1);
   const std::optional<Shortfall> cut =
-      shortfall_of(budget, options.limits_effort ? kPathSeconds : Budget::kNoLimit, [&](const Budget& brief) {
+      shortfall_of(budget, options.limits_effort ? kPathEffort : Budget::kNoLimit, [&](const Budget& brief) {
         suite.shortfall = PathSearch(context, total, options, points, builder, brief).run();
       });
   if (cut) suite.shortfall = cut;

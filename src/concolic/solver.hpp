@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "hypersafe/base/budget.hpp"
-#include "hypersafe/model/evaluator.hpp"
+#include "base/budget.hpp"
+#include "model/evaluator.hpp"
 
 namespace hypersafe::concolic {
 
@@ -24,8 +24,9 @@ class Solver {
   Solver(const Exprs& exprs, const Budget& budget);
   ~Solver();
 
-  /// On Yes, it sets the `values` of the variables that the conditions read. Throws Stopped.
-  Answer solve(std::span<const ExprId> conditions, double seconds, Valuation& values);
+  /// It gives up after so much counted `effort`, as `Budget::spend` has it. On Yes, it sets the `values` of the
+  /// variables that the conditions read. Throws Stopped.
+  Answer solve(std::span<const ExprId> conditions, double effort, Valuation& values);
 
  private:
   class Backend;

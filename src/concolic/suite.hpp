@@ -1,7 +1,7 @@
 #pragma once
 
-#include "hypersafe/base/budget.hpp"
-#include "hypersafe/witness/witness.hpp"
+#include "base/budget.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::concolic {
 

@@ -8,10 +8,10 @@ Shortfall shortfall_of(const Budget& budget, StopCause stop) {
   return budget.end() ? Shortfall::Timeout : Shortfall::Effort;
 }
 
-std::optional<Shortfall> shortfall_of(const Budget& budget, double seconds,
+std::optional<Shortfall> shortfall_of(const Budget& budget, double effort,
                                       const std::function<void(const Budget&)>& work) {
   std::optional<StopCause> stop;
-  budget.attempt(seconds, [&](const Budget& brief) { stop = stop_of([&] { work(brief); }); });
+  budget.attempt_counted(effort, [&](const Budget& brief) { stop = stop_of([&] { work(brief); }); });
   return stop ? std::optional(shortfall_of(budget, *stop)) : std::nullopt;
 }
 

@@ -3,9 +3,9 @@
 #include <deque>
 
 #include "concolic/engine.hpp"
-#include "hypersafe/witness/witness.hpp"
 #include "model/binding.hpp"
 #include "problem/slice.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::concolic {
 

@@ -2,9 +2,10 @@
 
 #include <typeindex>
 
+#include "base/cluster.hpp"
 #include "base/workers.hpp"
+#include "compose/reductions.hpp"
 #include "engines/evidence.hpp"
-#include "hypersafe/base/cluster.hpp"
 #include "problem/facts.hpp"
 
 namespace hypersafe::engines {
@@ -22,20 +23,20 @@ struct Fit {
   Prospect prospect = None;
   /// For None and Remote, a sentence for the user, or nothing.
   std::string why_not;
-  /// It is likely to answer at once, so it does not wait for the engines before it.
+  /// The engine is likely to answer at once, so it does not wait for the engines before it.
   bool goes_first = false;
-  /// The seconds for which it runs before the next engine joins, if not those that go with its prospect.
+  /// The engine runs for so many seconds before the next one joins, in place of the time that goes with its prospect.
   std::optional<double> head_start;
-  /// It is as likely to answer as all others together, but has use for one core only. Once it has answered a task about
-  /// a model, it goes first in the next.
+  /// The engine is as likely to answer as all others together, but has use for one core only. Once it has answered a
+  /// task about a model, it goes first in the next.
   bool wants_own_core = false;
-  /// Only one of its runs can go on at a time.
+  /// Only one run of the engine can go on at a time.
   bool is_exclusive = false;
 };
 
-/// What engines keep from one task to the next, one object of each type. It must hold no expression that a run has
-/// made.
-class Keepsakes {
+/// Holds what engines keep from one task to the next, one object of each type. Each run of an engine has its own copy
+/// of the expressions, so the cache must hold no expression that a run has made.
+class EngineCache {
  public:
   template <class T>
   T& of() {
@@ -50,7 +51,7 @@ class Keepsakes {
   std::map<std::type_index, std::shared_ptr<void>> by_type_;
 };
 
-/// The same for all tasks of a run.
+/// These settings are the same for all tasks of a run.
 struct Settings {
   Reductions reductions;
   bool measure_reductions = false;
@@ -61,7 +62,13 @@ struct Settings {
   bool is_alone = false;
   std::function<void(const Progress&)> progress;
   std::function<void(const std::string&)> notify;
-  std::shared_ptr<Keepsakes> kept = std::make_shared<Keepsakes>();
+  std::shared_ptr<EngineCache> cache = std::make_shared<EngineCache>();
+
+  /// Whether an explicit search answers a task for traces by a lasso, and not by a prefix.
+  bool seeks_lasso(const Task& task, const spec::Goal& goal) const {
+    return !goal.never_completes && task.property().kind != Property::Kind::Invariant &&
+           (task.needs_lasso(goal) || (general_method && task.wants_witness));
+  }
 };
 
 /// What one run of an engine has to itself.
@@ -75,26 +82,38 @@ struct Workspace {
   /// The engine keeps these up to date, so that they also tell of a run that is stopped.
   std::string method;
   Stats stats;
+  std::optional<Witness> open_prefix;
 
   void report_progress() const {
     if (settings.progress) settings.progress({stats.depth, stats.states});
   }
 };
 
-/// A way to answer tasks. It keeps no state of its own, since several of its runs may go on at once.
+/// The ways to make a task easier, in the order in which they are applied. transform/ has the code of each.
+enum class Rewrite {
+  Observations,  ///< a trace with `at` ranges over a model of only the steps that are read
+  Assumptions,   ///< a circuit's assumptions become `Task::assumed`
+  Stronger,      ///< `Task::stronger` is tried first
+  OpenMemories,  ///< a task without the words of large memories is tried first
+  MemoryPorts,   ///< large memories become `Task::memories`
+  Cone,          ///< only the cone of influence stays
+  Sharing,       ///< what the premises equate becomes `Task::sharing`
+};
+
+/// A solver for tasks. An engine knows no other engine, and keeps no state, since several of its runs may go on at
+/// once.
 class Engine {
  public:
   virtual ~Engine() = default;
 
-  /// As `--engine` takes it.
+  /// The name that `--engine` takes.
   virtual std::string name() const = 0;
   virtual Fit fit(const Task& task, const Facts& facts) const = 0;
+  /// The rewrites that the task is to undergo before `run` sees it. Those that do not apply are passed over.
+  virtual std::vector<Rewrite> rewrites(const Task& task, Exprs& exprs) const = 0;
   /// Throws Stopped, or Error.
   virtual Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const = 0;
 };
-
-/// Runs an engine, and adds the method and the statistics. A spent budget is one more way to give up.
-Evidence evidence_from(const Engine& engine, const Task& task, const Facts& facts, Workspace workspace);
 
 using Engines = std::vector<const Engine*>;
 

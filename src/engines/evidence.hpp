@@ -3,39 +3,39 @@
 #include <memory>
 #include <variant>
 
+#include "engines/stats.hpp"
 #include "gates/invariant.hpp"
-#include "hypersafe/engines/stats.hpp"
-#include "hypersafe/witness/witness.hpp"
 #include "problem/task.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::engines {
 
-/// What the task asks for exists. For a dead end, the one trace ends in it.
+/// A witness exists. For a dead end, its one trace ends in that state.
 struct Found {
-  /// It may be left out if the task wants none.
+  /// An engine may leave the witness out if the task wants none.
   std::optional<Witness> witness;
-  /// Of a prefix.
+  /// No shorter prefix exists.
   bool is_shortest = true;
 };
 
 /// Why a circuit reaches no bad state.
 struct Proof {
-  /// It has no latches if the target is simply false, and no circuit was built.
+  /// The invariant has no latches if the target is simply false, and no circuit was built.
   gates::Invariant invariant;
   /// The signals that it shows to be equal in the copies of a model: always, and under some condition.
   std::vector<std::string> equal;
   std::vector<std::string> conditionally_equal;
-  /// It holds of the problem's body with each `x` free too.
-  bool frees_undefined = false;
+  /// The proof is one of `Task::stronger`.
+  bool is_of_stronger = false;
 };
 
-/// It does not exist.
+/// No witness exists.
 struct Proved {
-  /// It has been rechecked. An exhaustive search has none.
+  /// The proof has been rechecked. An exhaustive search gives none.
   std::shared_ptr<const Proof> proof;
 };
 
-/// It takes more than this many steps, if it exists.
+/// No witness of up to this many steps exists.
 struct CheckedUpTo {
   Depth depth = 0;
 };
@@ -59,7 +59,7 @@ struct GaveUp {
 /// The value of a branching property. Only states from which a fair path leads on count.
 struct Evaluated {
   bool has_traces = true;
-  /// In every initial state.
+  /// The formula is true in every initial state.
   bool holds = true;
   std::optional<Distance> distance;
   std::optional<Witness> path;
@@ -72,7 +72,7 @@ struct Evaluated {
 };
 
 struct Counted {
-  /// In decimal.
+  /// The number is in decimal, since it may need more than 64 bits.
   std::string states;
   std::size_t diameter = 0;
 };
@@ -89,10 +89,24 @@ struct Evidence {
   Depth spec_fault_free = 0;
   /// Whether the search met a dead end. If it met none, it would have gone the same way had they stuttered.
   Known dead_ends = Known::NotLookedAt;
-  /// It saw every reachable state of every model.
+  /// The search saw every reachable state of every model.
   bool covers_models = false;
   std::string method;
   Stats stats;
+  /// An engine that gave up may have found a prefix that completes the goal, but no continuation of it.
+  std::optional<Witness> open_prefix;
+
+  /// The paths that a rewrite must translate back.
+  std::vector<Witness*> paths() {
+    std::vector<Witness*> all;
+    const auto add = [&](std::optional<Witness>& path) {
+      if (path) all.push_back(&*path);
+    };
+    if (Found* const found = std::get_if<Found>(&outcome)) add(found->witness);
+    if (FaultMet* const fault = std::get_if<FaultMet>(&outcome)) add(fault->path);
+    add(open_prefix);
+    return all;
+  }
 
   template <class Kind>
   const Kind* as() const {

@@ -1,9 +1,6 @@
 #include "engines/abc/engine.hpp"
-#include "engines/aligned/engine.hpp"
-#include "engines/alternation/engine.hpp"
 #include "engines/bdd/engine.hpp"
 #include "engines/bounded/engine.hpp"
-#include "engines/branching/engine.hpp"
 #include "engines/concolic/engine.hpp"
 #include "engines/explicit/engine.hpp"
 #include "engines/relational/engine.hpp"
@@ -11,9 +8,8 @@
 namespace hypersafe::engines {
 
 const Engines& all_engines() {
-  static const Engines kAll{&explicit_engine(),  &alternation_engine(), &aligned_engine(),
-                            &branching_engine(), &bdd_engine(),         &relational_engine(),
-                            &bounded_engine(),   &abc_engine(),         &concolic_engine()};
+  static const Engines kAll{&explicit_engine(), &bdd_engine(), &relational_engine(),
+                            &bounded_engine(),  &abc_engine(), &concolic_engine()};
   return kAll;
 }
 

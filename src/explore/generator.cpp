@@ -7,6 +7,10 @@
 #include "explore/bit_machine.hpp"
 
 namespace hypersafe::explore {
+
+constexpr std::size_t kResumesPerCheck = 16;
+/// One instruction on a full set of rows takes about so many seconds.
+constexpr double kEffortPerInstruction = 1e-7;
 namespace {
 
 std::vector<Program::Section> sections_of(const Packing& source, const Plan& plan,
@@ -128,7 +132,10 @@ bool Generator::Runner::solve(std::size_t rows) {
     if (section == last && !emit(rows)) return false;
     for (rows = 0; rows == 0;) {
       if (open_forks_ == 0) return true;
-      if (++resumes_ % 16 == 0) budget_.check();
+      if (++resumes_ % kResumesPerCheck == 0) {
+        budget_.check();
+        budget_.spend(kResumesPerCheck * kEffortPerInstruction * static_cast<double>(generator_.instructions_ + 1));
+      }
       Fork& fork = forks_[open_forks_ - 1];
       rows = resume(fork);
       section = fork.branch;

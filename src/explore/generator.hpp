@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
+#include "base/budget.hpp"
 #include "explore/machine.hpp"
-#include "hypersafe/base/budget.hpp"
 #include "problem/plan.hpp"
 
 namespace hypersafe::explore {

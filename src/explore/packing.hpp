@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/layout.hpp"
-#include "hypersafe/model/type.hpp"
+#include "model/type.hpp"
 
 namespace hypersafe::explore {
 

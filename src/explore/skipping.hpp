@@ -2,8 +2,8 @@
 
 #include <deque>
 
+#include "base/budget.hpp"
 #include "explore/graph.hpp"
-#include "hypersafe/base/budget.hpp"
 
 namespace hypersafe::explore {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "explore/stepper.hpp"
-#include "hypersafe/model/evaluator.hpp"
+#include "model/evaluator.hpp"
 
 namespace hypersafe::explore {
 

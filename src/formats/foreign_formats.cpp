@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <regex>
 
-#include "hypersafe/source/error.hpp"
+#include "source/error.hpp"
 
 namespace hypersafe {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/source/source.hpp"
+#include "source/source.hpp"
 
 namespace hypersafe {
 

@@ -1,4 +1,4 @@
-#include "hypersafe/formats/read.hpp"
+#include "formats/read.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/formats/read.hpp"
+#include "formats/read.hpp"
 
 namespace hypersafe {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe {
 namespace {

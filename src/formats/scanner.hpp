@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
-#include "hypersafe/model/op.hpp"
-#include "hypersafe/source/error.hpp"
+#include "model/op.hpp"
+#include "source/error.hpp"
 
 namespace hypersafe {
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "gates/graph.hpp"
-#include "hypersafe/model/memory.hpp"
+#include "model/memory.hpp"
 
 namespace hypersafe::gates {
 

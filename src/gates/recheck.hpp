@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "base/budget.hpp"
 #include "gates/invariant.hpp"
-#include "hypersafe/base/budget.hpp"
 
 namespace hypersafe::gates {
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
+#include "base/budget.hpp"
 #include "gates/aig.hpp"
-#include "hypersafe/base/budget.hpp"
 
 namespace hypersafe::gates {
 

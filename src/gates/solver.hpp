@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
+#include "base/budget.hpp"
 #include "gates/graph.hpp"
-#include "hypersafe/base/budget.hpp"
 
 namespace hypersafe::gates {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/budget.hpp"
 #include "gates/aig.hpp"
-#include "hypersafe/base/budget.hpp"
 
 namespace hypersafe::gates {
 

@@ -57,7 +57,7 @@ Comparison compare(const Automaton& left, const Automaton& right, const Options&
   Context context;
   const Model one = automata::to_model(context, left, "left");
   const Model other = automata::to_model(context, right, "right");
-  const Result result = Checker(context, options, budget).check(sameness(context, one, other, {"input"}, {"output"}));
+  const Decision result = Checker(context, options, budget).check(sameness(context, one, other, {"input"}, {"output"}));
   // Complete automata have neither dead ends nor faults, so only the budget leaves the question open.
   if (result.reason) {
     budget.check();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/check/checker.hpp"
+#include "check/checker.hpp"
 #include "learn/black_box.hpp"
 
 namespace hypersafe::learn {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/collections.hpp"
+#include "check/judge.hpp"
 
 namespace hypersafe::learn {
 namespace {
@@ -41,9 +42,9 @@ class Differ {
       diff_.sides[side].name = subjects_[side].name;
       if (learning == nullptr) continue;
       diff_.sides[side].learned = learning->account();
-      if (diff_.verdict != Verdict::Holds || learning->has_stated_bound()) continue;
-      diff_.verdict = Verdict::Unknown;
-      diff_.reason = Reason::Hypothesis;
+      if (diff_.reason) continue;
+      diff_.reason = check::doubt_about(learning->basis(), diff_.verdict == Verdict::Violated);
+      if (diff_.reason) diff_.verdict = Verdict::Unknown;
     }
     return diff_;
   }

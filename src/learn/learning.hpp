@@ -1,8 +1,9 @@
 #pragma once
 
-#include "hypersafe/check/result.hpp"
+#include "check/decision.hpp"
 #include "learn/learner.hpp"
 #include "learn/test_words.hpp"
+#include "query/obligations.hpp"
 
 namespace hypersafe::learn {
 
@@ -80,6 +81,7 @@ class Learning {
   Teacher& teacher() const { return teacher_; }
   /// Whether the user has stated a bound under which passing the tests is a proof.
   bool has_stated_bound() const { return settings_.oracle == Oracle::Wp && settings_.extra_states; }
+  query::Basis basis() const { return has_stated_bound() ? query::Basis::Exact : query::Basis::Hypothesis; }
 
  private:
   void settle();

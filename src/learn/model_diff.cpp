@@ -164,14 +164,9 @@ ModelDiff diff_models(Context& context, const Model& left, const Model& right, c
   diff.may_refuse_inputs = restricts(left, ports.inputs) || restricts(right, ports.inputs);
   diff.ports = PortMatcher(context, left, right).match(ports);
   diff.problem = sameness(context, left, right, diff.ports.inputs, diff.ports.outputs);
-  Options settling = options;
-  settling.settles_vacuity = true;
-  diff.result = Checker(context, settling, budget).check(diff.problem);
-  if (diff.result.verdict == Verdict::Holds && diff.result.is_vacuous != false) {
-    diff.result.verdict = Verdict::Unknown;
-    diff.result.reason =
-        diff.result.is_vacuous ? Reason::NoTraces : reason_of(budget.end().value_or(StopCause::Memory));
-  }
+  diff.result = Checker(context, options, budget)
+                    .check(query::Obligations{.usual = {diff.problem}, .must_not_be_vacuous = true})
+                    .result;
   if (diff.result.verdict != Verdict::Violated) return diff;
   Options bounded = options;
   bounded.notify = nullptr;

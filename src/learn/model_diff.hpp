@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/check/checker.hpp"
+#include "check/checker.hpp"
 
 namespace hypersafe::learn {
 
@@ -14,7 +14,7 @@ struct Ports {
 struct ModelDiff {
   Ports ports;
   Problem problem;
-  Result result;
+  Decision result;
   /// A model that can answer one sequence of inputs in two ways, no later than the two differ.
   const Model* nondeterministic = nullptr;
   /// Whether a model can refuse an input. Runs that only one of them allows are not compared.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "hypersafe/source/error.hpp"
 #include "learn/black_box.hpp"
+#include "source/error.hpp"
 #include "system/child.hpp"
 
 namespace hypersafe::learn {

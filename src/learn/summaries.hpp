@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 #include "learn/black_box.hpp"
 
 namespace hypersafe::learn {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "hypersafe/source/error.hpp"
+#include "source/error.hpp"
 
 namespace hypersafe::learn {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 #include "learn/answer_tree.hpp"
 
 namespace hypersafe::learn {

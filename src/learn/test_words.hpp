@@ -4,7 +4,7 @@
 #include <memory>
 #include <random>
 
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 #include "learn/black_box.hpp"
 
 namespace hypersafe::learn {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/model/expr.hpp"
+#include "model/expr.hpp"
 #include "model/value_set.hpp"
 
 namespace hypersafe {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "hypersafe/model/model.hpp"
 #include "model/abstract_evaluator.hpp"
+#include "model/model.hpp"
 
 namespace hypersafe {
 

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "hypersafe/model/expr.hpp"
+#include "model/expr.hpp"
 
 namespace hypersafe {
 

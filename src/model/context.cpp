@@ -1,4 +1,4 @@
-#include "hypersafe/model/context.hpp"
+#include "model/context.hpp"
 
 namespace hypersafe {
 

@@ -1,4 +1,4 @@
-#include "hypersafe/model/evaluator.hpp"
+#include "model/evaluator.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "hypersafe/model/expr.hpp"
+#include "model/expr.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include <unordered_set>
 
 #include "base/interner.hpp"
-#include "hypersafe/source/error.hpp"
-#include "hypersafe/source/limits.hpp"
+#include "source/error.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 #include "model/abstract_relation.hpp"
 
 namespace hypersafe {

@@ -1,4 +1,4 @@
-#include "hypersafe/model/interval.hpp"
+#include "model/interval.hpp"
 
 #include <bit>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "hypersafe/model/model.hpp"
+#include "model/model.hpp"
 
 #include "base/collections.hpp"
 
@@ -73,43 +73,6 @@ std::vector<bool> Model::cone_of_influence(const Exprs& exprs, std::vector<ExprI
     for (const Assignment* assignment : assignments_of[node.variable()]) append(seeds, assignment->exprs());
   }
   return in_cone;
-}
-
-std::vector<bool> Model::influenced_by(const Exprs& exprs, std::vector<bool> sources) const {
-  // A node is an expression, or a variable after all of those. Sorted, the edges from one node stand together.
-  const auto node_of = [&](VarId id) { return static_cast<std::uint32_t>(exprs.size() + id); };
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
-  std::vector<ExprId> roots;
-  for (const Relation* relation : {&initial, &next}) {
-    for (const Assignment& assignment : relation->assignments) {
-      for (const ExprId root : assignment.exprs()) {
-        roots.push_back(root);
-        edges.emplace_back(root, node_of(assignment.target));
-      }
-    }
-  }
-  for (const ExprId id : exprs.below(roots)) {
-    const Expr node = exprs[id];
-    if (is_variable(node.op)) edges.emplace_back(node_of(node.variable()), id);
-    for (const ExprId operand : node.operands()) edges.emplace_back(operand, id);
-  }
-  std::sort(edges.begin(), edges.end());
-
-  std::vector<std::uint32_t> pending;
-  for (VarId id = 0; id < sources.size(); ++id) {
-    if (sources[id]) pending.push_back(node_of(id));
-  }
-  std::vector<bool> is_seen(exprs.size() + variables.size());
-  while (!pending.empty()) {
-    const std::uint32_t node = pending.back();
-    pending.pop_back();
-    if (is_seen[node]) continue;
-    is_seen[node] = true;
-    if (node >= exprs.size()) sources[node - exprs.size()] = true;
-    auto edge = std::lower_bound(edges.begin(), edges.end(), std::pair(node, std::uint32_t{0}));
-    for (; edge != edges.end() && edge->first == node; ++edge) pending.push_back(edge->second);
-  }
-  return sources;
 }
 
 std::vector<ExprId> Model::fairness_exprs() const {

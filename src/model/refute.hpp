@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/model/expr.hpp"
+#include "model/expr.hpp"
 
 namespace hypersafe {
 

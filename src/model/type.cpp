@@ -1,4 +1,4 @@
-#include "hypersafe/model/type.hpp"
+#include "model/type.hpp"
 
 #include <fmt/core.h>
 

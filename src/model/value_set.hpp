@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "hypersafe/model/type.hpp"
+#include "model/type.hpp"
 
 namespace hypersafe {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <climits>
 
-#include "hypersafe/base/cluster.hpp"
+#include "base/cluster.hpp"
 
 // This is a module of its own, so that only a distributed run loads MPI. MPI's default on any error is to abort all
 // ranks.

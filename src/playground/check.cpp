@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "hypersafe/check/checker.hpp"
-#include "hypersafe/report/exports.hpp"
+#include "check/checker.hpp"
 #include "playground/host.hpp"
 #include "playground/request.hpp"
+#include "report/exports.hpp"
 #include "report/phrases.hpp"
 
 namespace hypersafe::playground {
@@ -47,21 +47,21 @@ DeadEnds reading_of(const std::string& name) {
 }  // namespace
 
 Json check(Request& request) {
-  if (request.problems.empty()) {
+  const query::Query& query = request.query.value();
+  if (query.properties().empty()) {
     throw Error(fmt::format("nothing to check: {} has no SPEC, LTLSPEC or INVARSPEC, and the spec is empty",
-                            request.models[0].name));
+                            query.models()[0]->name));
   }
-  ProgressTeller teller(request.problems.size());
+  ProgressTeller teller(query.properties().size());
   Checker checker(request.context,
                   {.dead_ends = reading_of(request.json["deadEnds"]),
                    .progress = [&](const Progress& progress) { teller.note(progress); }},
                   request.budget);
   std::vector<Checked> results;
   std::vector<std::string> verdicts;
-  for (const Problem& problem : request.problems) {
-    Checked& checked = results.emplace_back(Checked{&problem, results.size() + 1, {}});
-    teller.begin(checked);
-    checked.result = checker.check(problem);
+  for (const query::Obligations& property : query.properties()) {
+    teller.begin({&property.usual.problem, property.number});
+    Checked& checked = results.emplace_back(checker.check(property));
     if (checked.result.reason == Reason::Memory || checked.result.reason == Reason::TooWide) {
       checked.result.notes.emplace_back(
           "The hypersafe program may decide this. It has more memory than the playground, and engines on SAT solvers.");

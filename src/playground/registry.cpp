@@ -1,7 +1,4 @@
-#include "engines/aligned/engine.hpp"
-#include "engines/alternation/engine.hpp"
 #include "engines/bdd/engine.hpp"
-#include "engines/branching/engine.hpp"
 #include "engines/explicit/engine.hpp"
 #include "formats/readers.hpp"
 #include "playground/host.hpp"
@@ -11,8 +8,7 @@
 namespace hypersafe {
 
 const engines::Engines& engines::all_engines() {
-  static const Engines kAll{&explicit_engine(), &alternation_engine(), &aligned_engine(), &branching_engine(),
-                            &bdd_engine()};
+  static const Engines kAll{&explicit_engine(), &bdd_engine()};
   return kAll;
 }
 
@@ -25,6 +21,15 @@ Reader reader_of(Format format) {
     case Format::Smv: break;
   }
   return nullptr;
+}
+
+Model read_verilog(Context& /*context*/, const VerilogDesign& design, const Budget& /*budget*/) {
+  throw Error(design.files.at(0).name() +
+              " is Verilog, which needs Yosys; the hypersafe program can check it, but the playground cannot");
+}
+
+std::vector<std::string> read_file_list(const std::string& /*path*/, VerilogDesign& /*design*/) {
+  throw Error("the playground cannot read a list of files");
 }
 
 bool report::can_lay_out() { return true; }

@@ -1,15 +1,13 @@
 #include "playground/request.hpp"
 
 #include <emscripten/emscripten.h>
-#include <fmt/core.h>
 
-#include "hypersafe/spec/noninterference.hpp"
 #include "playground/host.hpp"
 
 namespace hypersafe::playground {
 namespace {
 
-SourceFile source_of(const Json& file) { return {file["name"], file["text"]}; }
+File file_of(const Json& file) { return {file["name"].get<std::string>(), file["text"].get<std::string>()}; }
 
 Json failure(const char* kind, const std::string& text) { return {{"failure", {{"kind", kind}, {"text", text}}}}; }
 
@@ -49,22 +47,10 @@ Request::Request(Json own_json)
       budget({}, json.contains("memory") ? std::optional(json["memory"].get<std::size_t>()) : std::nullopt) {}
 
 void Request::read_files() {
-  const Exprs::Watch watch(context.exprs, budget);
-  for (const Json& file : json["models"]) {
-    const std::string name = file["name"];
-    if (is_verilog(name))
-      throw Error(fmt::format(
-          "{} is Verilog, which needs Yosys; the hypersafe program can check it, but the playground cannot", name));
-  }
-  const bool has_spec = json.contains("spec");
-  const SourceFile& spec = context.keep(has_spec ? source_of(json["spec"]) : SourceFile("", ""));
-  const std::vector<SecretName> secrets = secrets_named_in(spec);
-  std::vector<const Model*> all;
-  for (const Json& file : json["models"])
-    all.push_back(&models.emplace_back(read_model(context, source_of(file), secrets)));
-  if (models.size() == 1) declare_secrets(context, spec, models[0]);
-  if (!has_spec && models.size() > 1) throw Error("several models need a spec that relates them");
-  problems = has_spec ? read_spec(context, spec, all) : own_problems(models.at(0));
+  std::vector<File> models;
+  for (const Json& file : json["models"]) models.push_back(file_of(file));
+  const SpecQuestion question{json.contains("spec") ? std::optional(file_of(json["spec"])) : std::nullopt};
+  query.emplace(context, query::load_sources(models, {}), query::Request{question}, budget);
 }
 
 void Request::mark(const Remark& remark, const char* severity) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <deque>
 #include <nlohmann/json.hpp>
 
-#include "hypersafe/base/budget.hpp"
-#include "hypersafe/report/report.hpp"
+#include "base/budget.hpp"
+#include "query/query.hpp"
+#include "report/report.hpp"
 
 /// What the playground's page asks of the core. playground/src/protocol.ts has the form of requests and replies.
 namespace hypersafe::playground {
@@ -24,9 +24,8 @@ class Request {
   const Json json;
   const Budget budget;
   Context context;
-  std::deque<Model> models;
-  /// Those of the spec, or else the model's own.
-  std::vector<Problem> problems;
+  /// `read_files` sets this.
+  std::optional<query::Query> query;
   Json marks = Json::array();
 };
 

@@ -8,12 +8,12 @@ namespace {
 constexpr std::size_t kMostOptions = 16;
 
 /// Those that a simulation in lockstep can follow.
-Json properties_to_follow(std::span<const Problem> problems) {
+Json properties_to_follow(std::span<const query::Obligations> all) {
   Json properties = Json::array();
-  for (std::size_t i = 0; i < problems.size(); ++i) {
-    const Property& property = problems[i].property;
+  for (const query::Obligations& own : all) {
+    const Property& property = own.property();
     if (property.kind == Property::Kind::Other || property.is_branching() || property.skips_steps()) continue;
-    properties.push_back({{"number", i + 1}, {"title", report::title_of({&problems[i], i + 1, {}})}});
+    properties.push_back({{"number", own.number}, {"title", report::title_of({&own.usual.problem, own.number})}});
   }
   return properties;
 }
@@ -22,12 +22,13 @@ Json properties_to_follow(std::span<const Problem> problems) {
 
 Json simulate(Request& request) {
   const Json& asked = request.json;
-  const Json properties = properties_to_follow(request.problems);
+  const query::Query& query = request.query.value();
+  const Json properties = properties_to_follow(query.properties());
   const bool follows_spec = asked.contains("spec") && !properties.empty();
   const auto number =
       asked.value<std::size_t>("property", follows_spec ? properties[0]["number"].get<std::size_t>() : 0);
-  report::Simulation simulation(request.context, request.models[0],
-                                number == 0 ? nullptr : &request.problems.at(number - 1), asked["seed"],
+  report::Simulation simulation(request.context, *query.models()[0],
+                                number == 0 ? nullptr : &query.properties().at(number - 1).usual.problem, asked["seed"],
                                 request.budget);
   for (const Json& move : asked["moves"]) {
     if (move == "random") {

@@ -7,11 +7,10 @@ bool owes_fairness(const Task& task, const Model& model) { return task.is_fair &
 
 bool inputs_can_repeat(const ModelFacts& facts) { return facts.is_total || facts.constrains_only_inputs; }
 
-/// Traces that meet such premises at one position meet them again under the same inputs.
-bool premises_can_repeat(const Exprs& exprs, const Task& task, const Facts& facts, const spec::Goal& goal) {
-  if (!goal.has_premises()) return true;
-  if (!goal.invariant_premise_atoms || !task.may_repeat_inputs) return false;
-  const std::vector<ExprId> leaves = exprs.leaves(*goal.invariant_premise_atoms);
+/// Whether the premises read only inputs and frozen variables, and stand outside the rest of the goal.
+bool premises_read_only_inputs(const Exprs& exprs, const Task& task, const Facts& facts, const spec::Goal& goal) {
+  if (goal.has_inner_premises || !task.may_repeat_inputs) return false;
+  const std::vector<ExprId> leaves = exprs.leaves(goal.premise_atoms);
   return std::all_of(leaves.begin(), leaves.end(), [&](ExprId id) {
     const Expr leaf = exprs[id];
     const TotalModel& total = facts.total(*task.problem->models[leaf.trace()]);
@@ -41,7 +40,18 @@ bool prefix_goes_on(const Exprs& exprs, const Task& task, const Facts& facts, co
     // A state may have steps, but none that the premises allow.
     if (goal.has_premises() || !path_goes_on(task, facts, trace, is_known_live)) return false;
   }
-  return premises_can_repeat(exprs, task, facts, goal);
+  // Traces that meet invariants on inputs at one position meet them again under the same inputs.
+  return !goal.has_premises() || (goal.premises_are_invariants && premises_read_only_inputs(exprs, task, facts, goal));
+}
+
+bool inputs_decide_continuation(const Exprs& exprs, const Task& task, const Facts& facts, const spec::Goal& goal) {
+  const auto takes_any_inputs = [&](const Model* model) {
+    return !owes_fairness(task, *model) && (task.drops_assumptions(*model) || inputs_can_repeat(facts.of(*model)));
+  };
+  const std::vector<const Model*>& models = task.problem->models;
+  return !task.property().skips_steps() && !task.alternates() && !task.needs_lasso(goal) &&
+         std::all_of(models.begin(), models.end(), takes_any_inputs) &&
+         premises_read_only_inputs(exprs, task, facts, goal);
 }
 
 }  // namespace hypersafe

@@ -17,4 +17,7 @@ bool path_goes_on(const Task& task, const Facts& facts, std::size_t trace, const
 bool prefix_goes_on(const Exprs& exprs, const Task& task, const Facts& facts, const spec::Goal& goal,
                     const IsKnownLive& is_known_live = {});
 
+/// Whether a prefix goes on exactly if its inputs can go on within the premises. The models then need not close a loop.
+bool inputs_decide_continuation(const Exprs& exprs, const Task& task, const Facts& facts, const spec::Goal& goal);
+
 }  // namespace hypersafe

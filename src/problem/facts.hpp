@@ -3,8 +3,8 @@
 #include <map>
 #include <memory>
 
-#include "hypersafe/spec/read.hpp"
 #include "problem/slice.hpp"
+#include "spec/read.hpp"
 
 namespace hypersafe {
 

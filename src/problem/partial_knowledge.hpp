@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "hypersafe/model/model.hpp"
+#include "model/model.hpp"
 
 namespace hypersafe {
 

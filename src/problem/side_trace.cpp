@@ -1,6 +1,6 @@
 #include "problem/side_trace.hpp"
 
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe {
 
@@ -35,12 +35,20 @@ ExprId SideTrace::add_spending(Value most) {
   return exprs_.on_trace(exprs_.ite(fits, cost, kFalse), index());
 }
 
+ExprId SideTrace::follows(std::size_t trace, VarId id, const Trace& given) const {
+  std::vector<Value> values;
+  values.reserve(given.size());
+  for (const Valuation& valuation : given) values.push_back(valuation[id]);
+  return exprs_.equal(read(trace, id), exprs_.make(Op::Lookup, step_, exprs_.add_table(std::move(values))));
+}
+
 Problem SideTrace::under(ExprId condition) const {
   Problem problem = source_;
   const bool is_universal = problem.property.quantifiers[0].universal;
   problem.property.kind = Property::Kind::Hyper;
   problem.property.quantifiers.insert(problem.property.quantifiers.begin() + index(), {is_universal, "step count"});
-  problem.models.insert(problem.models.begin() + index(), &model_);
+  problem.models.insert(problem.models.begin() + index(),
+                        problem.own_models.emplace_back(std::make_shared<Model>(model_)).get());
   Formula& body = problem.property.body;
   for (Formula::Node& node : body.nodes) {
     if (node.connective != Connective::Atom || !source_.property.alternates()) continue;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "hypersafe/spec/read.hpp"
+#include "spec/read.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe {
 
@@ -16,10 +17,12 @@ class SideTrace {
   ExprId step() const { return step_; }
   /// A variable of an outermost trace.
   ExprId read(std::size_t trace, VarId id) const;
+  /// Says that this variable has the value that `given` has at the step that is counted.
+  ExprId follows(std::size_t trace, VarId id, const Trace& given) const;
   /// Adds a counter that starts at 0. Gives an input by which it grows, which never takes it past `most`.
   ExprId add_spending(Value most);
 
-  /// The problem in which only traces count that always meet `condition`. It points to this object.
+  /// The problem in which only traces count that always meet `condition`.
   Problem under(ExprId condition) const;
 
  private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/model/evaluator.hpp"
+#include "model/evaluator.hpp"
 #include "model/faults.hpp"
 
 namespace hypersafe {

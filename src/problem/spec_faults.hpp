@@ -1,7 +1,7 @@
 #pragma once
 
-#include "hypersafe/witness/witness.hpp"
 #include "spec/normal_form.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe {
 

@@ -8,6 +8,13 @@ bool Task::compares_copies() const {
   return std::set(problem->models.begin(), problem->models.end()).size() < problem->models.size();
 }
 
+spec::Goal goal_of(spec::NormalForm& form, const Task& task) {
+  spec::Goal goal = spec::goal_of(form, task.sought);
+  if (task.assumed) goal.assumed = form.of(*task.assumed, true);
+  goal.never_completes = task.question == Task::Question::SpecFault;
+  return goal;
+}
+
 Task witness_task(const Problem& problem, Stuttering stuttering) {
   return {.problem = &problem,
           .sought = spec::witness_conjuncts(problem.property),

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "hypersafe/spec/read.hpp"
-#include "hypersafe/witness/witness.hpp"
+#include "problem/ported_memory.hpp"
+#include "problem/sharing.hpp"
 #include "spec/normal_form.hpp"
+#include "spec/read.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe {
 
@@ -38,7 +40,7 @@ struct Task {
   bool is_fair = true;
   /// A prefix need not go on within a circuit's assumptions.
   bool assumptions_end_with_prefix = false;
-  /// A prefix need not go on at all. That is for a task that only serves to prove another.
+  /// A prefix need not go on at all. Whoever sets the task then sees to its continuation, or needs none.
   bool ends_with_prefix = false;
   /// False if only a loop can show that the premises can be kept.
   bool may_repeat_inputs = true;
@@ -49,12 +51,21 @@ struct Task {
   /// Only a prefix that settles the formula will do, where a lasso would answer too.
   bool wants_prefix = false;
   Depth depth = kAnyDepth;
-  /// A search for a dead end may end after about this many states.
+  /// The explicit search ends after the level that takes it past this many states.
   std::size_t most_states = SIZE_MAX;
   /// For a branching property: these states of the model stand in place of a path of the engine's choice.
   const Trace* along = nullptr;
   /// The file in which to save the search, if any.
   std::string checkpoint;
+  /// This problem has the same formula, node for node, with fewer premises. One proof of it may answer both.
+  const Problem* stronger = nullptr;
+
+  // The rewrites of transform/ set these for the engine that asked for them.
+  /// This node of the body must hold in every step of a prefix, but not in its continuation.
+  std::optional<std::uint32_t> assumed;
+  const Sharing* sharing = nullptr;
+  /// The probes of the problem's model are the ports of these memories, in this order.
+  const std::vector<PortedMemory>* memories = nullptr;
 
   bool operator==(const Task&) const = default;
 
@@ -74,6 +85,9 @@ struct Task {
     return !goal.is_finite || (wants_witness && goal.is_all_premises());
   }
 };
+
+/// What the task seeks. `form` is the normal form of its body.
+spec::Goal goal_of(spec::NormalForm& form, const Task& task);
 
 /// The search for what refutes a `forall` formula or meets an `exists` formula.
 Task witness_task(const Problem& problem, Stuttering stuttering);

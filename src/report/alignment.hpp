@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/witness/witness.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::report {
 

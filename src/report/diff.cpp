@@ -121,7 +121,7 @@ std::string diff_json(const learn::Diff& diff) {
 }
 
 std::string diff_text(const Context& context, const learn::ModelDiff& diff, const TextStyle& style) {
-  const Result& result = diff.result;
+  const Decision& result = diff.result;
   const Checked checked{&diff.problem, 1, result};
   std::string text =
       diff_heading(result.verdict, result.reason, diff.problem.models[0]->name, diff.problem.models[1]->name, style);

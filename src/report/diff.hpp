@@ -1,8 +1,8 @@
 #pragma once
 
-#include "hypersafe/report/report.hpp"
 #include "learn/diff.hpp"
 #include "learn/model_diff.hpp"
+#include "report/report.hpp"
 
 namespace hypersafe::report {
 

@@ -192,7 +192,8 @@ void explain_blame(const Context& context, const Checked& checked, const Blame& 
     explain_condition(context, checked, blame, explanation);
   }
   for (const auto& [id, is_positive, is_settled] : spec::witness_conjuncts(checked.problem->property)) {
-    if (is_positive || body.nodes[id].connective != Connective::Eventually || !checked.result.witness.value().prefix)
+    if (is_positive || body.nodes[id].connective != Connective::Eventually || !checked.result.witness.value().prefix ||
+        checked.result.is_open_prefix)
       continue;
     explanation.statements.push_back(
         {"The inputs can go on for ever so that this never happens:",

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "formats/scanner.hpp"
-#include "hypersafe/report/exports.hpp"
+#include "report/exports.hpp"
 #include "report/json_values.hpp"
 
 namespace hypersafe {

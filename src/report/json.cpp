@@ -150,7 +150,7 @@ Json json_of(const Stats& stats) {
 
 Json json_of(const Context& context, const Checked& checked) {
   constexpr std::array kKinds{"hyper", "ltl", "invar", "other", "ctl", "compute", "compute"};
-  const Result& result = checked.result;
+  const Decision& result = checked.result;
   Json json{{"name", checked.name()},
             {"kind", kKinds[static_cast<std::size_t>(checked.problem->property.kind)]},
             {"verdict", report::name_of(result.verdict)},
@@ -166,8 +166,12 @@ Json json_of(const Context& context, const Checked& checked) {
   if (result.witness) add_witness(context, checked, *result.witness, json);
   if (!result.reason && !result.witness) json["proof"] = {{"rechecked", result.is_rechecked}};
   if (result.leak_proof) {
-    for (const report::RegisterList& list : report::lists_of(*result.leak_proof)) json["proof"][list.key] = *list.names;
+    for (const report::NameList& list : report::lists_of(*result.leak_proof)) json["proof"][list.key] = *list.names;
   }
+  if (result.roles) {
+    for (const report::NameList& list : report::lists_of(*result.roles)) json["roles"][list.key] = *list.names;
+  }
+  if (result.is_open_prefix) json["open_prefix"] = true;
   if (result.dead_end) json["dead_end"] = json_of(context, *result.dead_end);
   if (result.reason == Reason::Deadlock) {
     json["readings"] = {{"ignore", report::name_of(result.if_ignored)},

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "hypersafe/witness/witness.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::report {
 

@@ -139,7 +139,7 @@ class PathFinder {
 
 LeakPath leak_path(const Context& context, const Checked& checked) {
   const Model& model = *checked.problem->models[0];
-  const Result& result = checked.result;
+  const Decision& result = checked.result;
   if (model.secrets.empty() || !result.blame || !result.witness || result.witness->traces.size() != 2 ||
       !result.witness->runs.empty())
     return {};

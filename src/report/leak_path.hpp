@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/report/report.hpp"
+#include "report/report.hpp"
 
 namespace hypersafe::report {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "hypersafe/report/report.hpp"
 #include "learn/learning.hpp"
 #include "report/json_values.hpp"
+#include "report/report.hpp"
 
 namespace hypersafe::report {
 

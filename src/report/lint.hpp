@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/lint.hpp"
-#include "hypersafe/report/report.hpp"
+#include "report/report.hpp"
 
 namespace hypersafe::report {
 

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "base/collections.hpp"
+#include "report/proof.hpp"
+
 namespace hypersafe::report {
 namespace {
 
@@ -12,7 +15,7 @@ std::string under_reading(Verdict verdict, const std::optional<Distance>& distan
                                      : "it is violated";
 }
 
-std::string why_unknown(const Result& result, Reason reason) {
+std::string why_unknown(const Decision& result, Reason reason) {
   const std::string covered = fmt::format("Every run of up to {} was checked.", counted(result.stats.depth, "step"));
   switch (reason) {
     case Reason::Unsupported: return "PSL is not checked; CTL, LTL, invariants and HyperLTL are.";
@@ -24,6 +27,8 @@ std::string why_unknown(const Result& result, Reason reason) {
       return "There is no leak if each x is the same in both runs, but there is one if it is not, and synthesis may "
              "make "
              "an x anything, even the secret. Give it a value, or read every x as 0 with --zero-init.";
+    case Reason::Role:
+      return "There is no leak under the usual reading of the model, but there may be one under another.";
     case Reason::Vacuous:
       return "Nothing is ever observed once the secret differs: it cannot differ, or the reset, the conditions or the "
              "assumptions leave no step to observe. Any design would pass.";
@@ -44,8 +49,8 @@ const char* name_of(Verdict verdict) {
 }
 
 const char* name_of(Reason reason) {
-  constexpr std::array kNames{"timeout",   "memory",      "interrupted", "states", "hypothesis", "depth",  "deadlock",
-                              "no_traces", "unsupported", "too_wide",    "failed", "undefined",  "vacuous"};
+  constexpr std::array kNames{"timeout",   "memory",      "interrupted", "states", "hypothesis", "depth",   "deadlock",
+                              "no_traces", "unsupported", "too_wide",    "failed", "undefined",  "vacuous", "role"};
   return kNames[static_cast<std::size_t>(reason)];
 }
 
@@ -54,7 +59,7 @@ std::string text_of(const Distance& distance) {
   return distance.kind == Distance::Infinity ? "infinity" : "undefined";
 }
 
-std::string headline_of(const Result& result) {
+std::string headline_of(const Decision& result) {
   return result.distance ? "value " + text_of(*result.distance) : name_of(result.verdict);
 }
 
@@ -89,10 +94,15 @@ std::string why_stopped(Reason reason) {
 }
 
 std::vector<std::string> findings_of(const Checked& checked) {
-  const Result& result = checked.result;
+  const Decision& result = checked.result;
   std::vector<std::string> findings = result.notes;
+  if (result.roles) append(findings, summary_of(*result.roles));
   if (result.reason) {
     if (checked.problem->property.why_unchecked.empty()) findings.push_back(why_unknown(result, *result.reason));
+    if (result.is_open_prefix)
+      findings.emplace_back(
+          "The runs below settle the formula if they can go on for ever, fairly and within the premises. No such "
+          "continuation was found in time.");
   } else if (!result.witness) {
     const char* const outcome = result.distance                    ? "Computed"
                                 : result.verdict == Verdict::Holds ? "Proved"
@@ -135,10 +145,13 @@ std::string caption_of(const Checked& checked) {
   const bool refutes = checked.refutes();
   const std::string length = counted(witness.answer_length(), witness.runs.empty() ? "step" : "observation");
   if (checked.result.is_saved) return "The saved traces, " + length;
+  if (checked.result.is_open_prefix)
+    return (refutes ? "The start of a possible counterexample, " : "The start of a possible example, ") + length;
   const char* const kind = checked.result.is_shortest ? (refutes ? "Shortest counterexample" : "Shortest example")
                            : refutes                  ? "Counterexample"
                                                       : "Example";
   const char* const reading = checked.result.reason == Reason::Undefined  ? " if x may differ"
+                              : checked.result.reason == Reason::Role     ? " under that reading"
                               : checked.result.reason != Reason::Deadlock ? ""
                               : checked.result.witness_stutters           ? " if dead ends stutter"
                                                                           : " if dead ends are ignored";

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/report/report.hpp"
+#include "report/report.hpp"
 
 /// The sentences about a result that every view shares.
 namespace hypersafe::report {
@@ -10,7 +10,7 @@ const char* name_of(Reason reason);
 /// A number, "infinity" or "undefined".
 std::string text_of(const Distance& distance);
 /// The verdict, or the value of a COMPUTE.
-std::string headline_of(const Result& result);
+std::string headline_of(const Decision& result);
 
 /// "1 step", "1,200 steps".
 std::string counted(std::uint64_t count, std::string_view noun);

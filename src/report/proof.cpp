@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/collections.hpp"
+
 namespace hypersafe::report {
 namespace {
 
@@ -22,21 +24,10 @@ std::vector<std::string> with_words_folded(std::span<const std::string> names) {
   return folded;
 }
 
-}  // namespace
-
-std::vector<RegisterList> lists_of(const LeakProof& proof) {
-  return {{"reached", "The secret can reach", &proof.reached},
-          {"shown_equal", "Shown to be equal in both runs", &proof.shown_equal},
-          {"conditionally_equal", "Shown to be equal under a condition", &proof.conditionally_equal},
-          {"out_of_reach", "Out of the secret's reach, and so equal", &proof.out_of_reach}};
-}
-
-std::vector<std::string> summary_of(const LeakProof& proof) {
+std::vector<std::string> lines_of(std::span<const NameList> lists) {
   constexpr std::size_t kMostNames = 6;
   std::vector<std::string> lines;
-  if (proof.reached.empty() && proof.shown_equal.empty() && proof.conditionally_equal.empty())
-    lines.emplace_back("The secret reaches no register.");
-  for (const RegisterList& list : lists_of(proof)) {
+  for (const NameList& list : lists) {
     const std::vector<std::string> names = with_words_folded(*list.names);
     if (names.empty()) continue;
     const std::size_t shown = std::min(names.size(), kMostNames);
@@ -45,5 +36,31 @@ std::vector<std::string> summary_of(const LeakProof& proof) {
   }
   return lines;
 }
+
+}  // namespace
+
+std::vector<NameList> lists_of(const LeakRoles& roles) {
+  return {{"public_inputs", "Public at every step", &roles.public_inputs},
+          {"public_starts", "Public at the start", &roles.public_starts},
+          {"choices", "The model's own choices", &roles.choices},
+          {"in_doubt", "Of doubtful role", &roles.in_doubt}};
+}
+
+std::vector<NameList> lists_of(const LeakProof& proof) {
+  return {{"reached", "The secret can reach", &proof.reached},
+          {"shown_equal", "Shown to be equal in both runs", &proof.shown_equal},
+          {"conditionally_equal", "Shown to be equal under a condition", &proof.conditionally_equal},
+          {"out_of_reach", "Out of the secret's reach, and so equal", &proof.out_of_reach}};
+}
+
+std::vector<std::string> summary_of(const LeakProof& proof) {
+  std::vector<std::string> lines;
+  if (proof.reached.empty() && proof.shown_equal.empty() && proof.conditionally_equal.empty())
+    lines.emplace_back("The secret reaches no register.");
+  append(lines, lines_of(lists_of(proof)));
+  return lines;
+}
+
+std::vector<std::string> summary_of(const LeakRoles& roles) { return lines_of(lists_of(roles)); }
 
 }  // namespace hypersafe::report

@@ -1,20 +1,22 @@
 #pragma once
 
-#include "hypersafe/check/result.hpp"
+#include "check/decision.hpp"
 
 namespace hypersafe::report {
 
-/// One of the lists of registers that say why a leak question holds.
-struct RegisterList {
-  /// In JSON.
+/// One of the lists of names that say how a leak question was read, or why it holds.
+struct NameList {
+  /// The list has this key in JSON.
   const char* key;
   const char* heading;
   const std::vector<std::string>* names;
 };
 
-std::vector<RegisterList> lists_of(const LeakProof& proof);
+std::vector<NameList> lists_of(const LeakProof& proof);
+std::vector<NameList> lists_of(const LeakRoles& roles);
 
-/// A line for each list that has a register, with the first few names.
+/// A line for each list that is not empty, with the first few names.
 std::vector<std::string> summary_of(const LeakProof& proof);
+std::vector<std::string> summary_of(const LeakRoles& roles);
 
 }  // namespace hypersafe::report

@@ -1,4 +1,4 @@
-#include "hypersafe/report/saved.hpp"
+#include "report/saved.hpp"
 
 #include <fmt/core.h>
 

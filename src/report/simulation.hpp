@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "hypersafe/report/report.hpp"
+#include "report/report.hpp"
 #include "witness/truth.hpp"
 #include "witness/walker.hpp"
 

@@ -54,7 +54,7 @@ std::string to_text(const Context& context, std::span<const ReplayOutcome> outco
 
 std::string to_text(const Context& context, const Checked& checked, const TextStyle& style) {
   constexpr std::array kInks{Ink::Green, Ink::Red, Ink::Yellow};
-  const Result& result = checked.result;
+  const Decision& result = checked.result;
   const Span& span = checked.problem->property.span;
   std::string verdict = report::headline_of(result);
   if (result.reason) verdict += fmt::format(" ({})", report::name_of(*result.reason));
@@ -83,9 +83,15 @@ std::string to_text(Reason stop) {
   return fmt::format("unknown ({}): {}\n", report::name_of(stop), report::why_stopped(stop));
 }
 
+std::string way_to(const Context& context, const ReachableFault& fault, const TextStyle& style) {
+  if (fault.paths()[0].trace.empty()) return "this happens in an initial state";
+  std::string table = draw_paths(context, fault.paths(), "the fault", style);
+  table.pop_back();
+  return "this is how it is reached\n" + table;
+}
+
 std::string to_text(const Context& context, const ReachableFault& fault, const TextStyle& style) {
-  if (fault.paths()[0].trace.empty()) return fault.render() + "note: this happens in an initial state\n";
-  return fault.render() + "note: this is how it is reached\n" + draw_paths(context, fault.paths(), "the fault", style);
+  return Error(fault).with_note(way_to(context, fault, style)).render();
 }
 
 }  // namespace hypersafe

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "hypersafe/model/evaluator.hpp"
-#include "hypersafe/report/report.hpp"
+#include "model/evaluator.hpp"
 #include "report/alignment.hpp"
+#include "report/report.hpp"
 
 namespace hypersafe::report {
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "hypersafe/report/exports.hpp"
+#include "report/exports.hpp"
 #include "report/trace_table.hpp"
 
 namespace hypersafe {

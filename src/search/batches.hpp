@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "base/budget.hpp"
 #include "base/workers.hpp"
-#include "hypersafe/base/budget.hpp"
 #include "search/level.hpp"
 
 namespace hypersafe::search {

@@ -31,7 +31,11 @@ struct Region {
 class CycleFinder {
  public:
   CycleFinder(const ExpandedGraph& graph, const Acceptance& acceptance, const Budget& budget)
-      : graph_(graph), acceptance_(acceptance), budget_(budget), cells_(graph.nodes.size()), components_(graph.nodes.size()) {
+      : graph_(graph),
+        acceptance_(acceptance),
+        budget_(budget),
+        cells_(graph.nodes.size()),
+        components_(graph.nodes.size()) {
     constexpr std::size_t kBytesPerNode = 48;
     constexpr std::size_t kFewNodes = 1 << 14;
     if (graph.nodes.size() > kFewNodes) budget.reserve(graph.nodes.size() * kBytesPerNode);

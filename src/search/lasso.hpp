@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "base/budget.hpp"
 #include "base/interner.hpp"
 #include "base/layout.hpp"
-#include "hypersafe/base/budget.hpp"
 
 namespace hypersafe::search {
 

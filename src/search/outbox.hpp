@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/base/cluster.hpp"
+#include "base/cluster.hpp"
 #include "search/key_layout.hpp"
 
 namespace hypersafe::search {

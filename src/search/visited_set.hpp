@@ -3,7 +3,7 @@
 #include <atomic>
 #include <shared_mutex>
 
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 #include "search/key_set.hpp"
 #include "search/stores.hpp"
 

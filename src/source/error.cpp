@@ -1,4 +1,4 @@
-#include "hypersafe/source/error.hpp"
+#include "source/error.hpp"
 
 #include <fmt/core.h>
 
@@ -41,6 +41,8 @@ Error Error::with_note(const Span& span, std::string message) && {
   notes_.push_back({Location::of(span), std::move(message)});
   return std::move(*this);
 }
+
+Error Error::with_note(std::string message) && { return std::move(*this).with_note(Span{}, std::move(message)); }
 
 Error Error::without_excerpt() && {
   remark_.location.excerpt.clear();

@@ -1,4 +1,4 @@
-#include "hypersafe/source/source.hpp"
+#include "source/source.hpp"
 
 #include <fmt/core.h>
 
@@ -10,8 +10,8 @@
 #include <memory>
 #include <system_error>
 
-#include "hypersafe/source/error.hpp"
-#include "hypersafe/source/limits.hpp"
+#include "source/error.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "hypersafe/base/cluster.hpp"
+#include "base/cluster.hpp"
 #include "spec/normal_form.hpp"
 #include "system/archive.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/spec/read.hpp"
+#include "spec/read.hpp"
 
 namespace hypersafe::spec {
 

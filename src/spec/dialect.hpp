@@ -3,7 +3,7 @@
 #include <span>
 
 #include "formats/smv/syntax.hpp"
-#include "hypersafe/model/model.hpp"
+#include "model/model.hpp"
 
 namespace hypersafe::spec {
 

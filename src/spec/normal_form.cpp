@@ -241,8 +241,6 @@ std::vector<Signed> conjuncts_of(const Formula& formula, Signed whole) {
 Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts) {
   std::vector<NnfId> premises;
   std::vector<NnfId> rest;
-  std::vector<ExprId> premise_atoms;
-  bool are_invariants = true;
   Goal goal;
   const bool has_live_premises = fails_finitely(form, conjuncts);
   for (const Signed& conjunct : conjuncts) {
@@ -253,9 +251,9 @@ Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts) {
     (is_premise ? goal.premise_parts : goal.rest_parts).push_back(conjunct);
     if (!is_premise) continue;
     goal.denies_eventuality |= !conjunct.positive && !node.constrains_inputs;
-    are_invariants &= node.kind == Kind::Release && node.operands[0] == NormalForm::kFalseFormula &&
-                      form[node.operands[1]].kind == Kind::Literal;
-    collect_atoms(form.source(), conjunct.node, premise_atoms);
+    goal.premises_are_invariants &= node.kind == Kind::Release && node.operands[0] == NormalForm::kFalseFormula &&
+                                    form[node.operands[1]].kind == Kind::Literal;
+    collect_atoms(form.source(), conjunct.node, goal.premise_atoms);
   }
   goal.premises = form.junction(Kind::And, premises);
   goal.rest = form.junction(Kind::And, rest);
@@ -268,7 +266,6 @@ Goal goal_of(NormalForm& form, const std::vector<Signed>& conjuncts) {
   }
   goal.is_finite = !form[goal.rest].needs_lasso;
   goal.has_inner_premises = goal.is_finite && form[goal.rest].has_release;
-  if (are_invariants && !goal.has_inner_premises) goal.invariant_premise_atoms = std::move(premise_atoms);
   return goal;
 }
 

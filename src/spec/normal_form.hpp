@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "hypersafe/model/formula.hpp"
+#include "model/formula.hpp"
 
 namespace hypersafe::spec {
 
@@ -78,8 +78,9 @@ struct Goal {
   NnfId rest = NormalForm::kTrueFormula;
   /// `rest` is co-safety: a finite prefix completes it.
   bool is_finite = false;
-  /// If every premise is `G p` without temporal operators in p, the atoms of all p.
-  std::optional<std::vector<ExprId>> invariant_premise_atoms;
+  std::vector<ExprId> premise_atoms;
+  /// Every premise is `G p` without temporal operators in p.
+  bool premises_are_invariants = true;
   /// What the premises demand of every position, without temporal operators.
   ExprId invariant = kTrue;
   /// The conjuncts of the source that make up the premises and the rest.

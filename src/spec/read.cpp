@@ -1,16 +1,17 @@
-#include "hypersafe/spec/read.hpp"
+#include "spec/read.hpp"
 
 #include <fmt/core.h>
 
 #include <set>
 
 #include "base/collections.hpp"
+#include "formats/scanner.hpp"
 #include "formats/smv/temporal.hpp"
-#include "hypersafe/source/limits.hpp"
 #include "model/faults.hpp"
+#include "source/limits.hpp"
+#include "spec/binding.hpp"
 #include "spec/black_boxes.hpp"
 #include "spec/dialect.hpp"
-#include "spec/leak_problem.hpp"
 #include "spec/trajectories.hpp"
 
 namespace hypersafe {
@@ -70,8 +71,23 @@ void refuse_traces_in(const smv::Tree& tree, smv::NodeId condition, const smv::P
   }
 }
 
-Problem bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax& syntax,
-             std::span<const Model* const> models) {
+}  // namespace
+
+bool spec::declares_secrets(const SourceFile& file) { return Scanner(file, plain_name_length).peek_name() == "secret"; }
+
+smv::SpecSyntax spec::parse_spec_file(Context& context, const SourceFile& file, std::span<const Model* const> models) {
+  smv::SpecSyntax syntax = parse(context, file, declares_secrets(file) ? Dialect::Native : dialect_of(file), models);
+  std::set<std::string_view> names;
+  for (const smv::PropertySyntax& property : syntax.properties) {
+    if (property.name == smv::kNoNode) continue;
+    if (const smv::Node& name = syntax.tree[property.name]; !names.insert(name.text).second)
+      throw Error(name.span, fmt::format("two properties are named '{}'", name.text));
+  }
+  return syntax;
+}
+
+Problem spec::bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax& syntax,
+                   std::span<const Model* const> models, Groups groups) {
   const std::size_t traces = syntax.quantifiers.size();
   if (traces > limits::kQuantifiers) {
     throw Error(syntax.span,
@@ -95,47 +111,31 @@ Problem bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax&
     refuse_traces_in(tree, at, syntax);
     problem.property.quantifiers.back().at = reading_of(context, *problem.models.back(), tree, at);
   }
-  const auto lower_with = [&](spec::Groups groups) {
-    names.groups = std::move(groups);
-    smv::Lowering lowering(context, tree, names, true);
-    Formula body = smv::lower_formula(lowering, syntax.body, {});
-    for (Formula::Node& node : body.nodes) {
-      for (Mention& mention : node.mentions)
-        mention.name = spec::declared_form(*problem.models[mention.trace], mention.name);
-    }
-    spec::relate_black_boxes(context, problem, body);
-    return body;
-  };
+  names.groups = std::move(groups);
   names.knows_secrets = !models[0]->secrets.empty();
-  if (names.knows_secrets) {
-    spec::pose_leak_question(context.exprs, problem, lower_with);
-  } else {
-    problem.property.body = lower_with({});
+  smv::Lowering lowering(context, tree, names, true);
+  Formula& body = problem.property.body = smv::lower_formula(lowering, syntax.body, {});
+  for (Formula::Node& node : body.nodes) {
+    for (Mention& mention : node.mentions)
+      mention.name = spec::declared_form(*problem.models[mention.trace], mention.name);
   }
+  spec::relate_black_boxes(context, problem, body);
   if (!syntax.trajectories.empty()) spec::remove_trajectories(context.exprs, syntax.trajectories, problem);
   if (problem.property.skips_steps()) refuse_lockstep_features(context.exprs, problem);
   return problem;
 }
 
-}  // namespace
-
 std::vector<Problem> read_spec(Context& context, SourceFile source, std::span<const Model* const> models) {
   const SourceFile& file = context.keep(std::move(source));
   const spec::Dialect dialect = spec::dialect_of(file);
-  const smv::SpecSyntax syntax = parse(context, file, dialect, models);
-  if (!syntax.secrets.empty() && (models.size() != 1 || models[0]->secrets.empty()))
-    throw Error(syntax.tree[syntax.secrets[0].target].span, "secrets can be declared only for one model");
+  const smv::SpecSyntax syntax = spec::parse_spec_file(context, file, models);
+  if (!syntax.secrets.empty()) throw std::logic_error("only a query can pose a spec with secrets");
   std::vector<Problem> problems;
-  std::set<std::string> names;
   for (const smv::PropertySyntax& property : syntax.properties) {
-    problems.push_back(bind(context, syntax.tree, property, models));
+    problems.push_back(spec::bind(context, syntax.tree, property, models));
     if (dialect != spec::Dialect::Native) {
-      problems.back().property.notes.push_back(
-          fmt::format("The formula was read in {}'s dialect, with its precedence.",
-                      dialect == spec::Dialect::HyperQB ? "HyperQB" : "AutoHyper"));
-    }
-    if (const std::string& name = problems.back().property.name; !names.insert(name).second) {
-      throw Error(syntax.tree[property.name].span, fmt::format("two properties are named '{}'", name));
+      problems.back().property.notes.push_back(fmt::format(
+          "The formula was read in {}'s dialect.", dialect == spec::Dialect::HyperQB ? "HyperQB" : "AutoHyper"));
     }
   }
   return problems;

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "formats/smv/lowering.hpp"
-#include "hypersafe/spec/read.hpp"
+#include "spec/read.hpp"
 
 namespace hypersafe::spec {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/smv/syntax.hpp"
-#include "hypersafe/spec/read.hpp"
+#include "spec/read.hpp"
 
 namespace hypersafe::spec {
 

@@ -21,7 +21,8 @@ Composition::Composition(Exprs& exprs, const Task& task, const Facts& facts, con
   // The premises bind every step of these runs, but not the steps that lead to a fault.
   const bool keeps_premises = !faulty_copy_ && (aim.kind == Aim::Prefix || aim.is_lasting());
   const std::size_t traces = task.problem->models.size();
-  const Sharing sharing = keeps_premises ? Sharing(exprs, task, facts) : Sharing(traces);
+  const Sharing nothing(traces);
+  const Sharing& sharing = keeps_premises && task.sharing != nullptr ? *task.sharing : nothing;
   for (std::size_t trace = 0; trace < traces; ++trace) add_copy(trace, known_steps, sharing);
   if (pacing_) pacing_->connect(copies_);
   if (aim.kind == Aim::Step) {

@@ -2,14 +2,13 @@
 
 #include <deque>
 
-#include "hypersafe/witness/witness.hpp"
 #include "problem/facts.hpp"
-#include "problem/sharing.hpp"
 #include "problem/task.hpp"
 #include "symbolic/known_steps.hpp"
 #include "symbolic/model_copy.hpp"
 #include "symbolic/pacing.hpp"
 #include "symbolic/tableau.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::symbolic {
 

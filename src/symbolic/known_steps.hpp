@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "hypersafe/model/evaluator.hpp"
+#include "model/evaluator.hpp"
 #include "problem/slice.hpp"
 
 // That a state has no step is a claim about all inputs and choices, which a circuit cannot make. It can say that none

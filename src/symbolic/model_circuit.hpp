@@ -1,9 +1,9 @@
 #pragma once
 
-#include "hypersafe/witness/witness.hpp"
 #include "model/binding.hpp"
 #include "symbolic/model_builder.hpp"
 #include "symbolic/netlist.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::symbolic {
 

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "hypersafe/witness/witness.hpp"
 #include "symbolic/model_copy.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::symbolic {
 

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "hypersafe/model/evaluator.hpp"
+#include "model/evaluator.hpp"
 
 namespace hypersafe::symbolic {
 

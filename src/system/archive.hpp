@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "base/budget.hpp"
 #include "base/interner.hpp"
-#include "hypersafe/base/budget.hpp"
 #include "system/files.hpp"
 
 namespace hypersafe {

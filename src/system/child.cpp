@@ -18,8 +18,8 @@
 #include <boost/process/start_dir.hpp>
 #include <csignal>
 
-#include "hypersafe/source/error.hpp"
 #include "platform/linux/counted_child.hpp"
+#include "source/error.hpp"
 
 namespace hypersafe {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 
 namespace hypersafe {
 

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <set>
 
-#include "hypersafe/source/error.hpp"
+#include "source/error.hpp"
 
 namespace hypersafe {
 
@@ -38,13 +38,6 @@ void remove_all_temporaries() {
   const std::lock_guard lock(temporaries_mutex);
   std::error_code ignored;
   for (const fs::path& path : temporaries) fs::remove_all(path, ignored);
-}
-
-void remove_output(const fs::path& path) {
-  std::error_code failure;
-  if (!fs::is_regular_file(path, failure)) return;
-  fs::remove(fs::canonical(path, failure), failure);
-  if (failure) throw Error(fmt::format("cannot replace {}: {}", path.string(), failure.message()));
 }
 
 DraftFile::DraftFile(const fs::path& path) : path_(path), target_(path) {

@@ -30,9 +30,6 @@ class DraftFile {
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// Removes the regular file that `path` is or links to, if there is one. Throws Error.
-void remove_output(const std::filesystem::path& path);
-
 /// Removes every draft and temporary folder, for a process that is about to end without unwinding.
 void remove_all_temporaries();
 

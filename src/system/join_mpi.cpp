@@ -1,8 +1,8 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include "hypersafe/base/cluster.hpp"
-#include "hypersafe/source/error.hpp"
+#include "base/cluster.hpp"
+#include "source/error.hpp"
 
 namespace hypersafe {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 
 namespace hypersafe::witness {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "hypersafe/spec/read.hpp"
-#include "hypersafe/witness/witness.hpp"
+#include "spec/read.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::witness {
 

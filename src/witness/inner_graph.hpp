@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "base/interner.hpp"
-#include "hypersafe/spec/read.hpp"
+#include "spec/read.hpp"
 #include "witness/plain_steps.hpp"
 
 namespace hypersafe::witness {

@@ -2,6 +2,10 @@
 
 namespace hypersafe::witness {
 
+constexpr std::size_t kTicksPerCheck = 256;
+/// To try one value of one variable takes about so many seconds.
+constexpr double kEffortPerTick = 2e-7;
+
 namespace {
 
 std::vector<Interval> without_overlaps(std::vector<Interval> values) {
@@ -92,7 +96,10 @@ void PlainSteps::solve(const Order& order, Valuation& now, Valuation& next, cons
   std::vector<std::vector<Interval>> untried;
   evaluator_.look_at(now, next);
   for (std::size_t ticks = 0;; ++ticks) {
-    if (ticks % 256 == 0) budget_.check();
+    if (ticks % kTicksPerCheck == 0) {
+      budget_.check();
+      budget_.spend(kTicksPerCheck * kEffortPerTick);
+    }
     const std::vector<ExprId>& due = order.constraints[untried.size()];
     const bool is_viable = std::all_of(due.begin(), due.end(), [&](ExprId id) { return meets(id); });
     const bool goes_deeper = is_viable && untried.size() < order.unknowns.size();

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "hypersafe/base/budget.hpp"
-#include "hypersafe/model/evaluator.hpp"
+#include "base/budget.hpp"
+#include "model/evaluator.hpp"
 
 namespace hypersafe::witness {
 

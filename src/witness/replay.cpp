@@ -12,7 +12,7 @@ namespace hypersafe::witness {
 namespace {
 
 /// Trying all next states can take for ever; the engine's word is then taken for a dead end.
-constexpr double kDeadEndSeconds = 0.25;
+constexpr double kDeadEndEffort = 0.25;
 
 bool same_state(const Model& model, const Valuation& a, const Valuation& b) {
   for (VarId id = 0; id < a.size(); ++id) {
@@ -82,7 +82,7 @@ class TraceReplay {
       if (in_cone[id]) roles[id] = model_.variables[id].is_input() ? PlainSteps::Role::Input : PlainSteps::Role::State;
     }
     bool is_found = false;
-    budget.attempt(kDeadEndSeconds, [&](const Budget& brief) {
+    budget.attempt_counted(kDeadEndEffort, [&](const Budget& brief) {
       PlainSteps(context_, model_, roles, brief).for_each_step(state, [&](const Valuation&, const Valuation&) {
         is_found = true;
         return false;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "hypersafe/base/budget.hpp"
-#include "hypersafe/spec/read.hpp"
-#include "hypersafe/witness/witness.hpp"
+#include "base/budget.hpp"
+#include "spec/read.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::witness {
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 #include "witness/truth.hpp"
 
 namespace hypersafe::witness {

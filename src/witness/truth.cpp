@@ -16,8 +16,10 @@ std::size_t past_depth(const Formula& formula) {
 }
 
 TruthTable::TruthTable(const Context& context, const Problem& problem, const Witness& witness, bool lacks_last_inputs)
-    : loop_(witness.loop.value_or(witness.length())),
-      period_(witness.loop ? witness.length() - loop_ : 1),
+    : loop_(witness.loop.value_or(witness.length() + (witness.input_tail ? witness.input_tail->loop : 0))),
+      period_(witness.loop         ? witness.length() - loop_
+              : witness.input_tail ? witness.input_tail->traces[0].size() - witness.input_tail->loop
+                                   : 1),
       positions_(loop_ + period_ * (past_depth(problem.property.body) + 1)),
       rows_(problem.property.body.nodes.size(), std::vector(positions_, Kleene::Unknown)) {
   fill_atoms(context, problem, witness, lacks_last_inputs);
@@ -46,7 +48,11 @@ void TruthTable::fill_atoms(const Context& context, const Problem& problem, cons
         rows_[id][position] = kleene(evaluator(nodes[id].atom));
     }
   }
-  if (witness.loop || !witness.repeats_inputs) return;
+  if (!witness.loop && (witness.repeats_inputs || witness.input_tail)) fill_input_atoms(context, problem, witness);
+}
+
+void TruthTable::fill_input_atoms(const Context& context, const Problem& problem, const Witness& witness) {
+  const std::vector<Formula::Node>& nodes = problem.property.body.nodes;
   std::vector<std::vector<bool>> is_free;
   for (const Model* model : problem.models) is_free.push_back(model->free_variables(context.exprs));
   const auto repeats = [&](ExprId leaf) {
@@ -54,11 +60,26 @@ void TruthTable::fill_atoms(const Context& context, const Problem& problem, cons
     const bool is_frozen = problem.models[read.trace()]->variables[read.variable()].kind == Variable::Kind::Frozen;
     return is_frozen || (read.op != Op::Next && is_free[read.trace()][read.variable()]);
   };
+  std::vector<std::size_t> known;
   for (std::size_t id = 0; id < nodes.size(); ++id) {
     if (nodes[id].connective != Connective::Atom) continue;
     const std::vector<ExprId> leaves = context.exprs.leaves({&nodes[id].atom, 1});
-    if (!std::all_of(leaves.begin(), leaves.end(), repeats)) continue;
-    for (std::size_t position = loop_; position < positions_; ++position) rows_[id][position] = rows_[id][loop_ - 1];
+    if (std::all_of(leaves.begin(), leaves.end(), repeats)) known.push_back(id);
+  }
+  Evaluator evaluator(context);
+  for (std::size_t position = witness.length(); position < positions_; ++position) {
+    std::vector<Valuation> valuations;
+    for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
+      Valuation& values = valuations.emplace_back(witness.traces[trace][witness.length() - 1]);
+      for (VarId id = 0; witness.input_tail && id < values.size(); ++id) {
+        if (is_free[trace][id]) values[id] = witness.input_tail->traces[trace][folded(position) - witness.length()][id];
+      }
+    }
+    std::vector<Frame> frames;
+    frames.reserve(valuations.size());
+    for (const Valuation& values : valuations) frames.push_back({&values, &values});
+    evaluator.look_at(frames);
+    for (const std::size_t id : known) rows_[id][position] = kleene(evaluator(nodes[id].atom));
   }
 }
 
@@ -93,6 +114,7 @@ Standing standing_of(Context& context, const Problem& problem, Witness witness, 
   }
   witness.loop.reset();
   witness.repeats_inputs = false;
+  witness.input_tail.reset();
   const TruthTable table(context, problem, witness, sees_next_state);
   const Property& property = problem.property;
   if (table.at(property.body.root(), 0) == kleene(property.quantifiers[0].universal)) return Standing::GoalMissed;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "hypersafe/spec/read.hpp"
-#include "hypersafe/witness/witness.hpp"
+#include "spec/read.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::witness {
 
@@ -52,6 +52,8 @@ class TruthTable {
 
  private:
   void fill_atoms(const Context& context, const Problem& problem, const Witness& witness, bool lacks_last_inputs);
+  /// Past the end of a prefix, the atoms on inputs are known if the witness says how the inputs go on.
+  void fill_input_atoms(const Context& context, const Problem& problem, const Witness& witness);
   void fill_temporal(const Formula::Node& node, std::vector<Kleene>& row) const;
 
   std::size_t loop_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/model/formula.hpp"
+#include "model/formula.hpp"
 
 namespace hypersafe::witness {
 

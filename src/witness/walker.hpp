@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "hypersafe/witness/saved.hpp"
 #include "witness/plain_steps.hpp"
+#include "witness/saved.hpp"
 
 namespace hypersafe::witness {
 

@@ -96,7 +96,7 @@ void compare_concolic_with_reference(const std::string& model, const std::string
   const Problem& problem = loaded.problems[0];
   const NaiveAnswer answer = check_naively(loaded.context, problem, std::vector(problem.models.size(), &graph));
   if (answer.has_witness && !answer.length) return;
-  const Result result = loaded.check(
+  const Decision result = loaded.check(
       {.dead_ends = stutter ? DeadEnds::Stutter : DeadEnds::Ignore, .depth = kDepth, .engine = "concolic"});
   ASSERT_NE(result.verdict, Verdict::Holds);
   // A slow machine may make the solver give up, but never claim too much.

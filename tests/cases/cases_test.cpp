@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kDesignFolders{"verilog", "leaks", "secrets"};
+constexpr std::array kDesignFolders{"verilog", "leaks", "secrets", "instances"};
 
 /// All others.
 std::vector<std::string> case_folders() {
@@ -47,6 +47,7 @@ void expect_row(const fs::path& folder, const Row& row, std::optional<std::chron
   const std::string text = child.output + child.errors;
   const std::array outcomes{"holds", "violated", "error", "unknown"};
   ASSERT_TRUE(status >= 0 && status < 4) << status;
+  EXPECT_LT(split(row.at("outcome"), '|').size(), 3U) << "this row accepts almost any outcome";
   EXPECT_THAT(split(row.at("outcome"), '|'), ::testing::Contains(outcomes[status])) << text;
   EXPECT_THAT(text, Not(::testing::ContainsRegex("nternal error|not expected")));
   EXPECT_TRUE(row.at("says") == "-" || std::regex_search(text, std::regex(row.at("says"), std::regex::icase))) << text;
@@ -84,6 +85,46 @@ TEST(PausedCases, NoOutcomeDependsOnAPause) {
     runs.emplace_back(expect_row, folder, row, std::chrono::milliseconds(10 + random() % 800));
   }
 }
+
+/// The exit status and the parts of a result that no engine may change.
+Json steady_part_of(Arguments arguments, bool is_paused) {
+  arguments.insert(arguments.begin(), {HYPERSAFE_PROGRAM, "check", "--json"});
+  Child child(arguments, source_file("tests/cases/core"));
+  int status = 0;
+  {
+    const std::jthread pauser([&](const std::stop_token& stop) {
+      while (is_paused && !stop.stop_requested()) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(3));
+        child.signal(SIGSTOP);
+        std::this_thread::sleep_for(std::chrono::milliseconds(30));
+        child.signal(SIGCONT);
+      }
+    });
+    status = child.finish(Budget());
+  }
+  const Json result = Json::parse(child.output).at("results").at(0);
+  return {status, result["verdict"], result["reason"], result["vacuous"], result["notes"]};
+}
+
+class SteadyCases : public ::testing::TestWithParam<Arguments> {};
+
+// Each of these has a search that follows its verdict, and that takes about as long as a brief one is given.
+TEST_P(SteadyCases, GiveOneResultOnAnyThreadsAndUnderPauses) {
+  const auto on = [](const char* threads) {
+    Arguments arguments = GetParam();
+    arguments.insert(arguments.end(), {"--threads", threads});
+    return arguments;
+  };
+  const Json alone = steady_part_of(on("1"), false);
+  EXPECT_TRUE(alone[2] == "no_traces" || alone[3] == true) << alone;
+  EXPECT_EQ(steady_part_of(on("2"), false), alone);
+  EXPECT_EQ(steady_part_of(on("8"), false), alone);
+  EXPECT_EQ(steady_part_of(on("2"), true), alone);
+}
+
+INSTANTIATE_TEST_SUITE_P(Core, SteadyCases,
+                         ::testing::Values(Arguments{"dies.sv"}, Arguments{"never_triggered.smv"},
+                                           Arguments{"assumption_ends.sv", "--secret", "key", "--observe", "out"}));
 
 }  // namespace
 }  // namespace hypersafe::testing

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "check/composed_circuit.hpp"
 #include "explore/bit_blaster.hpp"
-#include "hypersafe/compose/aiger.hpp"
 #include "support/loaded.hpp"
 #include "support/program.hpp"
 #include "support/random_problems.hpp"
@@ -86,7 +86,7 @@ TEST(BitBlaster, AgreesWithThePlainEvaluator) {
 void expect_engines_agree(Loaded& loaded) {
   const auto outcome_of = [&](const char* engine) -> std::tuple<int, std::optional<std::size_t>> {
     try {
-      const Result result = loaded.check({.dead_ends = DeadEnds::Ignore, .engine = engine});
+      const Decision result = loaded.check({.dead_ends = DeadEnds::Ignore, .engine = engine});
       return {static_cast<int>(result.verdict), result.witness ? result.witness->prefix : std::nullopt};
     } catch (const ReachableFault& fault) {
       return {-1, std::max<std::size_t>(fault.paths()[0].trace.size(), 1)};
@@ -118,7 +118,7 @@ TEST(Compose, TheWrittenCircuitHasTheVerdictOfItsProblem) {
     const std::string spec = "forall A. " + random.formula("A", 2);
     SCOPED_TRACE(model + spec);
     Loaded loaded(model, spec);
-    Loaded composed(compose_aiger(loaded.context, loaded.problems[0], seed % 2 == 0));
+    Loaded composed(check::composed_circuit(loaded.context, loaded.problems[0]).to_aiger(seed % 2 == 0));
     EXPECT_EQ(composed.check({.engine = "explicit"}).verdict, loaded.check().verdict);
   }
 }
@@ -136,7 +136,8 @@ TEST(Compose, NoNameInAModelBreaksTheCircuit) {
 TEST(Compose, AFaultIsBadWhateverThePremises) {
   const auto is_bad = [](const std::string& model, const std::string& spec) {
     Loaded loaded("MODULE main IVAR up : boolean; VAR x : 0..2; ASSIGN init(x) := 0; next(x) := " + model, spec);
-    return Loaded(compose_aiger(loaded.context, loaded.problems[0], true)).check().verdict == Verdict::Violated;
+    return Loaded(check::composed_circuit(loaded.context, loaded.problems[0]).to_aiger(true)).check().verdict ==
+           Verdict::Violated;
   };
   EXPECT_TRUE(is_bad("up ? x + 1 : x;", "forall A. G !up[A] -> G x[A] = 0"));
   EXPECT_FALSE(is_bad("up ? 2 : x;", "forall A. G !up[A] -> G x[A] = 0"));

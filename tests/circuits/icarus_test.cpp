@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "hypersafe/check/checker.hpp"
-#include "hypersafe/spec/noninterference.hpp"
+#include "check/checker.hpp"
+#include "support/asked.hpp"
 #include "support/program.hpp"
 #include "support/random_design.hpp"
 #include "support/yosys.hpp"
@@ -124,14 +124,9 @@ class Icarus : public WithEachYosys, protected Scratch {
     return runs;
   }
 
-  static void expect_leak(Context& context, Model& model, std::size_t steps) {
-    const LeakQuestion question{.secrets = {"key"}, .observed = {"out"}};
-    declare_secrets(context, context.keep({"", secret_declarations(question)}), model);
-    const std::array<const Model*, 1> models{&model};
-    const std::vector<Problem> problems =
-        read_spec(context, {"", leak_spec(context, model, question, LeakForm::Noninterference)}, models);
-    const Budget budget;
-    const Result result = Checker(context, {.threads = 1, .engine = "abc"}, budget).check(problems[0]);
+  static void expect_leak(const File& file, std::size_t steps) {
+    const Decision result =
+        Asked({file}, {.top = "top"}, {.secrets = {"key"}, .observed = {"out"}}).check({.engine = "abc"});
     ASSERT_EQ(result.verdict, Verdict::Violated);
     EXPECT_LE(result.witness ? result.witness->answer_length() : SIZE_MAX, steps);
   }
@@ -144,11 +139,10 @@ class Icarus : public WithEachYosys, protected Scratch {
     const std::array<Waves, 2> expected = simulate(design, stimuli);
     Context context;
     Model model;
+    // A current Yosys has another frontend for each ending.
+    const File file(seed % 2 == 0 ? "top.v" : "top.sv", design.text);
     try {
-      // A current Yosys has another frontend for each ending.
-      model = read_verilog(context,
-                           {.files = {path() / write(seed % 2 == 0 ? "top.v" : "top.sv", design.text)}, .top = "top"},
-                           Budget());
+      model = read_verilog(context, {.files = {query::source_of(file)}, .options = {.top = "top"}}, Budget());
     } catch (const Error& error) {
       EXPECT_THAT(error.what(), ::testing::AnyOf(HasSubstr("index"), HasSubstr("Async reset"), HasSubstr("only reset"),
                                                  HasSubstr("driver"), HasSubstr("element 1'bx")));
@@ -159,7 +153,7 @@ class Icarus : public WithEachYosys, protected Scratch {
       ASSERT_EQ(disagreement(context, model, design, stimuli[trial % 2], expected[trial % 2], random), std::nullopt);
     if (const std::optional<std::size_t> steps = leak_in(expected)) {
       ++leaks;
-      expect_leak(context, model, *steps);
+      expect_leak(file, *steps);
     }
   }
 

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include "hypersafe/check/checker.hpp"
-#include "hypersafe/spec/noninterference.hpp"
+#include "support/asked.hpp"
 #include "support/loaded.hpp"
 #include "support/program.hpp"
 #include "support/random_design.hpp"
@@ -13,34 +12,13 @@ namespace {
 
 class LeakEngines : public ::testing::Test, protected Scratch {
  protected:
-  /// A design that is read once for several engines.
-  class Asked {
-   public:
-    Asked(VerilogDesign design, const LeakQuestion& question) {
-      const SourceFile& declarations = context_.keep({"", secret_declarations(question)});
-      design.secrets = secrets_named_in(declarations);
-      model = read_verilog(context_, design, Budget());
-      declare_secrets(context_, declarations, model);
-      problems_ = read_spec(context_, {"", leak_spec(context_, model, question, LeakForm::Noninterference)},
-                            std::array<const Model*, 1>{&model});
-    }
-
-    /// The verdict, with its reason or its length.
-    std::string outcome(const std::string& engine, std::optional<std::size_t> depth = {}) {
-      const Budget budget;
-      const Result result =
-          Checker(context_, {.threads = 1, .depth = depth, .engine = engine}, budget).check(problems_[0]);
-      EXPECT_THAT(Json(result.notes).dump(), Not(HasSubstr("nternal error")));
-      if (result.reason) return fmt::format("unknown {}", static_cast<int>(*result.reason));
-      return result.witness ? fmt::format("violated in {}", result.witness->answer_length()) : "holds";
-    }
-
-    Model model;
-
-   private:
-    Context context_;
-    std::vector<Problem> problems_;
-  };
+  /// The verdict, with its reason or its length.
+  static std::string outcome(Asked& asked, const std::string& engine, std::optional<std::size_t> depth = {}) {
+    const Decision result = asked.check({.depth = depth, .engine = engine});
+    EXPECT_THAT(Json(result.notes).dump(), Not(HasSubstr("nternal error")));
+    if (result.reason) return fmt::format("unknown {}", static_cast<int>(*result.reason));
+    return result.witness ? fmt::format("violated in {}", result.witness->answer_length()) : "holds";
+  }
 
   /// It has two write ports, of which one writes single bits, and reads at once and a step later.
   static std::string memory_design(RandomProblems& random) {
@@ -86,17 +64,14 @@ TEST_F(LeakEngines, TheRelationalEngineOnTheConeAgreesWithTheExplicitOneOnRandom
     const std::string shown = design.shown[seed % design.shown.size()].name;
     const LeakQuestion question{.secrets = {"secret"},
                                 .observed = {seed % 3 == 0 ? "inner." + shown + " if p = 2" : "inner." + shown}};
-    const VerilogDesign whole{.files = {path() / write("top.v", design.text)}, .top = "top", .zero_init = true};
-    VerilogDesign cut = whole;
-    cut.files.push_back(path() / write("narrow.v", narrow));
-    cut.top = "narrow";
+    const std::vector<File> files{{"top.v", design.text}, {"narrow.v", narrow}};
+    const LoadOptions options{.top = "narrow", .zero_init = true};
     try {
-      Asked all(cut, question);
-      cut.want_names_in("secret " + question.observed[0]);
-      Asked cone(cut, question);
-      EXPECT_TRUE(cone.model.names.at("square").bits.empty());
-      const std::string expected = all.outcome("explicit");
-      EXPECT_EQ(cone.outcome("relational"), expected);
+      Asked all(files, options, question);
+      Asked cone(files, options, question, true);
+      EXPECT_TRUE(cone.model().names.at("square").bits.empty());
+      const std::string expected = outcome(all, "explicit");
+      EXPECT_EQ(outcome(cone, "relational"), expected);
       ++outcomes[expected.substr(0, expected.find(' '))];
     } catch (const Error&) {
       ++outcomes["refused"];
@@ -114,14 +89,14 @@ TEST_F(LeakEngines, AMemoryAsItsPortsGivesTheAnswersOfAMemoryAsItsBits) {
     RandomProblems random(seed);
     const std::string text = memory_design(random);
     SCOPED_TRACE(text);
-    const VerilogDesign design{.files = {path() / write("top.v", text)}, .top = "top", .zero_init = seed % 4 == 3};
-    Asked asked(design, question);
-    const std::string expected = asked.outcome("abc", kDepth);
-    EXPECT_EQ(asked.outcome("bounded", kDepth), expected);
+    const LoadOptions options{.top = "top", .zero_init = seed % 4 == 3};
+    Asked asked({{"top.v", text}}, options, question);
+    const std::string expected = outcome(asked, "abc", kDepth);
+    EXPECT_EQ(outcome(asked, "bounded", kDepth), expected);
     outcomes.insert(expected);
     // A proof that leaves the reads open must not hide a leak.
     if (expected.starts_with("violated")) {
-      EXPECT_EQ(asked.outcome("relational"), expected);
+      EXPECT_EQ(outcome(asked, "relational"), expected);
     }
   }
   EXPECT_GE(outcomes.size(), 2);
@@ -136,13 +111,13 @@ TEST_F(LeakEngines, AMemoryOfWholeWordsGivesTheAnswersOfOneOfBits) {
     std::string text = memory_design(random);
     text.replace(text.find(':', text.find(" m [")) + 1, 3, "599");
     SCOPED_TRACE(text);
-    VerilogDesign design{.files = {path() / write("top.v", text)}, .top = "top", .zero_init = seed % 4 == 3};
-    Asked of_bits(design, question);
-    design.parameters = {seed % 2 == 0 ? "W=64" : "W=57"};
-    Asked of_words(design, question);
+    LoadOptions options{.top = "top", .zero_init = seed % 4 == 3};
+    Asked of_bits({{"top.v", text}}, options, question);
+    options.parameters = {seed % 2 == 0 ? "W=64" : "W=57"};
+    Asked of_words({{"top.v", text}}, options, question);
     // Yosys makes registers of a memory that is written only at fixed addresses.
-    compared += of_words.model.names.at("m[9]").is_memory_word ? 1 : 0;
-    EXPECT_EQ(of_words.outcome("bounded", 6), of_bits.outcome("bounded", 6));
+    compared += of_words.model().names.at("m[9]").is_memory_word ? 1 : 0;
+    EXPECT_EQ(outcome(of_words, "bounded", 6), outcome(of_bits, "bounded", 6));
   }
   EXPECT_GT(compared, 0);
 }

@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 #include "support/program.hpp"
 
 namespace hypersafe::testing {

@@ -92,8 +92,8 @@ TEST_F(LongRuns, RandomProblemsResumeFromEveryDepth) {
     Options cut = options;
     cut.depth = 1 + seed % 2;
     Loaded(model, spec).check(cut);
-    const Result resumed = Loaded(model, spec).check(options);
-    const Result whole = Loaded(model, spec).check({.dead_ends = DeadEnds::Ignore});
+    const Decision resumed = Loaded(model, spec).check(options);
+    const Decision whole = Loaded(model, spec).check({.dead_ends = DeadEnds::Ignore});
     ASSERT_EQ(resumed.verdict, whole.verdict);
     EXPECT_EQ(resumed.stats.states, whole.stats.states);
     EXPECT_TRUE(!whole.witness || resumed.witness->traces == whole.witness->traces);

@@ -27,7 +27,7 @@ std::string naive_value(NaiveCtl& naive, const Property& property) {
   return fmt::format("{} {}", static_cast<int>(distance.kind), distance.steps);
 }
 
-std::string value_of(const Result& result) {
+std::string value_of(const Decision& result) {
   if (result.reason)
     return result.reason == Reason::NoTraces ? "no traces" : result.reason == Reason::Deadlock ? "split" : "gave up";
   if (result.distance) return fmt::format("{} {}", static_cast<int>(result.distance->kind), result.distance->steps);
@@ -57,7 +57,7 @@ TEST_P(Branching, AgreesWithANaiveEvaluator) {
     for (const Problem& problem : loaded.problems) {
       SCOPED_TRACE(problem.property.span.text());
       const std::string expected = naive_value(first, problem.property);
-      Result result;
+      Decision result;
       ASSERT_NO_THROW(result = checker.check(problem));
       EXPECT_EQ(value_of(result), expected == naive_value(second, problem.property) ? expected : "split");
       EXPECT_TRUE(result.verdict != Verdict::Violated || result.witness);

@@ -168,7 +168,7 @@ class Conformance : public ::testing::TestWithParam<std::string> {
   static std::optional<Gist> gist_of(const Case& given, const std::string& engine, std::optional<std::size_t> depth) {
     Loaded loaded(given.model, given.spec);
     try {
-      const Result result = loaded.check({.dead_ends = given.dead_ends, .depth = depth, .engine = engine});
+      const Decision result = loaded.check({.dead_ends = given.dead_ends, .depth = depth, .engine = engine});
       for (const std::string& note : result.notes) EXPECT_EQ(note.find("Internal error"), std::string::npos) << note;
       if (result.reason == Reason::Depth) return Gist{"checked", depth};
       if (result.reason == Reason::NoTraces) return Gist{"no_traces"};

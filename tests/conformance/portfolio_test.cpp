@@ -3,7 +3,7 @@
 #include <numeric>
 #include <thread>
 
-#include "check/decide.hpp"
+#include "check/remarks.hpp"
 #include "engines/explicit/engine.hpp"
 #include "support/loaded.hpp"
 
@@ -29,6 +29,9 @@ class FakeEngine final : public engines::Engine {
   Fit fit(const Task& task, const Facts& /*facts*/) const override {
     const bool is_main = task.question == Task::Question::Traces && task.wants_witness;
     return {is_main || takes_follow_ups_ ? prospect_ : Fit::None};
+  }
+  std::vector<engines::Rewrite> rewrites(const Task& task, Exprs& exprs) const override {
+    return engines::explicit_engine().rewrites(task, exprs);
   }
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
     return behaviour_(task, facts, workspace);
@@ -60,12 +63,14 @@ constexpr const char* kRing = "MODULE main VAR x : 0..5; ASSIGN init(x) := 0; ne
 
 class Portfolio : public ::testing::TestWithParam<unsigned> {
  protected:
-  Result decide(const std::string& model, const std::string& spec, const engines::Engines& all, Options options = {}) {
+  Decision decide(const std::string& model, const std::string& spec, const engines::Engines& all,
+                  Options options = {}) {
     loaded_.emplace(model, spec);
     options.threads = GetParam();
     check::Session session(loaded_->context, std::move(options), budget_, all);
     session.has_threads = has_threads_;
-    return check::decide(session, loaded_->problems[0]);
+    const query::Obligations obligations{{loaded_->problems[0]}};
+    return check::decide(session, obligations, obligations.usual).result;
   }
 
   /// The right engine, held back until a rival has had its say.
@@ -100,7 +105,7 @@ TEST_P(Portfolio, AnEarlyAnswerNeedsNoOtherEngine) {
 TEST_P(Portfolio, ALateEngineIsStoppedOnceARivalHasSettledIt) {
   const FakeEngine first(Fit::Poor, never_answer, true);
   const FakeEngine second(Fit::Fair, answer_rightly, true);
-  const Result result = decide(kRing, "forall A. G x[A] < 4", {&first, &second});
+  const Decision result = decide(kRing, "forall A. G x[A] < 4", {&first, &second});
   EXPECT_EQ(result.witness.value().prefix, 5U);
   EXPECT_TRUE(result.is_shortest);
 }
@@ -182,7 +187,7 @@ TEST_P(Portfolio, ACrashIsToldAndTheOthersGoOn) {
   EXPECT_THROW(decide(kRing, "forall A. G x[A] < 6", {&broken}), std::logic_error);
   const FakeEngine last(Fit::Poor, answer_rightly);
   const FakeEngine endless(Fit::Poor, never_answer);
-  const Result result = decide(kRing, "forall A. G x[A] < 6", {&endless, &broken, &last});
+  const Decision result = decide(kRing, "forall A. G x[A] < 6", {&endless, &broken, &last});
   EXPECT_EQ(result.verdict, Verdict::Holds);
   EXPECT_THAT(result.notes, Contains(HasSubstr("broken")));
 }
@@ -201,7 +206,7 @@ TEST_P(Portfolio, WhenAllGiveUpTheResultSaysWhyAndHowFarTheyGot) {
     return Evidence{engines::CheckedUpTo{3}};
   });
   const FakeEngine failing(Fit::Fair, rival([] { return Evidence{engines::GaveUp{Reason::Failed, "It failed."}}; }));
-  const Result result = decide(kRing, "forall A. G x[A] < 6", {&failing, &shallow});
+  const Decision result = decide(kRing, "forall A. G x[A] < 6", {&failing, &shallow});
   EXPECT_EQ(result.reason, Reason::TooWide);
   EXPECT_EQ(result.stats.depth, 3U);
   EXPECT_THAT(result.notes, Contains("It failed."));
@@ -236,7 +241,7 @@ TEST_P(Portfolio, ASpentBudgetEndsAllEnginesButTakesNoVerdictAway) {
         return never_answer(task, facts, workspace);
       },
       true);
-  const Result result = decide(kRing, "forall A. G x[A] < 3 -> G x[A] = 0", {&slow_on_remarks});
+  const Decision result = decide(kRing, "forall A. G x[A] < 3 -> G x[A] = 0", {&slow_on_remarks});
   EXPECT_EQ(result.verdict, Verdict::Holds);
   EXPECT_EQ(result.is_vacuous, std::nullopt);
   EXPECT_EQ(decide(kRing, "forall A. G x[A] < 6", {&slow_on_remarks}).reason, Reason::Interrupted);
@@ -266,7 +271,7 @@ TEST_P(Portfolio, AllEnginesTogetherUseNoMoreCoresThanThreads) {
 TEST_P(Portfolio, AParallelSearchEndsThoughItsCoresComeAndGo) {
   const FakeEngine search(Fit::Poor, answer_rightly);
   const FakeEngine endless(Fit::Fair, never_answer);
-  const Result result = decide(
+  const Decision result = decide(
       "MODULE main IVAR cmd : 0..2; noise : boolean; VAR x : 0..40008; d : 0..7; ASSIGN init(x) := 0; init(d) := 0;\n"
       "next(x) := (x * 3 + cmd) mod 40009; next(d) := noise ? min(d + 1, 7) : max(d - 1, 0);",
       "forall A. forall B. (x[A] + d[A] - x[B] - d[B] <= 7) W (cmd[A] != cmd[B])", {&endless, &search, &endless});
@@ -288,21 +293,21 @@ TEST(Budgets, StopAnOperationOnBddsThatNeedsNoMemory) {
 }
 
 TEST(Shares, AnEngineThatKeptItsCorePastItsTurnPaysItBack) {
-  std::vector<check::Claim> claims{{.prospect = Fit::Fair, .overdraft = 100}, {Fit::Fair}};
+  std::vector<check::Demand> demands{{.prospect = Fit::Fair, .overrun = 100}, {Fit::Fair}};
   unsigned turns = 0;
-  for (int turn = 0; turn < 300; ++turn) turns += check::share_cores(claims, 1)[0];
+  for (int turn = 0; turn < 300; ++turn) turns += check::share_cores(demands, 1)[0];
   EXPECT_NEAR(turns, 100, 2);
-  EXPECT_EQ(claims[0].overdraft, 0U);
+  EXPECT_EQ(demands[0].overrun, 0U);
 }
 
 TEST(Shares, TheFavouriteLosesUnderATenthAndEveryRivalGetsATurn) {
   for (const unsigned cores : {1U, 2U, 4U, 64U}) {
-    std::vector<check::Claim> claims{{Fit::Good, true}, {Fit::Fair}, {Fit::Poor}, {Fit::Poor, true}};
-    std::vector<unsigned> turns(claims.size());
+    std::vector<check::Demand> demands{{Fit::Good, true}, {Fit::Fair}, {Fit::Poor}, {Fit::Poor, true}};
+    std::vector<unsigned> turns(demands.size());
     for (int turn = 0; turn < 1000; ++turn) {
-      const std::vector<unsigned> granted = check::share_cores(claims, cores);
+      const std::vector<unsigned> granted = check::share_cores(demands, cores);
       ASSERT_EQ(std::accumulate(granted.begin(), granted.end(), 0U), cores);
-      for (std::size_t i = 0; i < claims.size(); ++i) turns[i] += granted[i];
+      for (std::size_t i = 0; i < demands.size(); ++i) turns[i] += granted[i];
     }
     EXPECT_GT(turns[0], 920 * cores);
     EXPECT_THAT(turns, ::testing::Each(::testing::Gt(5U)));

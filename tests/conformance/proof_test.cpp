@@ -4,14 +4,14 @@
 #include <set>
 
 #include "check/certificate.hpp"
+#include "check/composed_circuit.hpp"
+#include "engines/common/gate_solver.hpp"
 #include "engines/explicit/state_set.hpp"
-#include "engines/gate_solver.hpp"
 #include "gates/induction.hpp"
 #include "gates/recheck.hpp"
 #include "gates/solver.hpp"
 #include "support/loaded.hpp"
 #include "support/random_problems.hpp"
-#include "symbolic/composed_circuit.hpp"
 
 // The parts of a symbolic proof, against a look at every state and input of small circuits.
 namespace hypersafe::testing {
@@ -251,11 +251,11 @@ TEST(Proofs, EveryRandomPropertyThatHoldsHasACertificate) {
         universal_prefix(traces) + (seed % 5 == 0 ? random.formula(traces, 2) : random.safety_formula(traces));
     SCOPED_TRACE(model + spec);
     Loaded loaded(model, spec);
-    const Result result = loaded.check({.engine = seed % 4 == 0 ? "relational" : "explicit"});
+    const Decision result = loaded.check({.engine = seed % 4 == 0 ? "relational" : "explicit"});
     if (result.verdict != Verdict::Holds) continue;
     ++held;
     check::Session session(loaded.context, {.threads = 1}, budget);
-    const Aig circuit = symbolic::composed_circuit(loaded.context.exprs, loaded.problems[0]);
+    const Aig circuit = check::composed_circuit(loaded.context, loaded.problems[0]);
     Aig witness = check::certificate_for(session, loaded.problems[0], result.proof.get());
     EXPECT_TRUE(certifies(witness, circuit));
     witness.bad ^= 1;
@@ -276,7 +276,7 @@ TEST(Proofs, TheReachableStatesAreAProofExactlyIfThePropertyHolds) {
     engines::Workspace workspace{loaded.context, workers, budget, settings};
     bool is_listed = true;
     bool are_proofs = true;
-    symbolic::composed_circuit(loaded.context.exprs, loaded.problems[0], [&](const auto& part, std::size_t) {
+    check::composed_circuit(loaded.context, loaded.problems[0], [&](const auto& part, std::size_t) {
       symbolic::Netlist netlist(loaded.context.exprs);
       const symbolic::ModelCircuit circuit(netlist, part.model(), part.target());
       const Aig aig = netlist.to_aig(circuit.bad());

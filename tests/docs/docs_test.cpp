@@ -68,18 +68,36 @@ TEST(Docs, FoldersIncludeOnlyThoseThatTheArchitectureListsAboveThem) {
   const auto rank_of = [&](const std::string& folder) {
     return std::find(order.begin(), order.end(), folder) - order.begin();
   };
-  const std::regex include(R"(^#include "(?:hypersafe/)?(\w+)/)");
-  for (const std::string& root : {source_file("src"), source_file("include/hypersafe")}) {
-    for (const auto& file : fs::recursive_directory_iterator(root)) {
-      if (!file.is_regular_file()) continue;
-      const std::string folder = *fs::relative(file, root).begin();
-      ASSERT_LT(rank_of(folder), std::ssize(order)) << folder << " is not listed";
-      for (const std::string& line : split(read_bytes(file), '\n')) {
-        std::smatch included;
-        if (!line.starts_with("#include") || !std::regex_search(line, included, include)) continue;
-        EXPECT_LE(rank_of(included[1]), rank_of(folder)) << file.path() << line;
-        EXPECT_TRUE(root.ends_with("src") || line.starts_with("#include \"hypersafe/")) << file.path() << line;
-      }
+  const std::regex include(R"(^#include "(\w+)/)");
+  for (const auto& file : fs::recursive_directory_iterator(source_file("src"))) {
+    if (!file.is_regular_file()) continue;
+    const std::string folder = *fs::relative(file, source_file("src")).begin();
+    ASSERT_LT(rank_of(folder), std::ssize(order)) << folder << " is not listed";
+    for (const std::string& line : split(read_bytes(file), '\n')) {
+      std::smatch included;
+      if (!line.starts_with("#include") || !std::regex_search(line, included, include) || included[1] == "hypersafe")
+        continue;
+      EXPECT_LE(rank_of(included[1]), rank_of(folder)) << file.path() << line;
+    }
+  }
+}
+
+TEST(Docs, ThePublicHeadersIncludeNoOthers) {
+  for (const auto& file : fs::directory_iterator(source_file("include/hypersafe"))) {
+    for (const std::string& line : split(read_bytes(file), '\n'))
+      EXPECT_TRUE(!line.starts_with("#include \"") || line.starts_with("#include \"hypersafe/")) << file.path() << line;
+  }
+}
+
+TEST(Docs, NoEngineIncludesAnother) {
+  const std::regex include(R"(^#include "engines/(\w+)/)");
+  for (const auto& file : fs::recursive_directory_iterator(source_file("src/engines"))) {
+    if (!file.is_regular_file() || file.path().filename() == "registry.cpp") continue;
+    for (const std::string& line : split(read_bytes(file), '\n')) {
+      std::smatch included;
+      if (!line.starts_with("#include") || !std::regex_search(line, included, include)) continue;
+      EXPECT_THAT(included.str(1), ::testing::AnyOf("common", file.path().parent_path().filename().string()))
+          << file.path();
     }
   }
 }

@@ -80,12 +80,12 @@ class CutProblem {
   std::string spec;
   bool is_small = true;
 
-  Result check(Options options) const {
+  Decision check(Options options) const {
     options.dead_ends = stutters_ ? DeadEnds::Stutter : DeadEnds::Ignore;
     return Loaded(model_text, spec).check(std::move(options));
   }
 
-  Result expected() const {
+  Decision expected() const {
     Context context;
     std::deque<Model> models;
     std::vector<const Model*> by_trace;
@@ -105,7 +105,7 @@ class CutProblem {
   std::vector<std::string> cut_texts_;
 };
 
-void expect_same_answer(const Result& result, const Result& expected) {
+void expect_same_answer(const Decision& result, const Decision& expected) {
   for (const std::string& note : result.notes) EXPECT_EQ(note.find("Internal error"), std::string::npos) << note;
   EXPECT_EQ(result.verdict, expected.verdict);
   EXPECT_EQ(result.reason, expected.reason);
@@ -126,7 +126,7 @@ TEST(AlignedRuns, AgreeWithANaiveCut) {
     const CutProblem problem(seed, true);
     if (!problem.is_small) continue;
     SCOPED_TRACE(fmt::format("seed {}\n{}{}", seed, problem.model_text, problem.spec));
-    const Result expected = problem.expected();
+    const Decision expected = problem.expected();
     const Reductions reductions = ++tried % 3 == 0 ? Reductions::none() : Reductions();
     EXPECT_NO_THROW(expect_same_answer(problem.check({.threads = 1 + tried % 2, .reductions = reductions}), expected));
     ++verdicts[expected.verdict];
@@ -140,7 +140,7 @@ TEST(AlignedRuns, SymbolicEnginesAgreeWithANaiveCut) {
     const CutProblem problem(seed, false);
     if (!problem.is_small) continue;
     SCOPED_TRACE(fmt::format("seed {}\n{}{}", seed, problem.model_text, problem.spec));
-    const Result result = problem.check({.engine = ++tried % 3 == 0 ? "abc" : "relational"});
+    const Decision result = problem.check({.engine = ++tried % 3 == 0 ? "abc" : "relational"});
     if (result.reason == Reason::TooWide) continue;
     expect_same_answer(result, problem.expected());
     ++answered;
@@ -163,8 +163,8 @@ TEST(Trajectories, AllOfThemPairEveryTwoPositions) {
          {"G (p[A][t] -> X q[A][t]) | G q[B][t]", "G (p[A] -> q[A] & X q[A]) | G q[B]"}});
     SCOPED_TRACE(model + stretched);
     const Options options{.dead_ends = random.pick<DeadEnds>({DeadEnds::Compare, DeadEnds::Ignore, DeadEnds::Stutter})};
-    const Result result = Loaded(model, std::string("Forall A . Forall B . A t . ") + stretched).check(options);
-    const Result expected = Loaded(model, std::string("forall A. forall B. ") + plain).check(options);
+    const Decision result = Loaded(model, std::string("Forall A . Forall B . A t . ") + stretched).check(options);
+    const Decision expected = Loaded(model, std::string("forall A. forall B. ") + plain).check(options);
     EXPECT_EQ(result.verdict, expected.verdict);
     EXPECT_EQ(result.reason, expected.reason);
   }

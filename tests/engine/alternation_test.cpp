@@ -21,10 +21,10 @@ TEST(Alternation, MethodsAgreeAndMissNoShortLasso) {
     SCOPED_TRACE(model + spec);
     Loaded loaded(model, spec);
     const DeadEnds dead_ends = stutter ? DeadEnds::Stutter : DeadEnds::Ignore;
-    const Result result = loaded.check({.dead_ends = dead_ends});
+    const Decision result = loaded.check({.dead_ends = dead_ends});
     ++uses[result.method];
     ASSERT_EQ(loaded.check({.dead_ends = dead_ends, .general_method = true}).verdict, result.verdict);
-    const Result unreduced = loaded.check({.dead_ends = dead_ends, .reductions = Reductions::none()});
+    const Decision unreduced = loaded.check({.dead_ends = dead_ends, .reductions = Reductions::none()});
     ASSERT_EQ(unreduced.verdict, result.verdict);
     expect_same_for_any_threads(loaded, {.dead_ends = dead_ends}, result);
     expect_same_for_any_threads(loaded, {.dead_ends = dead_ends, .reductions = Reductions::none()}, unreduced);
@@ -106,11 +106,11 @@ TEST(Alternation, LargeProductsGiveOneAnswerForAnyThreadsAndMethod) {
                              fmt::format(fmt::runtime(is_safety || seed % 4 == 3 ? form : "F G ({})"), alike);
     SCOPED_TRACE(model + spec);
     Loaded loaded(model, spec);
-    const Result result = loaded.check();
+    const Decision result = loaded.check();
     ++verdicts[result.verdict];
     expect_same_for_any_threads(loaded, {}, result);
     const Options plain{.reductions = Reductions::none()};
-    const Result unreduced = loaded.check(plain);
+    const Decision unreduced = loaded.check(plain);
     ASSERT_EQ(unreduced.verdict, result.verdict);
     expect_same_for_any_threads(loaded, plain, unreduced);
     ASSERT_TRUE(!result.witness || (result.inner_rechecked && unreduced.witness->prefix == result.witness->prefix));
@@ -130,7 +130,7 @@ TEST(Alternation, TheGameProvesOnlyWhatComplementationDoes) {
     const std::string spec = "forall A. exists B. " + fmt::format(fmt::runtime(form), atoms[0], atoms[1]);
     SCOPED_TRACE(model + spec);
     Loaded loaded(model, spec);
-    const Result result = loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = {.first_look = false}});
+    const Decision result = loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = {.first_look = false}});
     games += result.method == "a simulation game" ? 1 : 0;
     ASSERT_EQ(result.verdict, loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = {.game = false}}).verdict);
   }

@@ -38,7 +38,7 @@ Expected expected_of(const Loaded& loaded, bool stutter) {
           graph.has_dead_end};
 }
 
-void expect_as(const Result& result, const Expected& expected) {
+void expect_as(const Decision& result, const Expected& expected) {
   ASSERT_EQ(result.verdict, expected.verdict);
   if (expected.verdict == Verdict::Unknown) {
     ASSERT_EQ(result.reason, Reason::NoTraces);
@@ -61,7 +61,7 @@ void compare_with_reference(const std::string& model, const std::string& spec) {
       expect_as(loaded.check({.dead_ends = DeadEnds::Stutter, .reductions = reductions}), stuttering);
   }
   expect_as(loaded.check({.dead_ends = DeadEnds::Ignore, .general_method = true}), ignoring);
-  const Result compared = loaded.check();
+  const Decision compared = loaded.check();
   ASSERT_EQ(compared.dead_end.has_value(), ignoring.has_dead_end);
   if (ignoring.verdict == stuttering.verdict) {
     expect_as(compared, ignoring);
@@ -109,7 +109,7 @@ TEST(Differential, TheShallowerOfFaultAndViolationIsReported) {
     const bool fault_wins = !expected.length || *expected.fault_length <= *expected.length;
     for (const Reductions& reductions : reduction_sets()) {
       try {
-        const Result result = loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = reductions});
+        const Decision result = loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = reductions});
         ASSERT_TRUE(needs_lasso || !fault_wins);
         expect_as(result, expected);
         ASSERT_TRUE(needs_lasso || result.witness.value().answer_length() < *expected.fault_length);
@@ -155,11 +155,11 @@ TEST(Differential, DenseProductsAgreeWithTheReference) {
     SCOPED_TRACE(model + spec);
     Loaded loaded(model, spec);
     const Expected expected = expected_of(loaded, false);
-    const Result plain = loaded.check({.reductions = Reductions::none()});
+    const Decision plain = loaded.check({.reductions = Reductions::none()});
     for (Reductions reductions : reduction_sets()) {
       reductions.classes = false;
       const Options options{.reductions = reductions, .measure_reductions = true};
-      const Result result = loaded.check(options);
+      const Decision result = loaded.check(options);
       expect_as(result, expected);
       expect_same_for_any_threads(loaded, options, result);
       if (!reductions.symmetry && !reductions.bisimulation) {
@@ -199,7 +199,7 @@ TEST(Differential, ClassesProveOnlyWhatHolds) {
     const Options options{.dead_ends = DeadEnds::Ignore,
                           .reductions = {.symmetry = seed % 3 != 0, .first_look = false}};
     try {
-      const Result result = loaded.check(options);
+      const Decision result = loaded.check(options);
       proofs += result.method == "induction over classes of states" ? 1 : 0;
       ASSERT_FALSE(expected.fault_length && result.verdict == Verdict::Holds);
       if (!expected.fault_length) expect_as(result, expected);

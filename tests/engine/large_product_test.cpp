@@ -77,11 +77,11 @@ void expect_levels(const std::string& model, const std::string& spec, const Copi
   Loaded violated(model, avoiding(random.pick(levels[depth])));
   Loaded holding(model, avoiding({0, 34, 34, 34}));
   const Options options{.reductions = {.bisimulation = false, .classes = false}};
-  const Result alone = violated.check(options);
+  const Decision alone = violated.check(options);
   EXPECT_EQ(alone.witness.value().prefix, depth + 1);
   expect_same_for_any_threads(violated, options, alone);
   for (const unsigned threads : {1U, 2U, 8U}) {
-    const Result result = holding.check({.threads = threads, .reductions = options.reductions});
+    const Decision result = holding.check({.threads = threads, .reductions = options.reductions});
     EXPECT_EQ(result.verdict, Verdict::Holds);
     EXPECT_EQ(result.stats.states, tuples);
     EXPECT_EQ(result.stats.savings.back().effect, store);

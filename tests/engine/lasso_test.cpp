@@ -26,7 +26,7 @@ Verdict expect_naive_verdict(const std::string& model, const std::string& spec,
   const Verdict expected = naive_verdict(loaded);
   for (const Reductions& reductions : reduction_sets) {
     const Options options{.dead_ends = DeadEnds::Ignore, .reductions = reductions};
-    const Result result = loaded.check(options);
+    const Decision result = loaded.check(options);
     EXPECT_EQ(result.verdict, expected);
     expect_same_for_any_threads(loaded, options, result);
   }
@@ -107,7 +107,7 @@ TEST(Lassos, APrefixThatSettlesTheFormulaIsTheAnswer) {
     SCOPED_TRACE(model + spec);
     Loaded loaded(model, spec);
     const Problem& problem = loaded.problems[0];
-    const Result result = loaded.check({.dead_ends = DeadEnds::Ignore});
+    const Decision result = loaded.check({.dead_ends = DeadEnds::Ignore});
     // The table knows that `H p` stays false, but no prefix settles `F H p` by its syntax.
     if (!result.witness || witness::past_depth(problem.property.body) != 0) continue;
     prefixes += result.witness->prefix ? 1 : 0;
@@ -137,7 +137,7 @@ TEST(Lassos, PropertiesShareALargeGraphAndKeepTheirVerdicts) {
   Checker checker(together.context, {.engine = "explicit"}, budget);
   std::vector<bool> shares;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
-    const Result result = checker.check(together.problems[i]);
+    const Decision result = checker.check(together.problems[i]);
     EXPECT_EQ(result.verdict, Loaded(model, "forall A. " + bodies[i]).check().verdict) << bodies[i];
     shares.push_back(std::any_of(result.stats.savings.begin(), result.stats.savings.end(),
                                  [](const Saving& saving) { return saving.reduction == "shared graph"; }));

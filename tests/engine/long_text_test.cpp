@@ -74,7 +74,7 @@ TEST(LongTexts, EveryFormOfATableHasItsPathsFaultsAndDeadEnds) {
     const bool reaches_gap = table.gap() && lengths.contains(*table.gap());
     const auto [target, length] = *lengths.lower_bound(table.size() / 4 + random.below(table.size() / 5));
     Loaded loaded(table.text() + fmt::format("INVARSPEC x != {}\n", target));
-    const Result result = loaded.check({.engine = "explicit"});
+    const Decision result = loaded.check({.engine = "explicit"});
     EXPECT_EQ(result.witness.value().prefix, length);
     expect_same_for_any_threads(loaded, {.engine = "explicit"}, result);
     const Budget budget({}, SIZE_MAX);

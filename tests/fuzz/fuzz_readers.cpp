@@ -1,8 +1,8 @@
 #include <cstdlib>
 
-#include "hypersafe/formats/read.hpp"
-#include "hypersafe/report/saved.hpp"
-#include "hypersafe/spec/read.hpp"
+#include "query/query.hpp"
+#include "report/saved.hpp"
+#include "spec/read.hpp"
 
 // libFuzzer's entry. A reader may only succeed or throw Error. HYPERSAFE_FUZZ says what the bytes are: a model in any
 // format, a spec in any dialect, or a saved result; the seeds steer it to one reader.
@@ -20,12 +20,14 @@ void read_fuzzed(std::string_view kind, SourceFile file) {
     read_model(context, std::move(file));
     return;
   }
-  const Model model = read_model(context, {"model", kFuzzedModel});
-  const std::array models{&model};
   if (kind == "spec") {
-    read_spec(context, std::move(file), models);
+    const query::Request request{SpecQuestion{File(file.name(), std::string(file.text()))}};
+    const query::Query query(context, query::load_sources(std::array{File("model", kFuzzedModel)}, {}), request,
+                             Budget());
     return;
   }
+  const Model model = read_model(context, {"model", kFuzzedModel});
+  const std::array models{&model};
   const std::vector<Problem> problems = read_spec(context, {"spec", "forall A. forall B. G x[A] = x[B]"}, models);
   read_saved(file, std::array{Checked{problems.data()}});
   read_runs(file, model);

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "base/collections.hpp"
-#include "hypersafe/model/evaluator.hpp"
+#include "model/evaluator.hpp"
 #include "spec/automaton.hpp"
 
 // Prints the automaton of a formula in HOA, for Spot's ltlcross. The formula is in LBT's prefix notation.

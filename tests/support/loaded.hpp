@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "hypersafe/check/checker.hpp"
-#include "hypersafe/formats/read.hpp"
+#include "check/checker.hpp"
+#include "formats/read.hpp"
 
 namespace hypersafe::testing {
 
@@ -20,7 +20,7 @@ class Loaded {
   const Model model;
   const std::vector<Problem> problems;
 
-  Result check(Options options = {}, std::size_t index = 0) {
+  Decision check(Options options = {}, std::size_t index = 0) {
     if (options.threads == 0) options.threads = 1;
     if (options.engine.empty()) options.engine = "explicit";
     return Checker(context, std::move(options), budget_).check(problems.at(index));
@@ -36,10 +36,10 @@ inline unsigned seeds(unsigned usual) {
   return effort == nullptr ? usual : std::max(1U, usual * static_cast<unsigned>(std::stoul(effort)) / 100);
 }
 
-inline void expect_same_for_any_threads(Loaded& loaded, Options options, const Result& alone) {
+inline void expect_same_for_any_threads(Loaded& loaded, Options options, const Decision& alone) {
   for (const unsigned threads : {2U, 8U}) {
     options.threads = threads;
-    const Result parallel = loaded.check(options);
+    const Decision parallel = loaded.check(options);
     ASSERT_EQ(parallel.verdict, alone.verdict);
     ASSERT_TRUE(!alone.witness || parallel.witness->traces == alone.witness->traces) << threads << " threads";
   }

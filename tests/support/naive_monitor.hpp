@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "hypersafe/model/evaluator.hpp"
+#include "model/evaluator.hpp"
 
 namespace hypersafe::testing {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "hypersafe/model/evaluator.hpp"
-#include "hypersafe/spec/read.hpp"
-#include "hypersafe/witness/witness.hpp"
+#include "model/evaluator.hpp"
+#include "spec/read.hpp"
+#include "witness/witness.hpp"
 
 /// A deliberately naive checker. It shares nothing with the engine but the plain evaluator.
 namespace hypersafe::testing {

@@ -1,6 +1,6 @@
 #include "engines/abc/engine.hpp"
 
-#include "engines/abc/proofs.hpp"
+#include "engines/common/abc_calls.hpp"
 #include "gates/induction.hpp"
 
 namespace hypersafe::engines {
@@ -45,6 +45,10 @@ class AbcEngine final : public Engine {
     if (!has_abc()) return {Fit::None, kAbcIsMissing};
     // On copies it is there in case the relational engine's guesses mislead that.
     return {task.compares_copies() && task.depth == kAnyDepth ? Fit::Poor : Fit::Fair};
+  }
+
+  std::vector<Rewrite> rewrites(const Task& /*task*/, Exprs& /*exprs*/) const override {
+    return {Rewrite::Cone, Rewrite::Sharing};
   }
 
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {

@@ -2,7 +2,7 @@
 
 #include "engines/bdd/manager.hpp"
 #include "engines/bdd/order.hpp"
-#include "hypersafe/model/evaluator.hpp"
+#include "model/evaluator.hpp"
 
 namespace hypersafe::engines {
 

@@ -2,8 +2,8 @@
 
 #include "engines/bdd/explored_model.hpp"
 #include "engines/bdd/solver.hpp"
-#include "engines/branching/evaluation.hpp"
-#include "engines/branching/state_graph.hpp"
+#include "engines/common/ctl_evaluation.hpp"
+#include "engines/common/model_slice.hpp"
 
 namespace hypersafe::engines {
 namespace {
@@ -14,6 +14,33 @@ using Question = Task::Question;
 constexpr std::size_t kMostBits = 10'000;
 /// Past this, a circuit is left to the engines on SAT solvers.
 constexpr std::size_t kMostCircuitBits = 200;
+
+/// The condition p of a goal `F p`, if p reads only the state.
+std::optional<ExprId> sought_state(Exprs& exprs, const Task& task) {
+  spec::NormalForm form(exprs, task.property().body);
+  const spec::Goal goal = goal_of(form, task);
+  const spec::NormalForm::Node& rest = form[goal.rest];
+  if (goal.rest == spec::NormalForm::kTrueFormula && !goal.has_premises()) return kTrue;
+  if (goal.has_premises() || rest.kind != spec::NormalForm::Kind::Until ||
+      rest.operands[0] != spec::NormalForm::kTrueFormula)
+    return {};
+  const ExprId literal = form[rest.operands[1]].literal;
+  if (literal == kNoExpr || (exprs[literal].reads & (Expr::kInput | Expr::kNext)) != 0) return {};
+  const Total total = FaultAnalysis(exprs).split(literal);
+  return total.fault == kFalse ? std::optional(total.value) : std::nullopt;
+}
+
+/// Whether the reachable states of one model answer the task, so that it needs no composition.
+bool is_about_model(Exprs& exprs, const Task& task) {
+  const Model& model = *task.problem->models[0];
+  if (task.problem->models.size() != 1 || model.has_assumptions || task.property().skips_steps()) return false;
+  if (task.question != Question::Traces)
+    return task.question != Question::ShortLasso && task.question != Question::SpecFault;
+  const bool is_invariant = task.property().kind == Property::Kind::Invariant;
+  const bool drops_fairness = !is_invariant && !task.is_fair && !model.fairness.empty();
+  if (drops_fairness || task.depth != kAnyDepth || task.ends_with_prefix || !sought_state(exprs, task)) return false;
+  return !is_invariant || is_invariant_of_states(exprs, task.property());
+}
 
 /// Answers what needs only the reachable states of one model, from what earlier tasks have found of those.
 class ModelQuestion {
@@ -26,10 +53,8 @@ class ModelQuestion {
         manager_(manager),
         source_(*task.problem->models[0]) {}
 
-  /// Nothing if it takes a composition.
+  /// Gives nothing if a fault is reachable, since only a composition can weigh that.
   std::optional<Evidence> answer() {
-    if (task_.problem->models.size() != 1 || source_.has_assumptions || task_.property().skips_steps()) return {};
-    if (task_.question == Question::ShortLasso || task_.question == Question::SpecFault) return {};
     if (task_.question == Question::Traces) return find_state();
     load();
     if (!model_->explore(bddfalse, task_.question == Question::ModelFault ? task_.depth : kAnyDepth, workspace_))
@@ -75,30 +100,12 @@ class ModelQuestion {
     return walk;
   }
 
-  /// The condition p of a goal `F p`, if it reads only the state.
-  std::optional<ExprId> sought_state(const spec::NormalForm& form, const spec::Goal& goal) const {
-    const spec::NormalForm::Node& rest = form[goal.rest];
-    if (goal.rest == spec::NormalForm::kTrueFormula && !goal.has_premises()) return kTrue;
-    if (goal.has_premises() || rest.kind != spec::NormalForm::Kind::Until ||
-        rest.operands[0] != spec::NormalForm::kTrueFormula)
-      return {};
-    const ExprId literal = form[rest.operands[1]].literal;
-    if (literal == kNoExpr || (exprs_[literal].reads & (Expr::kInput | Expr::kNext)) != 0) return {};
-    const Total total = FaultAnalysis(exprs_).split(literal);
-    return total.fault == kFalse ? std::optional(total.value) : std::nullopt;
-  }
-
   std::optional<Evidence> find_state() {
-    spec::NormalForm form(exprs_, task_.property().body);
-    const std::optional<ExprId> sought = sought_state(form, spec::goal_of(form, task_.sought));
     const bool is_invariant = task_.property().kind == Property::Kind::Invariant;
-    const bool drops_fairness = !is_invariant && !task_.is_fair && !source_.fairness.empty();
-    if (!sought || drops_fairness || task_.depth != kAnyDepth || task_.ends_with_prefix) return {};
-    if (is_invariant && !is_invariant_of_states(exprs_, task_.property())) return {};
     load();
     const bool stutters = source_.stutters(task_.stuttering);
     const bool goes_on = is_invariant || (source_.fairness.empty() && facts_.of(source_).is_total);
-    Bdd target = model_->machine->encoding.translate(exprs_, *sought);
+    Bdd target = model_->machine->encoding.translate(exprs_, sought_state(exprs_, task_).value());
     if (!model_->explore(goes_on ? target : bddfalse, kAnyDepth, workspace_)) return {};
     target &= goes_on ? model_->search.reached : model_->fair_states(stutters);
     if (is_false(target)) return with_survey(Proved{});
@@ -150,11 +157,18 @@ class BddEngine final : public Engine {
     return {.prospect = Fit::Fair, .head_start = 0.2, .wants_own_core = true, .is_exclusive = true};
   }
 
+  // The diagrams of a model are kept for its later tasks, so the model must stay the one that those name.
+  std::vector<Rewrite> rewrites(const Task& task, Exprs& exprs) const override {
+    return is_about_model(exprs, task) ? std::vector<Rewrite>() : std::vector{Rewrite::Cone, Rewrite::Sharing};
+  }
+
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
     workspace.method = "fixpoints on binary decision diagrams";
-    const BddManager manager(workspace.settings.kept->of<BddManager::Ticket>(), workspace.budget);
-    if (std::optional<Evidence> evidence = ModelQuestion(task, facts, workspace, manager).answer())
-      return std::move(*evidence);
+    const BddManager manager(workspace.settings.cache->of<BddManager::Ticket>(), workspace.budget);
+    if (is_about_model(workspace.context.exprs, task)) {
+      if (std::optional<Evidence> evidence = ModelQuestion(task, facts, workspace, manager).answer())
+        return std::move(*evidence);
+    }
     BddSolver solver(workspace);
     return {answer_by_reachability(task, facts, workspace, solver)};
   }

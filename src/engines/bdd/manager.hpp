@@ -6,7 +6,7 @@
 #include <mutex>
 #include <span>
 
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 
 namespace hypersafe::engines {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/model/model.hpp"
+#include "model/model.hpp"
 
 namespace hypersafe::engines {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engines/reachability.hpp"
+#include "engines/common/reachability.hpp"
 
 namespace hypersafe::engines {
 

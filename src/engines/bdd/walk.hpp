@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engines/bdd/machine.hpp"
-#include "hypersafe/witness/witness.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::engines {
 

@@ -1,7 +1,6 @@
 #include "engines/bounded/engine.hpp"
 
-#include "engines/gate_solver.hpp"
-#include "problem/memory_ports.hpp"
+#include "engines/common/gate_solver.hpp"
 
 namespace hypersafe::engines {
 namespace {
@@ -12,8 +11,7 @@ constexpr Depth kDeepestLoop = 64;
 
 class BoundedSolver final : public GateSolver {
  public:
-  BoundedSolver(Workspace& own_workspace, const MemoriesAsPorts* rewritten)
-      : GateSolver(own_workspace), rewritten_(rewritten) {}
+  BoundedSolver(Workspace& own_workspace, const Task& task) : GateSolver(own_workspace), task_(task) {}
 
   bool is_complete() const override { return false; }
 
@@ -31,13 +29,13 @@ class BoundedSolver final : public GateSolver {
 
   /// The probes are those of each copy in turn.
   std::vector<gates::Memory> memories_in(const GateQuestion& question) const {
-    if (rewritten_ == nullptr) return {};
+    if (task_.memories == nullptr) return {};
     std::vector<gates::Memory> memories;
     auto probe = question.probes().begin();
-    const std::size_t traces = rewritten_->task().problem->models.size();
+    const std::size_t traces = task_.problem->models.size();
     for (std::size_t trace = 0; trace < traces; ++trace) {
-      for (std::size_t index = 0; index < rewritten_->memories().size(); ++index) {
-        const MemoriesAsPorts::Memory& memory = rewritten_->memories()[index];
+      for (std::size_t index = 0; index < task_.memories->size(); ++index) {
+        const PortedMemory& memory = (*task_.memories)[index];
         memories.push_back({memory.ports, index * traces + memory.starts_like[trace], memory.initial});
         for (gates::Literal* const signal : memories.back().ports.signals()) *signal = *probe++;
       }
@@ -45,7 +43,7 @@ class BoundedSolver final : public GateSolver {
     return memories;
   }
 
-  const MemoriesAsPorts* rewritten_;
+  const Task& task_;
 };
 
 class BoundedEngine final : public Engine {
@@ -59,17 +57,14 @@ class BoundedEngine final : public Engine {
     return {.prospect = Fit::Fair, .head_start = 0};
   }
 
+  std::vector<Rewrite> rewrites(const Task& /*task*/, Exprs& /*exprs*/) const override {
+    return {Rewrite::MemoryPorts, Rewrite::Cone, Rewrite::Sharing};
+  }
+
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
     workspace.method = "bounded model checking";
-    Exprs& exprs = workspace.context.exprs;
-    const std::unique_ptr<MemoriesAsPorts> rewritten = MemoriesAsPorts::of(exprs, task, facts);
-    BoundedSolver solver(workspace, rewritten.get());
-    if (!rewritten) return {answer_by_reachability(task, facts, workspace, solver)};
-    const Facts own_facts(exprs, rewritten->task().problem->models);
-    Outcome outcome = answer_by_reachability(rewritten->task(), own_facts, workspace, solver);
-    if (Found* const found = std::get_if<Found>(&outcome))
-      rewritten->restore(workspace.context, found->witness.value());
-    return {std::move(outcome)};
+    BoundedSolver solver(workspace, task);
+    return {answer_by_reachability(task, facts, workspace, solver)};
   }
 };
 

@@ -1,7 +1,7 @@
 #include "engines/concolic/engine.hpp"
 
 #include "concolic/unrolling.hpp"
-#include "engines/reachability.hpp"
+#include "engines/common/reachability.hpp"
 
 namespace hypersafe::engines {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 using concolic::Answer;
 
 /// The effort where neither a depth nor a deadline is given.
-constexpr double kConcolicSeconds = 10;
+constexpr double kConcolicEffort = 10;
 constexpr Depth kConcolicDepth = 200;
 /// How far past its earliest end a loop may close.
 constexpr Depth kLongestContinuation = 256;
@@ -121,6 +121,10 @@ class ConcolicEngine final : public Engine {
     return {Fit::Poor};
   }
 
+  std::vector<Rewrite> rewrites(const Task& /*task*/, Exprs& /*exprs*/) const override {
+    return {Rewrite::Cone, Rewrite::Sharing};
+  }
+
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
     workspace.method = "concolic search";
     workspace.stats.made_concrete = false;
@@ -132,7 +136,7 @@ class ConcolicEngine final : public Engine {
       ConcolicSolver solver(workspace, budget);
       outcome = answer_by_reachability(bounded, facts, workspace, solver);
     };
-    limits_effort ? void(workspace.budget.attempt(kConcolicSeconds, search)) : search(workspace.budget);
+    limits_effort ? void(workspace.budget.attempt_counted(kConcolicEffort, search)) : search(workspace.budget);
     workspace.budget.check();
     if (!outcome) return {CheckedUpTo{workspace.stats.depth}};
     if (!std::holds_alternative<Proved>(*outcome)) return {std::move(*outcome)};

@@ -44,7 +44,7 @@ class LassoLevels {
       if (must_stop()) break;
       if (levels_.is_at(Flag::GoalFault)) return levels_.spec_fault();
       if (levels_.is_at(Flag::Goal)) path = levels_.continued_goal();
-      const bool is_last = levels_.bfs().upcoming() == 0 || search_.is_too_deep();
+      const bool is_last = levels_.bfs().upcoming() == 0 || search_.is_at_bound();
       if (path || (!is_last && levels_.bfs().states() < next_hull)) continue;
       next_hull = kGrowthBetweenHulls * levels_.bfs().states();
       if (!is_last) path = look_on_one_thread();
@@ -58,7 +58,7 @@ class LassoLevels {
   bool must_stop() const { return has_new_graphs_ || system_.has_met_inner_fault(); }
 
   Evidence exhausted() {
-    if (levels_.bfs().upcoming() != 0) return evidence_of(copies_, CheckedUpTo{search_.task.depth});
+    if (levels_.bfs().upcoming() != 0) return evidence_of(copies_, CheckedUpTo{search_.stats.depth});
     Evidence evidence = evidence_of(copies_, Proved{});
     evidence.spec_fault_free = kAnyDepth;
     return evidence;

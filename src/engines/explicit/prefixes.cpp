@@ -68,7 +68,7 @@ class PrefixSearch {
     if (!goal_.never_completes && prefix_goes_on(search_.workspace.context.exprs, search_.task, search_.facts, goal_))
       bfs_.end_at_goal();
     while (!levels_.is_exhausted() && !proof_by_lassos_) {
-      if (search_.is_too_deep()) return evidence_of(copies_, CheckedUpTo{search_.stats.depth});
+      if (search_.is_at_bound()) return evidence_of(copies_, CheckedUpTo{search_.stats.depth});
       if (copies_.size() > 1 && levels_.try_quotient(1)) return {};
       if (is_proved_by_classes()) break;
       const bool goes_on = levels_.advance();
@@ -81,10 +81,12 @@ class PrefixSearch {
         if (const std::optional<compose::Path> path = levels_.continued_goal())
           return evidence_of(search_, copies_, *path, bfs_.depth());
         if (proof_by_lassos_) break;
+        if (is_continuation_at_bound_) return evidence_of(copies_, CheckedUpTo{search_.stats.depth});
+        search_.workspace.open_prefix.reset();
         first_unwatched_ = std::min(first_unwatched_, bfs_.depth() + 1);
       }
       search_.stats.depth = bfs_.depth();
-      if (checkpoint) checkpoint->offer([&](Archive& archive) { transfer(archive); }, search_.is_too_deep());
+      if (checkpoint) checkpoint->offer([&](Archive& archive) { transfer(archive); }, search_.is_at_bound());
     }
     return evidence_of(copies_, Proved{});
   }
@@ -115,10 +117,28 @@ class PrefixSearch {
     return evidence;
   }
 
+  /// The time may run out before a continuation is found. Rebuilding a path ends a search, so a second search finds the
+  /// prefix that is then shown.
+  void note_open_prefix() {
+    if (search_.workspace.cluster != nullptr) return;
+    Task bare = search_.task;
+    bare.ends_with_prefix = true;
+    bare.depth = bfs_.depth();
+    bare.checkpoint.clear();
+    Workspace own = search_.workspace;
+    const Evidence evidence = find_prefix({bare, search_.facts, own}, form_, goal_);
+    const Found* const found = evidence.as<Found>();
+    if (found != nullptr && found->witness.value().prefix == bfs_.depth())
+      search_.workspace.open_prefix = found->witness;
+  }
+
   /// Continuations are sought on one thread. Where many fail, as when `F p -> F q` holds, the search for lassos shows
   /// much sooner that all do.
   bool is_worth_going_on(const search::LassoSearch& continuations) {
     const bool is_long = continuations.edges() > edges_of_first_look(search_.search_context.reductions, bfs_.states());
+    is_continuation_at_bound_ = continuations.nodes() > search_.task.most_states;
+    if (is_continuation_at_bound_) return false;
+    if (is_long && search_.task.wants_witness && !std::exchange(has_noted_prefix_, true)) note_open_prefix();
     if (!is_long || search_.task.depth != kAnyDepth || std::exchange(has_tried_lassos_, true)) return true;
     Task any = search_.task;
     any.wants_witness = false;
@@ -151,6 +171,8 @@ class PrefixSearch {
   /// From this step on, some premise was followed only as far as a continuation needed, and not watched for faults.
   Depth first_unwatched_ = kAnyDepth;
   bool has_tried_lassos_ = false;
+  bool has_noted_prefix_ = false;
+  bool is_continuation_at_bound_ = false;
   std::optional<Evidence> proof_by_lassos_;
 };
 

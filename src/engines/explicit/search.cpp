@@ -36,7 +36,7 @@ ExplicitSearch::ExplicitSearch(const Task& own_task, const Facts& own_facts, Wor
   // Only a property's own search does, since the others may be cut short at any time.
   const bool is_own_search = task.question == Task::Question::Traces && task.wants_witness && !task.wants_prefix;
   if (is_own_search && task.depth == kAnyDepth && task.checkpoint.empty() && workspace.cluster == nullptr)
-    search_context.kept = &workspace.settings.kept->of<compose::KeptGraphs>();
+    search_context.kept = &workspace.settings.cache->of<compose::KeptGraphs>();
 }
 
 Fit fit_of_enumeration(const Task& task, const Facts& facts) {

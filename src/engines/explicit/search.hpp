@@ -16,7 +16,7 @@ struct ExplicitSearch {
   compose::SearchContext search_context;
   compose::Copies::Mode mode;
 
-  bool is_too_deep() const { return stats.depth >= task.depth; }
+  bool is_at_bound() const { return stats.depth >= task.depth || stats.states > task.most_states; }
 };
 
 /// How well the states of a task can be enumerated.
@@ -36,6 +36,11 @@ Evidence with_restarts(compose::Copies& copies, Search search) {
 
 /// The shortest prefix that completes a finite goal and can go on; or, for that question, the first fault of the spec.
 Evidence find_prefix(const ExplicitSearch& search, const spec::NormalForm& form, const spec::Goal& goal);
+
+/// Answers a task with alternation.
+Evidence find_outer_traces(const Task& task, const Facts& facts, Workspace& workspace);
+/// Answers a task about a branching property, on the model's whole graph.
+Evidence label_states(const Task& task, const Facts& facts, Workspace& workspace);
 
 /// For a path that meets the goal, or that ends in a fault of the spec.
 Attempt evidence_of(const ExplicitSearch& search, compose::Copies& copies, const compose::Path& path,

@@ -84,7 +84,7 @@ boost::multiprecision::cpp_int unstored_combinations(const Slice& slice) {
 
 Evidence find_model_fault(const ExplicitSearch& search) {
   Survey survey(search, false);
-  while (!search.is_too_deep()) {
+  while (!search.is_at_bound()) {
     const bool goes_on = survey.advance();
     if (std::optional<Trace> path = survey.fault())
       return {FaultMet{path->size() - 1, Witness{.traces = {std::move(*path)}}}};

@@ -1,12 +1,8 @@
 #include "engines/relational/engine.hpp"
 
-#include <set>
-
-#include "base/collections.hpp"
-#include "engines/abc/proofs.hpp"
+#include "engines/common/abc_calls.hpp"
 #include "gates/implications.hpp"
 #include "gates/induction.hpp"
-#include "problem/memory_ports.hpp"
 
 namespace hypersafe::engines {
 namespace {
@@ -128,58 +124,6 @@ class RelationalSolver final : public GateSolver {
   }
 };
 
-/// A proof seldom depends on what a large memory holds, so it is first sought without the words.
-Outcome answer_without_memories_first(const Task& task, const Facts& facts, Workspace& workspace,
-                                      RelationalSolver& solver) {
-  Exprs& exprs = workspace.context.exprs;
-  const bool may_abstract = task.depth == kAnyDepth;
-  if (const auto abstracted = may_abstract ? MemoriesAsPorts::of(exprs, task, facts) : nullptr) {
-    abstracted->leave_reads_open(exprs);
-    const Facts own_facts(exprs, abstracted->task().problem->models);
-    Outcome outcome = answer_by_reachability(abstracted->task(), own_facts, workspace, solver);
-    if (std::holds_alternative<Proved>(outcome)) return outcome;
-  }
-  return answer_by_reachability(task, facts, workspace, solver);
-}
-
-/// Whether the bodies differ only in premises `G p`, of which the other body keeps some conjuncts.
-bool drops_only_premises(Exprs& exprs, const Task& task, const Formula& other) {
-  const Formula& body = task.property().body;
-  std::set<std::uint32_t> premises;
-  for (const auto& [node, positive, is_settled] : task.sought) {
-    if (positive && body.nodes[node].connective == Connective::Always) premises.insert(body.nodes[node].operands[0]);
-  }
-  for (std::uint32_t node = 0; node < body.nodes.size(); ++node) {
-    if (body.nodes[node].atom == other.nodes[node].atom) continue;
-    if (!premises.contains(node)) return false;
-    std::vector<ExprId> demanded = exprs.conjuncts(body.nodes[node].atom);
-    std::vector<ExprId> kept = exprs.conjuncts(other.nodes[node].atom);
-    sort_unique(demanded);
-    sort_unique(kept);
-    if (!std::includes(demanded.begin(), demanded.end(), kept.begin(), kept.end())) return false;
-  }
-  return true;
-}
-
-/// A leak question that holds with each `x` equal is asked again with each `x` free. One proof can answer both.
-std::optional<Proved> prove_for_any_undefined(const Task& task, const Facts& facts, Workspace& workspace,
-                                              RelationalSolver& solver) {
-  const std::optional<Formula>& body = task.problem->if_undefined_differs;
-  const bool is_main_search = task.question == Task::Question::Traces && task.wants_witness && task.depth == kAnyDepth;
-  if (!body || !is_main_search || !drops_only_premises(workspace.context.exprs, task, *body)) return {};
-  Problem problem{task.property(), task.problem->models};
-  problem.property.body = *body;
-  Task stricter = task;
-  stricter.problem = &problem;
-  stricter.wants_shortest = false;
-  const Outcome outcome = answer_without_memories_first(stricter, facts, workspace, solver);
-  const Proved* const proved = std::get_if<Proved>(&outcome);
-  if (proved == nullptr) return {};
-  const auto proof = std::make_shared<Proof>(*proved->proof);
-  proof->frees_undefined = true;
-  return Proved{proof};
-}
-
 class RelationalEngine final : public Engine {
  public:
   std::string name() const override { return "relational"; }
@@ -191,10 +135,13 @@ class RelationalEngine final : public Engine {
     return {.prospect = Fit::Fair, .head_start = 0};
   }
 
+  std::vector<Rewrite> rewrites(const Task& /*task*/, Exprs& /*exprs*/) const override {
+    return {Rewrite::Stronger, Rewrite::OpenMemories, Rewrite::Cone, Rewrite::Sharing};
+  }
+
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
     RelationalSolver solver(workspace);
-    if (std::optional<Proved> proved = prove_for_any_undefined(task, facts, workspace, solver)) return {*proved};
-    return {answer_without_memories_first(task, facts, workspace, solver)};
+    return {answer_by_reachability(task, facts, workspace, solver)};
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engines/gate_solver.hpp"
+#include "engines/common/gate_solver.hpp"
 
 namespace hypersafe::engines {
 

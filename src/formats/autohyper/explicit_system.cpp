@@ -6,7 +6,7 @@
 #include "base/pages.hpp"
 #include "formats/readers.hpp"
 #include "formats/x3.hpp"
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/collections.hpp"
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe {
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "formats/scanner.hpp"
-#include "hypersafe/model/model.hpp"
+#include "model/model.hpp"
 
 namespace hypersafe {
 

@@ -7,7 +7,7 @@
 #include <charconv>
 
 #include "formats/scanner.hpp"
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe::circuit {
 namespace {

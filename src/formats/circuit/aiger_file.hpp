@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "hypersafe/source/error.hpp"
+#include "source/error.hpp"
 
 namespace hypersafe::circuit {
 

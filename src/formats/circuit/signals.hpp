@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hypersafe/model/model.hpp"
+#include "model/model.hpp"
 
 /// What the readers of circuits share. Every variable of a circuit is one bit.
 namespace hypersafe::circuit {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/dot/automaton.hpp"
-#include "hypersafe/model/model.hpp"
+#include "model/model.hpp"
 
 namespace hypersafe::automata {
 

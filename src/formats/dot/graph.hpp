@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "hypersafe/source/source.hpp"
+#include "source/source.hpp"
 
 namespace hypersafe::automata {
 

@@ -222,13 +222,6 @@ SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings) {
   return {std::move(parse.builder.tree), std::move(parse.properties), std::move(parse.secrets)};
 }
 
-SpecSyntax parse_secrets(const SourceFile& file) {
-  std::vector<Remark> warnings;
-  Parse parse(file, Tokens::File::Spec, warnings);
-  grammar::run(*secret, parse);
-  return {std::move(parse.builder.tree), {}, std::move(parse.secrets)};
-}
-
 std::pair<Tree, NodeId> parse_expression(const SourceFile& file) {
   std::vector<Remark> warnings;
   Parse parse(file, Tokens::File::Spec, warnings);

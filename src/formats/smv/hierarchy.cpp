@@ -5,7 +5,7 @@
 #include "base/collections.hpp"
 #include "base/deep_stack.hpp"
 #include "formats/smv/nuxmv.hpp"
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe::smv {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <deque>
 
+#include "formats/read.hpp"
 #include "formats/smv/lowering.hpp"
-#include "hypersafe/formats/read.hpp"
 
 namespace hypersafe::smv {
 

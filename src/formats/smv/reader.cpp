@@ -58,11 +58,23 @@ Property read_property(Hierarchy& hierarchy, const Hierarchy::Placed& placed) {
   return property;
 }
 
+void note_trivial_mentions(const Exprs& exprs, ExprId constraint, std::span<const Mention> mentions, Model& model) {
+  std::set<VarId> read;
+  for (const ExprId leaf : exprs.leaves({&constraint, 1})) read.insert(exprs[leaf].variable());
+  for (const Mention& mention : mentions) {
+    if (mention.expr != kNoExpr && exprs[mention.expr].op == Op::State &&
+        !read.contains(exprs[mention.expr].variable()))
+      model.trivially_constrained.push_back(exprs[mention.expr].variable());
+  }
+}
+
 void read_constraint(Context& context, Lowering& lowering, const Hierarchy::Placed& placed, Model& model) {
   const Statement& statement = *placed.statement;
   const auto condition = [&](NodeId id, unsigned allowed, std::string_view place) {
     const ExprId value = lowering.condition(id, {placed.instance->name});
     restrict_reads(context.exprs, value, allowed, lowering.tree()[id].span, place);
+    if (statement.form == Form::Trans || statement.form == Form::Invar)
+      note_trivial_mentions(context.exprs, value, lowering.take_mentions(), model);
     return value;
   };
   using Place = CaseArm::Place;

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "hypersafe/model/formula.hpp"
+#include "model/formula.hpp"
 
 namespace hypersafe::smv {
 
@@ -147,8 +147,6 @@ struct SpecSyntax {
 ModelSyntax parse_model(const SourceFile& file, std::vector<Remark>& warnings);
 /// hypersafe's own dialect, whose atoms are SMV expressions.
 SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings);
-/// Only the secrets that it starts with.
-SpecSyntax parse_secrets(const SourceFile& file);
 /// One expression of that dialect, and its root.
 std::pair<Tree, NodeId> parse_expression(const SourceFile& file);
 

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe::smv {
 namespace {

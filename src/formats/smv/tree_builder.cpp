@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe::smv {
 

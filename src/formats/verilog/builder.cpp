@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/circuit/signals.hpp"
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe::verilog {
 
@@ -47,7 +47,7 @@ void Builder::connect(VarId id, std::optional<Value> initial, Later next) {
 }
 
 ExprId Builder::undefined(std::string_view place) {
-  if (design.zero_init) return kFalse;
+  if (design.options.zero_init) return kFalse;
   const VarId id = declare("$x", Variable::Kind::Input, place);
   model.variables[id].is_undefined = true;
   return model.variables[id].now;

@@ -2,9 +2,9 @@
 
 #include <deque>
 
+#include "formats/read.hpp"
 #include "formats/verilog/netlist.hpp"
 #include "formats/verilog/words.hpp"
-#include "hypersafe/formats/read.hpp"
 
 namespace hypersafe::verilog {
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/deep_stack.hpp"
-#include "hypersafe/source/error.hpp"
+#include "source/error.hpp"
 
 namespace hypersafe::verilog {
 namespace {
@@ -62,9 +62,11 @@ class TreeWalker {
         assigned_.clear();
         has_several_edges_ = member.value(Node::json_pointer("/body/timing/events/0/edge"), "None") != "None";
         read_code(member, "");
+        if (kind == "ContinuousAssign") driven_.insert(assigned_.begin(), assigned_.end());
       } else {
         assigned_.clear();
         if (member.contains("connections")) read_code(member["connections"], "");
+        driven_.insert(assigned_.begin(), assigned_.end());
         const bool is_instance = kind == "Instance" && member.contains("body");
         read_scope(is_instance ? member["body"] : member, name.empty() ? path : path + name + '.');
       }
@@ -121,6 +123,7 @@ class TreeWalker {
   void add(const std::string& path, const Node& node) {
     Declarations::Variable variable{.is_read_after_assignment =
                                         read_after_assignment_.contains(node.at("addr").dump())};
+    variable.is_procedural = node.at("kind") == "Variable" && !driven_.contains(node.at("addr").dump());
     variable.has_reset_block = in_reset_block_.contains(node.at("addr").dump());
     std::string type = node.at("type").is_string() ? node["type"] : "";
     for (;;) {
@@ -149,6 +152,7 @@ class TreeWalker {
   bool has_several_edges_ = false;
   std::set<std::string> in_reset_block_;
   std::set<std::string> assigned_;
+  std::set<std::string> driven_;
   std::set<std::string> read_after_assignment_;
 };
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "hypersafe/model/op.hpp"
+#include "model/op.hpp"
 
 namespace hypersafe::verilog {
 
@@ -27,6 +27,8 @@ class Declarations {
     std::vector<Range> dimensions;
     /// Of its elements, if they are plain vectors.
     Range bits;
+    /// It is declared as a variable, and neither `assign` nor a port drives it.
+    bool is_procedural = false;
     /// A block reads it after assigning it with `=`.
     bool is_read_after_assignment = false;
     /// A block with an asynchronous reset assigns it.

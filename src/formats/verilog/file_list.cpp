@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "base/collections.hpp"
-#include "hypersafe/formats/read.hpp"
+#include "formats/read.hpp"
 
 namespace hypersafe {
 namespace {
@@ -29,8 +29,10 @@ std::vector<std::string> items_after(std::string_view prefix, const std::string&
   return items;
 }
 
-void add_file_list(const std::string& path, VerilogDesign& design, std::vector<std::filesystem::path> open_lists) {
+void add_file_list(const std::string& path, VerilogDesign& design, std::vector<std::filesystem::path> open_lists,
+                   std::vector<std::string>& lists) {
   const SourceFile list = SourceFile::read(path);
+  lists.push_back(path);
   open_lists.push_back(std::filesystem::weakly_canonical(path));
   const std::vector<Span> words = words_of_list(list);
   for (auto word = words.begin(); word != words.end(); ++word) {
@@ -47,28 +49,33 @@ void add_file_list(const std::string& path, VerilogDesign& design, std::vector<s
     };
     if (text.starts_with("+incdir+")) {
       for (const std::string& folder : items_after("+incdir+", text))
-        design.include_folders.push_back(existing(folder));
+        design.options.include_folders.push_back(existing(folder));
     } else if (text.starts_with("+define+")) {
-      append(design.defines, items_after("+define+", text));
+      append(design.options.defines, items_after("+define+", text));
     } else if (text.starts_with("-I")) {
-      design.include_folders.push_back(existing(argument()));
+      design.options.include_folders.push_back(existing(argument()));
     } else if (text.starts_with("-D")) {
-      design.defines.push_back(argument());
+      design.options.defines.push_back(argument());
     } else if (text == "-f") {
       const std::string inner = existing(argument());
       if (contains(open_lists, std::filesystem::weakly_canonical(inner)))
         throw Error(*word, "this list includes itself");
-      add_file_list(inner, design, open_lists);
+      add_file_list(inner, design, open_lists, lists);
     } else if (text.starts_with('-') || text.starts_with('+')) {
       throw Error(*word, "a file list may hold only files, +incdir+, +define+, -I, -D and -f");
     } else {
-      design.files.push_back(existing(text));
+      refuse_vhdl(text);
+      design.files.push_back(SourceFile::read(existing(text)));
     }
   }
 }
 
 }  // namespace
 
-void read_file_list(const std::string& path, VerilogDesign& design) { add_file_list(path, design, {}); }
+std::vector<std::string> read_file_list(const std::string& path, VerilogDesign& design) {
+  std::vector<std::string> lists;
+  add_file_list(path, design, {}, lists);
+  return lists;
+}
 
 }  // namespace hypersafe

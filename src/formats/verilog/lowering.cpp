@@ -98,10 +98,17 @@ class DesignLowering {
       if (is_register) stored = [this, driver] { return registers_.stored(*driver->cell, driver->index); };
       if (is_register && driver->cell->type != "$held") stored();
       const bool is_plain_input = wire.is_input && netlist_.nets[bit].drivers.empty();
-      if (bit <= kFloating || is_plain_input || logic_.is_cut(bit) || !builder_.cuts(wire.bit_name(i), is_register))
-        continue;
-      logic_.set_cut(bit, builder_.cut(
-                              wire.bit_name(i), [this, bit] { return logic_.driven_value(bit); }, stored));
+      if (bit <= kFloating || is_plain_input || logic_.is_cut(bit)) continue;
+      const std::string name = wire.bit_name(i);
+      if (builder_.cuts(name, is_register)) {
+        logic_.set_cut(bit, builder_.cut(
+                                name, [this, bit] { return logic_.driven_value(bit); }, stored));
+      } else if (wire.is_procedural && netlist_.source_of(bit) <= kOne && builder_.cuts(name, true)) {
+        // Yosys makes a constant of a register that is never written, but a secret instance covers that register.
+        const ExprId held = builder_.state(name, netlist_.source_of(bit), place_of(*wire.json), {});
+        const Builder::Later value = [held] { return held; };
+        logic_.set_cut(bit, builder_.cut(name, value, value));
+      }
     }
   }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/read.hpp"
 #include "formats/verilog/netlist.hpp"
-#include "hypersafe/formats/read.hpp"
 
 namespace hypersafe::verilog {
 

@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "formats/circuit/signals.hpp"
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe::verilog {
 namespace {
@@ -82,7 +82,7 @@ void Memories::declare(Store& store) {
   const Memory& memory = *store.memory;
   std::vector<Signal> initial = initial_words(memory);
   for (Signal& word : initial) {
-    if (builder_.design.zero_init) std::replace(word.begin(), word.end(), kUndefined, kZero);
+    if (builder_.design.options.zero_init) std::replace(word.begin(), word.end(), kUndefined, kZero);
   }
   const auto is_partly_defined = [](const Signal& word) {
     const std::ptrdiff_t undefined = std::count(word.begin(), word.end(), kUndefined);

@@ -6,7 +6,7 @@
 
 #include "base/collections.hpp"
 #include "base/deep_stack.hpp"
-#include "hypersafe/source/limits.hpp"
+#include "source/limits.hpp"
 
 namespace hypersafe::verilog {
 namespace {
@@ -168,6 +168,13 @@ class Flattener {
       if (initial == kUndefined) initial = std::min(digit_of(json["attributes"]["init"], i), kUndefined);
     }
     const Declarations::Variable* const declared = wire.is_named ? declarations_.find(wire.name) : nullptr;
+    // For each variable that a process assigns, read_verilog makes a wire of the new value.
+    const Json::object_t& wires = instance.module.at("netnames").get_ref<const Json::object_t&>();
+    const std::string new_value = "$0\\" + name + '[';
+    const auto after = wires.lower_bound(new_value);
+    wire.is_procedural =
+        (!is_port || ports[name].at("direction") == "output") &&
+        (declared != nullptr ? declared->is_procedural : after != wires.end() && after->first.starts_with(new_value));
     if (declared == nullptr || (declared->dimensions.empty() && !declared->is_ambiguous)) return keep(std::move(wire));
     if (declared->is_ambiguous) {
       // Its indices would mean bits, where the user means elements.

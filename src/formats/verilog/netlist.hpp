@@ -3,8 +3,8 @@
 #include <deque>
 #include <nlohmann/json.hpp>
 
+#include "base/budget.hpp"
 #include "formats/verilog/yosys.hpp"
-#include "hypersafe/base/budget.hpp"
 
 namespace hypersafe::verilog {
 
@@ -57,6 +57,8 @@ struct Wire {
   /// The declared index of its least significant bit, and whether those of the others are lower.
   Value lowest_index = 0;
   bool counts_up = false;
+  /// A block or an initial value assigns it.
+  bool is_procedural = false;
 
   /// As it is declared.
   Value index_at(std::size_t position) const;

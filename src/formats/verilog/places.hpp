@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include "hypersafe/model/context.hpp"
+#include "model/context.hpp"
 
 namespace hypersafe::verilog {
 

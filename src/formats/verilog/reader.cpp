@@ -43,14 +43,14 @@ class DesignReader {
 
  private:
   std::optional<Model> read_with(Frontend frontend) {
-    std::optional<Elaboration> elaboration = yosys_.elaborate(frontend, design_.top, budget_);
+    std::optional<Elaboration> elaboration = yosys_.elaborate(frontend, design_.options.top, budget_);
     if (elaboration && elaboration->tops.size() > 1)
       throw Error(
           fmt::format("the top module could be any of {}; choose one with --top", fmt::join(elaboration->tops, ", ")));
-    if (elaboration && !elaboration->tops.empty() && !design_.parameters.empty())
+    if (elaboration && !elaboration->tops.empty() && !design_.options.parameters.empty())
       elaboration = yosys_.elaborate(frontend, elaboration->tops[0], budget_);
     if (!elaboration) return {};
-    const Netlist netlist(*elaboration, design_.black_boxes, places_, budget_);
+    const Netlist netlist(*elaboration, design_.options.black_boxes, places_, budget_);
     refuse_misreadings(*elaboration, netlist, places_);
     refuse_uncuttable_secrets(design_.secrets, *elaboration, netlist, places_);
     Model model = model_of(context_, places_, design_, netlist);
@@ -82,14 +82,13 @@ class DesignReader {
 }  // namespace verilog
 
 bool VerilogDesign::defines_formal() const {
-  return std::any_of(defines.begin(), defines.end(),
+  return std::any_of(options.defines.begin(), options.defines.end(),
                      [](const std::string& define) { return define == "FORMAL" || define.starts_with("FORMAL="); });
 }
 
 Model read_verilog(Context& context, const VerilogDesign& design, const Budget& budget) {
-  for (const std::string& file : design.files) refuse_vhdl(file);
   Model model = verilog::DesignReader(context, design, budget).read();
-  model.name = design.files.at(0);
+  model.name = design.files.at(0).name();
   return model;
 }
 

@@ -8,7 +8,7 @@ ExprId Registers::stored(const Cell& cell, std::size_t index) {
   const auto [known, is_new] = stored_.try_emplace(&cell);
   for (std::size_t i = 0; is_new && i < cell["Q"].size(); ++i) {
     const Net& net = netlist_.nets[cell["Q"][i]];
-    const Bit initial = net.initial == kUndefined && builder_.design.zero_init ? kZero : net.initial;
+    const Bit initial = net.initial == kUndefined && builder_.design.options.zero_init ? kZero : net.initial;
     const std::string name = net.name();
     known->second.push_back(builder_.state(name.empty() ? "$register" : name, initial, cell.place(),
                                            [this, &cell, i] { return next(cell, i); }));

@@ -22,14 +22,15 @@ std::vector<std::string> words_in(std::string_view text) {
   return words;
 }
 
-}  // namespace
-
-void VerilogDesign::want_names_in(std::string_view spec) {
-  std::set<std::string>& names = wanted_names ? *wanted_names : wanted_names.emplace();
+std::set<std::string> names_in(std::string_view spec) {
+  std::set<std::string> names;
   for (std::string& word : words_in(spec)) names.insert(std::move(word));
   static const boost::regex kSecondIndex(R"(\]\s*\[\s*[^A-Za-z\s])");
   if (boost::regex_search(spec.begin(), spec.end(), kSecondIndex)) names.insert(kBitsOfWords);
+  return names;
 }
+
+}  // namespace
 
 namespace verilog {
 namespace {
@@ -50,22 +51,23 @@ std::size_t gates_in(const Cell& cell) {
 }  // namespace
 
 Relevance::Relevance(const Netlist& netlist, const VerilogDesign& design)
-    : netlist_(netlist), design_(design), nets_(netlist.nets.size()) {
-  if (design.wanted_names) add_cone();
-  is_whole_ = !design.wanted_names || gates_left_out() <= kMostGatesOnlyToShow;
+    : netlist_(netlist), nets_(netlist.nets.size()) {
+  if (design.wanted) wanted_names_ = names_in(*design.wanted);
+  if (wanted_names_) add_cone();
+  is_whole_ = !wanted_names_ || gates_left_out() <= kMostGatesOnlyToShow;
 }
 
 bool Relevance::is_wanted(const std::string& name) const {
-  if (!design_.wanted_names) return true;
+  if (!wanted_names_) return true;
   for (const std::string& word : words_in(name)) {
-    if (design_.wanted_names->contains(word.substr(0, word.find('.')))) return true;
-    if (!design_.wanted_names->contains(word)) return false;
+    if (wanted_names_->contains(word.substr(0, word.find('.')))) return true;
+    if (!wanted_names_->contains(word)) return false;
   }
   return true;
 }
 
 bool Relevance::wants_bits_of(const Memory& memory) const {
-  return !design_.wanted_names || (is_wanted(memory.name) && design_.wanted_names->contains(kBitsOfWords));
+  return !wanted_names_ || (is_wanted(memory.name) && wanted_names_->contains(kBitsOfWords));
 }
 
 bool Relevance::has(const Wire& wire) const {

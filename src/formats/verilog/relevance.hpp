@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <unordered_set>
 
 #include "formats/verilog/netlist.hpp"
@@ -29,7 +31,7 @@ class Relevance {
   std::size_t gates_left_out() const;
 
   const Netlist& netlist_;
-  const VerilogDesign& design_;
+  std::optional<std::set<std::string>> wanted_names_;
   bool is_whole_ = false;
   std::unordered_map<const Cell*, const Memory*> memory_of_;
   Signal pending_;

@@ -77,29 +77,29 @@ std::vector<std::string> lines_of(const std::string& text) {
 
 }  // namespace
 
-bool is_system_verilog(const std::string& file) {
-  return boost::iends_with(file, ".sv") || boost::iends_with(file, ".svh");
+bool is_system_verilog(const SourceFile& file) {
+  return boost::iends_with(file.name(), ".sv") || boost::iends_with(file.name(), ".svh");
 }
 
 Yosys::Yosys(Context& context, Places& places, const VerilogDesign& design) : places_(places), design_(design) {
   std::vector<const SourceFile*> sources;
   sources.reserve(design.files.size());
-  for (const std::string& file : design.files) sources.push_back(&context.keep(SourceFile::read(file)));
+  for (const SourceFile& file : design.files) sources.push_back(&context.keep(file));
   if (!find_program("yosys")) throw Error("reading Verilog needs Yosys on PATH; install the package yosys");
   std::string directives = design.is_formal ? "" : "`ifndef SYNTHESIS\n`define SYNTHESIS 1\n`endif\n";
-  for (const std::string& define : design.defines) directives += directive_for(define);
+  for (const std::string& define : design.options.defines) directives += directive_for(define);
   if (design.is_formal) directives += "`ifndef FORMAL\n`define FORMAL 1\n`endif\n";
   write_file(folder_.path() / "defines.v", directives);
-  for (const std::string& folder : design.include_folders) {
+  for (const std::string& folder : design.options.include_folders) {
     if (!fs::is_directory(folder)) throw Error(fmt::format("the include folder '{}' does not exist", folder));
   }
 
   descriptor_ = open(folder_.path().c_str(), O_PATH | O_CLOEXEC);
   home_ = fmt::format("/proc/{}/fd/{}", getpid(), descriptor_);
-  for (const std::string& folder : design.include_folders) include_folders_.push_back(link_to(folder));
+  for (const std::string& folder : design.options.include_folders) include_folders_.push_back(link_to(folder));
   include_folders_.push_back(link_to("."));
   for (std::size_t i = 0; i < sources.size(); ++i) {
-    folders_of_copies_.push_back(link_to(fs::absolute(design.files[i]).parent_path()));
+    folders_of_copies_.push_back(link_to(fs::absolute(sources[i]->name()).parent_path()));
     // The directive makes $readmemh look beside the original.
     const std::string beside = fmt::format("{}/hypersafe-source{}.v", folders_of_copies_.back(), i);
     copies_.push_back(fmt::format("{}/source{}.{}", home_, i, is_system_verilog(design.files[i]) ? "sv" : "v"));
@@ -107,7 +107,7 @@ Yosys::Yosys(Context& context, Places& places, const VerilogDesign& design) : pl
                fmt::format("`line 1 \"{}\" 0\n{}\n", beside, sources[i]->text()));
     places.add(beside, *sources[i]);
     // A header that is given as a file is often included by its bare name too.
-    if (boost::iends_with(design.files[i], "vh")) include_folders_.push_back(folders_of_copies_.back());
+    if (boost::iends_with(sources[i]->name(), "vh")) include_folders_.push_back(folders_of_copies_.back());
   }
 }
 
@@ -130,7 +130,7 @@ std::string Yosys::native_script(Frontend frontend, const std::string& top) cons
   }
   if (top.empty()) return script;
   script += "hierarchy -check -top \\" + module_word(top);
-  for (const std::string& setting : design_.parameters) {
+  for (const std::string& setting : design_.options.parameters) {
     const auto [name, value] = split_parameter(setting);
     script += fmt::format(" -chparam {} {}", name, value);
   }
@@ -142,12 +142,12 @@ std::string Yosys::slang_script(Frontend frontend, const std::string& top) const
   if (frontend == Frontend::SlangWithoutAssertions) script += " --ignore-assertions";
   if (!top.empty()) {
     script += " --top " + module_word(top);
-    for (const std::string& setting : design_.parameters) {
+    for (const std::string& setting : design_.options.parameters) {
       const auto [name, value] = split_parameter(setting);
       script += fmt::format(" -G {}={}", name, value);
     }
   }
-  for (const std::string& module : design_.black_boxes) script += " --blackboxed-module " + module_word(module);
+  for (const std::string& module : design_.options.black_boxes) script += " --blackboxed-module " + module_word(module);
   script += fmt::format(" -I {} -I {} {}/defines.v {}\n", fmt::join(include_folders_, " -I "),
                         fmt::join(folders_of_copies_, " -I "), home_, fmt::join(copies_, " "));
   return top.empty() ? script : script + "hierarchy -check -top \\" + module_word(top) + '\n';
@@ -172,7 +172,7 @@ std::optional<Elaboration> Yosys::elaborate(Frontend frontend, const std::string
     if (frontend == Frontend::SlangWithoutAssertions && boost::regex_search(yosys.output, kAssumption))
       throw Error("Yosys cannot read all assertions of the design, and would drop its assumptions with them");
     elaboration.declarations = Declarations(yosys.output);
-    for (const std::string& setting : design_.parameters) {
+    for (const std::string& setting : design_.options.parameters) {
       const std::string name = split_parameter(setting).first;
       if (!elaboration.declarations.top_parameters.contains(name))
         throw Error(fmt::format("the top module has no parameter '{}'", name));

@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "formats/read.hpp"
 #include "formats/verilog/declarations.hpp"
 #include "formats/verilog/places.hpp"
-#include "hypersafe/formats/read.hpp"
 #include "system/files.hpp"
 
 namespace hypersafe::verilog {
@@ -33,7 +33,7 @@ struct Elaboration {
   std::vector<Remark> warnings;
 };
 
-bool is_system_verilog(const std::string& file);
+bool is_system_verilog(const SourceFile& file);
 
 /// Runs Yosys in the working folder. Its script names only copies and links in a folder of our own, so no name of a
 /// user's can be read as a command.

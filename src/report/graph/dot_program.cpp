@@ -1,5 +1,5 @@
-#include "hypersafe/source/error.hpp"
 #include "report/graph/layout.hpp"
+#include "source/error.hpp"
 #include "system/child.hpp"
 
 namespace hypersafe::report {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "hypersafe/report/exports.hpp"
+#include "report/exports.hpp"
 
 namespace hypersafe::report {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "hypersafe/base/budget.hpp"
+#include "base/budget.hpp"
 
 // Graphviz. Each build defines these.
 namespace hypersafe::report {

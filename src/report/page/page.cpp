@@ -55,7 +55,7 @@ std::string explanation_of(const Context& context, const Checked& checked) {
 
 std::string registers_of(const LeakProof& proof) {
   std::string html = "<h2>Why it holds</h2>\n";
-  for (const RegisterList& list : lists_of(proof)) {
+  for (const NameList& list : lists_of(proof)) {
     const std::string names = fmt::format("{}", fmt::join(*list.names, ", "));
     if (!names.empty()) html += fmt::format("<p>{}: <code>{}</code></p>\n", escaped(list.heading), escaped(names));
   }
@@ -66,7 +66,7 @@ std::string dead_end_of(const Context& context, const DeadEnd& dead_end) {
   return "<h2>A dead end</h2>\n<pre class=\"table\">" + escaped(to_text(context, dead_end, {})) + "</pre>\n";
 }
 
-std::string verdict_of(const Result& result) {
+std::string verdict_of(const Decision& result) {
   constexpr std::array kSigns{"&#10003;", "&#10007;", "?"};
   return fmt::format(R"(<span class="verdict {}">{} {}</span>)", name_of(result.verdict),
                      kSigns[static_cast<std::size_t>(result.verdict)], headline_of(result));
@@ -89,7 +89,7 @@ std::string verdict_list(std::span<const Checked> results) {
 }
 
 std::string section_of(Context& context, const Checked& checked, std::size_t place, const Budget& budget) {
-  const Result& result = checked.result;
+  const Decision& result = checked.result;
   std::string attributes = fmt::format(R"( id="p{}" class="{}")", place, checked.refutes() ? "" : "example");
   std::string panel;
   std::vector<std::size_t> steps;

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hypersafe/verdict.hpp"
+
+namespace hypersafe {
+
+/// How a Verilog design is read. Other formats have no options.
+struct LoadOptions {
+  std::string top;                      ///< empty for the only module that no other holds
+  std::vector<std::string> file_lists;  ///< of further files, +incdir+ and +define+, as simulators take them
+  std::vector<std::string> include_folders;
+  std::vector<std::string> defines;      ///< NAME or NAME=VALUE
+  std::vector<std::string> parameters;   ///< NAME=VALUE, of the top module
+  std::vector<std::string> black_boxes;  ///< modules
+  /// Uninitialised registers and `x` are read as 0, not as any value.
+  bool zero_init = false;
+};
+
+/// What a path means that ends in a state without a successor.
+enum class DeadEnds {
+  Compare,  ///< a verdict stands only if both readings give it
+  Ignore,   ///< the path is no trace
+  Stutter,  ///< the path repeats its last state
+};
+
+struct CheckOptions {
+  std::optional<std::chrono::duration<double>> timeout;
+  /// The limit is in bytes, for the whole process. By default it is most of what the machine allows.
+  std::optional<std::size_t> memory;
+  unsigned threads = 0;  ///< for all engines together; 0 for one per core
+  DeadEnds dead_ends = DeadEnds::Compare;
+  /// Only runs of up to this many steps are looked at.
+  std::optional<std::size_t> depth;
+  /// The name of one engine, as for `--engine`. By default all work together.
+  std::string engine;
+  /// The search calls this often, on any one thread at a time.
+  std::function<void(const Progress&)> progress;
+};
+
+struct TextStyle {
+  bool colour = false;
+  std::size_t width = 110;
+  /// A trace is shown with every variable and every step.
+  bool all = false;
+  bool stats = false;
+};
+
+}  // namespace hypersafe

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hypersafe {
+
+/// A file that is read from its path, or a text that stands for a file of that name.
+struct File {
+  File(const char* path) : name(path) {}             // NOLINT(google-explicit-constructor)
+  File(std::string path) : name(std::move(path)) {}  // NOLINT(google-explicit-constructor)
+  File(std::string own_name, std::string own_text) : name(std::move(own_name)), text(std::move(own_text)) {}
+
+  std::string name;
+  std::optional<std::string> text;
+};
+
+/// Asks for the properties of a spec or, without one, for those that the model states itself.
+struct SpecQuestion {
+  std::optional<File> spec;
+  /// Selects one property, by its name or by its number from 1.
+  std::string property;
+};
+
+/// Asks whether these secrets influence these signals. Each text is written as for the option of `hypersafe check`.
+struct LeakQuestion {
+  /// Each is a list of names or slices, which may end in ` if CONDITION`.
+  std::vector<std::string> secrets;
+  std::vector<std::string> observed;
+  std::vector<std::string> assumptions;
+  /// This input is active in the first steps, which are not observed. It starts with `!` if it is active low.
+  std::string reset;
+  std::size_t reset_cycles = 1;
+};
+
+}  // namespace hypersafe

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "base/budget.hpp"
+#include "check/decision.hpp"
+#include "check/options.hpp"
+#include "witness/saved.hpp"
+
+namespace hypersafe {
+
+/// Decides properties. What it learns about a model serves all later properties, so the models must outlive it.
+class Checker {
+ public:
+  Checker(Context& context, Options options, const Budget& budget);
+  ~Checker();
+
+  /// The formulation that `check` decides. The first call for a property may take a search. Throws ReachableFault,
+  /// Error or Stopped.
+  const query::Formulation& formulation_of(const query::Obligations& obligations);
+  /// The result points into the obligations. Throws ReachableFault, or Error.
+  Checked check(const query::Obligations& obligations);
+  /// Decides a problem that has no further obligations. Throws ReachableFault, or Error.
+  Decision check(const Problem& problem);
+
+  /// For a result without a witness: a circuit in AIGER that shows that the composed circuit reaches no bad
+  /// state, as Certifaiger checks it. Throws Error if there is none, or Stopped.
+  std::string certificate(const Problem& problem, const Decision& result, bool is_ascii);
+  /// Throws Error or Stopped.
+  Replayed replay(const Problem& problem, const SavedWitness& saved);
+  /// Throws ReachableFault.
+  Census count_states(const Model& model);
+
+ private:
+  struct Shared;
+  std::unique_ptr<Shared> shared_;
+};
+
+}  // namespace hypersafe

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "hypersafe/verdict.hpp"
+
+namespace hypersafe {
+
+/// None of them changes a verdict, a fault or the length of a shortest counterexample.
+struct Reductions {
+  bool cone = true;          ///< drop variables that cannot influence the spec
+  bool free_inputs = true;   ///< do not store variables that are inputs in disguise
+  bool join = true;          ///< pair only those steps that agree where the spec requires it
+  bool bisimulation = true;  ///< merge states that the spec cannot tell apart
+  bool symmetry = true;      ///< store sorted tuples where the spec treats copies alike
+  bool stepwise = true;      ///< step one copy at a time where each has many successors
+  bool rows = true;          ///< step whole bitmap rows where the product is dense
+  bool first_look = true;    ///< search briefly before building a product for lassos, or trying classes
+  bool classes = true;       ///< try to prove safety by classes of states, without the product
+  bool game = true;          ///< try to prove a formula with alternation by a simulation game
+
+  static constexpr Reductions none() { return {false, false, false, false, false, false, false, false, false, false}; }
+};
+
+}  // namespace hypersafe

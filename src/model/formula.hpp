@@ -1,0 +1,163 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/outline.hpp"
+#include "model/type.hpp"
+
+namespace hypersafe {
+
+enum class Connective : std::uint8_t {
+  Atom,
+  Not,
+  And,  ///< any number of operands
+  Or,
+  Implies,
+  Iff,
+  Next,
+  Eventually,
+  Always,
+  Until,
+  WeakUntil,
+  Release,
+  StrongRelease,
+  Yesterday,
+  WeakYesterday,
+  Once,
+  Historically,
+  Since,
+  Triggered,
+};
+
+/// Over which paths from a state a temporal operator of CTL ranges.
+enum class Paths : std::uint8_t { Linear, Some, All };
+
+/// A variable or DEFINE that an atom names.
+struct Mention {
+  std::string name;
+  unsigned trace = 0;
+  Type type;
+  ExprId expr = kNoExpr;  ///< on trace 0, as in its model
+};
+
+/// A temporal formula as it was written. Operands come before their parents, and the last node is the whole.
+struct Formula {
+  struct Node {
+    Connective connective = Connective::Atom;
+    std::vector<std::uint32_t> operands;
+    ExprId atom = kNoExpr;
+    std::vector<Mention> mentions;
+    Span span;
+    Paths paths = Paths::Linear;
+    /// The steps that a bounded operator of CTL looks at.
+    std::optional<Interval> window;
+  };
+
+  std::vector<Node> nodes;
+  std::vector<Comparison> comparisons;
+
+  std::uint32_t root() const { return static_cast<std::uint32_t>(nodes.size() - 1); }
+  std::uint32_t add(Node node) {
+    nodes.push_back(std::move(node));
+    return root();
+  }
+  std::vector<ExprId> atoms() const {
+    std::vector<ExprId> found;
+    for (const Node& node : nodes) {
+      if (node.connective == Connective::Atom) found.push_back(node.atom);
+    }
+    return found;
+  }
+  /// The variable leaves of one trace that the atoms read.
+  std::vector<ExprId> leaves_on(const Exprs& exprs, std::size_t trace) const {
+    std::vector<ExprId> leaves = exprs.leaves(atoms());
+    std::erase_if(leaves, [&](ExprId leaf) { return exprs[leaf].trace() != trace; });
+    return leaves;
+  }
+};
+
+/// At which steps a trace is read: where the condition holds and, if that is only finitely often, at all steps after
+/// the last of those.
+struct Reading {
+  /// What the traces of the condition's leaves stand for. The last has one input, which is true in step 0 only.
+  enum Time : unsigned { kNow, kBefore, kClock };
+
+  /// It cannot fault. In step 0 it does not depend on the step before.
+  ExprId condition = kTrue;
+  std::vector<Mention> mentions;
+
+  static ExprId is_first_step(Exprs& exprs) { return exprs.variable(Op::Input, 0, {0, 1}, kClock); }
+  /// The model's leaves that it reads, at that time or at any.
+  std::vector<ExprId> leaves(Exprs& exprs, std::optional<Time> time = {}) const {
+    std::vector<ExprId> found = exprs.leaves({&condition, 1});
+    std::erase_if(found,
+                  [&](ExprId leaf) { return exprs[leaf].trace() == kClock || (time && exprs[leaf].trace() != time); });
+    return exprs.on_trace(found, kNow);
+  }
+};
+
+struct Quantifier {
+  bool universal = true;
+  std::string trace;
+  std::optional<Reading> at;
+};
+
+struct Property {
+  enum class Kind {
+    Hyper,
+    Ltl,
+    Invariant,  ///< `body` is `G p`; it ranges over all reachable states, fair or not
+    Other,      ///< a logic that is not checked; it has no body
+    Ctl,
+    Minimum,  ///< of the steps from one condition to another, which are the operands of the body's root
+    Maximum,
+  };
+
+  std::string name;  ///< empty if it has none
+  Kind kind = Kind::Hyper;
+  std::vector<Quantifier> quantifiers;
+  Formula body;
+  Span span;
+  std::string instance;  ///< the module instance that states it; empty for main
+  /// For the kind Other, sentences for the user; or nothing.
+  std::string why_unchecked;
+  /// Sentences on how it was read, which its result repeats.
+  std::vector<std::string> notes;
+
+  bool is_computation() const { return kind == Kind::Minimum || kind == Kind::Maximum; }
+  /// Whether it speaks of the tree of all paths. In CTL, `p` and `AG p` do not: they mean what they do in LTL.
+  bool is_branching() const {
+    const auto is_temporal = [](const Formula::Node& node) { return node.paths != Paths::Linear; };
+    if (kind != Kind::Ctl) return is_computation();
+    const Formula::Node& root = body.nodes.back();
+    const bool is_always = root.paths == Paths::All && root.connective == Connective::Always && !root.window;
+    return std::any_of(body.nodes.begin(), body.nodes.end() - (is_always ? 1 : 0), is_temporal);
+  }
+
+  /// The number of leading quantifiers of one kind.
+  std::size_t outer_block() const {
+    std::size_t size = 0;
+    while (size < quantifiers.size() && quantifiers[size].universal == quantifiers[0].universal) ++size;
+    return size;
+  }
+  /// Whether some trace is read at some steps only.
+  bool skips_steps() const {
+    return std::any_of(quantifiers.begin(), quantifiers.end(),
+                       [](const Quantifier& own) { return own.at.has_value(); });
+  }
+  /// The variable leaves of one trace that the atoms read, and those that decide when it is read.
+  std::vector<ExprId> leaves_on(const Exprs& exprs, std::size_t trace) const {
+    std::vector<ExprId> leaves = body.leaves_on(exprs, trace);
+    const std::optional<Reading>& at = quantifiers[trace].at;
+    for (const ExprId leaf : at ? exprs.leaves({&at->condition, 1}) : std::vector<ExprId>()) {
+      if (exprs[leaf].trace() != Reading::kClock) leaves.push_back(leaf);
+    }
+    return leaves;
+  }
+  /// Whether one monitor can follow its traces step by step.
+  bool has_product() const { return !alternates() && !skips_steps() && !is_branching(); }
+  bool alternates() const { return outer_block() < quantifiers.size(); }
+};
+
+}  // namespace hypersafe

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "model/formula.hpp"
+#include "model/memory.hpp"
+
+namespace hypersafe {
+
+/// An inferred bound beyond this only reflects the end of the 64-bit range.
+inline constexpr Value kLargestBound = Value{1} << 48;
+
+struct Variable {
+  enum class Kind { State, Frozen, Input };
+
+  std::string name;
+  Kind kind = Kind::State;
+  Type type;
+  Domain domain;
+  Span span;
+  ExprId now = kNoExpr;
+  ExprId next = kNoExpr;  ///< none for an input
+  /// It is declared `integer`, and its domain holds whatever the model can offer it.
+  bool is_inferred = false;
+  /// It is a bit of `x` in a design, which is written at `span`.
+  bool is_undefined = false;
+  /// The name of the secret that it supplies values for, if that is not its own.
+  std::string stands_for;
+
+  bool is_input() const { return kind == Kind::Input; }
+  bool is_unbounded() const { return is_inferred && !domain.range().within({-kLargestBound, kLargestBound}); }
+};
+
+/// Offers the values `low..high` while `guard` holds.
+struct Choice {
+  ExprId guard = kTrue;
+  ExprId low = kNoExpr;
+  ExprId high = kNoExpr;
+
+  static Choice of(ExprId value) { return {kTrue, value, value}; }
+  auto operator<=>(const Choice&) const = default;
+};
+
+/// The target takes any offered value. Some choice is always open, unless one faults.
+/// Offering a value outside the target's domain is a fault.
+struct Assignment {
+  VarId target = 0;
+  std::vector<Choice> choices;
+  Span span;
+
+  std::vector<ExprId> exprs() const;
+};
+
+/// What an initial state or a step must satisfy. A variable that it does not restrict takes any value.
+struct Relation {
+  /// At most one per variable. Each reads the new values only of earlier targets and of unassigned variables.
+  std::vector<Assignment> assignments;
+  std::vector<ExprId> constraints;
+
+  std::vector<ExprId> exprs() const;
+  /// Where those expressions stand.
+  std::vector<ExprId*> places();
+};
+
+/// If `request` holds infinitely often on a trace, so does `grant`. Justice has the request TRUE.
+struct Fairness {
+  ExprId request = kTrue;
+  ExprId grant = kTrue;
+};
+
+/// A typed value or set of values.
+struct Term {
+  Type type;
+  ExprId value = kNoExpr;   ///< none for a set
+  std::vector<Choice> set;  ///< empty for a value
+
+  bool is_set() const { return value == kNoExpr; }
+  std::vector<Choice> choices() const { return is_set() ? set : std::vector{Choice::of(value)}; }
+};
+
+/// What a name stands for. Parts have names of their own: `buffer[0]`, `cell.value`.
+struct Named {
+  enum class Kind { Term, Array, Module };
+
+  Kind kind = Kind::Term;
+  Term term;
+  Interval indices;
+  /// Of a circuit's vector, whatever its width. The least significant comes first.
+  std::vector<ExprId> bits;
+  /// It is a vector of a circuit too, but one variable holds it.
+  bool is_memory_word = false;
+  /// If not empty, all values that it has. A spec may compare it with no other.
+  std::vector<Value> values;
+  /// Of a bit that a register of a circuit drives.
+  std::optional<VarId> stored_in;
+};
+
+/// A secret wire, register or DEFINE, whose readers see a variable in place of its value.
+struct Cut {
+  VarId variable = 0;
+  ExprId driver = kNoExpr;
+  /// Of a register.
+  std::optional<VarId> stored;
+};
+
+/// A secret that a spec has declared, and that the model has been rewritten for.
+struct Secret {
+  std::string name;
+  /// All that is free in it. No premise may equate these.
+  std::vector<VarId> variables;
+  /// It differs between two runs where this holds and one of the values does.
+  ExprId condition = kTrue;
+  std::vector<ExprId> values;
+};
+
+/// Its outputs are input variables, which two runs agree on for as long as they have agreed on its inputs.
+struct BlackBoxInstance {
+  std::vector<ExprId> inputs;
+  std::vector<ExprId> outputs;
+};
+
+/// Which states without a step repeat for ever. A path to any other is no trace.
+enum class Stuttering {
+  None,
+  DeadEnds,  ///< but not where a circuit's assumptions fail
+  All,
+};
+
+/// The one form that every reader yields. evaluator.hpp gives its meaning.
+struct Model {
+  std::string name;
+  std::vector<Variable> variables;
+  Relation initial;  ///< over `State` leaves
+  Relation next;
+  std::vector<Fairness> fairness;
+  std::unordered_map<std::string, Named> names;
+  std::unordered_map<std::string, Value> symbols;
+  std::vector<Property> properties;
+  /// The Boolean DEFINEs as they were written, to explain their values. A very large model has none.
+  std::unordered_map<std::string, Formula> definitions;
+  std::vector<CaseArm> arms;
+  /// Of a design: the assignments to its registers, each taken where it is the last of its register to run.
+  std::vector<CaseArm> statements;
+  Outline outline;
+  /// The constraints of `next` are a circuit's assumptions, which limit its environment and make no dead ends.
+  bool has_assumptions = false;
+  /// A TRANS or an INVAR names these variables, though what it says of them is always true.
+  std::vector<VarId> trivially_constrained;
+  std::vector<Cut> cuts;
+  std::vector<Secret> secrets;
+  std::vector<BlackBoxInstance> black_boxes;
+  std::vector<MemoryArray> memories;
+  /// Booleans that a solver wants to read in each step, though they influence nothing.
+  std::vector<ExprId> probes;
+  /// Sentences on how it was read, which every result about it repeats.
+  std::vector<std::string> notes;
+
+  bool stutters(Stuttering stuttering) const {
+    return stuttering == Stuttering::All || (stuttering == Stuttering::DeadEnds && !has_assumptions);
+  }
+
+  /// Adds a variable, its leaves and its name.
+  VarId declare(Exprs& exprs, Variable variable);
+  /// Declares a variable that supplies the values of a secret, under a name that is not taken.
+  VarId declare_stand_in(Exprs& exprs, const std::string& secret, Variable variable);
+  /// The vector of a circuit that `own` is a bit of, or else `own`.
+  std::string whole_signal(const std::string& own) const;
+  /// What people know a variable as.
+  std::string signal_of(VarId id) const;
+
+  /// Marks the inputs, and the state variables that are inputs in disguise: nothing restricts them or looks ahead
+  /// at them, so each may take any value at any position.
+  std::vector<bool> free_variables(const Exprs& exprs) const;
+
+  /// Marks the variables that can influence the `seeds`, whatever their trace, or a constraint.
+  std::vector<bool> cone_of_influence(const Exprs& exprs, std::vector<ExprId> seeds) const;
+  std::vector<ExprId> fairness_exprs() const;
+};
+
+}  // namespace hypersafe

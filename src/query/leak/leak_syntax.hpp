@@ -1,0 +1,67 @@
+#pragma once
+
+#include "hypersafe/question.hpp"
+#include "query/leak/clause.hpp"
+#include "query/leak/roles.hpp"
+
+namespace hypersafe::query {
+
+inline constexpr std::size_t kMostResetCycles = 400;
+
+enum class LeakForm {
+  /// Two runs that agree on all that is public agree on what is observed.
+  Noninterference,
+  /// Two runs that agree on the secrets too agree on what is observed. This fails if the model's own choices show.
+  Determinism,
+  /// Generalized noninterference: whatever is observed under one secret can be observed under any other.
+  Generalized,
+};
+
+/// Turns a leak question into the syntax of a spec, and draws the text of that spec from the same data.
+class LeakSyntax {
+ public:
+  /// Parses the secrets. The question must outlive this object. Throws Error.
+  LeakSyntax(Context& context, const LeakQuestion& question);
+
+  /// Its tree grows with each formula.
+  const smv::SpecSyntax& spec() const { return spec_; }
+
+  /// Parses the rest of the question, whose names are those of a model with declared secrets. Throws Error.
+  void read_for(const Model& model, const Roles& roles);
+  /// Adds a formula, which names each group that has members under `roles`. The file of its span is the whole spec.
+  smv::PropertySyntax add_formula(LeakForm form, const Roles& roles);
+
+ private:
+  /// `a, b[3:0] if condition`
+  struct Items {
+    std::vector<std::string> names;
+    smv::NodeId condition = smv::kNoNode;
+  };
+  struct Observation {
+    std::vector<smv::NodeId> values;
+    smv::NodeId condition = smv::kNoNode;
+  };
+
+  smv::NodeId parse(const char* option, const std::string& text);
+  Items items_of(const char* option, const std::string& text);
+  Clause quote(smv::NodeId id) const { return Clause::quote(spec_.tree, id); }
+
+  std::vector<Clause> agreement(Role role, const char* first, const char* second) const;
+  Clause assumed(std::span<const smv::NodeId> assumptions, std::initializer_list<const char*> traces) const;
+  std::vector<Clause> premises(LeakForm form) const;
+  Clause observation(const char* first, const char* second) const;
+  Clause conclusion(const char* first, const char* second) const;
+
+  Context& context_;
+  const LeakQuestion& question_;
+  smv::SpecSyntax spec_;
+  std::string declarations_;
+  /// These are the roles of the formula that is being added.
+  const Roles* roles_ = nullptr;
+  std::vector<Observation> observations_;
+  std::vector<smv::NodeId> input_assumptions_;
+  std::vector<smv::NodeId> state_assumptions_;
+  smv::NodeId reset_ = smv::kNoNode;
+};
+
+}  // namespace hypersafe::query

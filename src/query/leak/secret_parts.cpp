@@ -1,0 +1,103 @@
+#include "query/leak/secret_parts.hpp"
+
+#include <fmt/core.h>
+
+#include "spec/trace_names.hpp"
+
+namespace hypersafe::query {
+namespace {
+
+Value index_at(const smv::Tree& tree, smv::NodeId id) {
+  const smv::Node& node = tree[id];
+  const bool is_negative = node.kind == smv::Kind::Minus;
+  const smv::Node& number = is_negative ? tree[node.children[0]] : node;
+  if (number.kind != smv::Kind::Literal || number.type != kInteger) throw Error(node.span, "a number is needed here");
+  return is_negative ? -number.value : number.value;
+}
+
+class PartFinder {
+ public:
+  PartFinder(const Exprs& exprs, const Model& model, const Span& span) : exprs_(exprs), model_(model), span_(span) {}
+
+  std::vector<SecretPart> parts;
+
+  void add(const std::string& name, std::optional<Interval> slice) {
+    const auto found = model_.names.find(name);
+    if (found == model_.names.end() || found->second.kind == Named::Kind::Module) return add_members(name, slice);
+    const Named& named = found->second;
+    if (named.kind == Named::Kind::Array || !named.bits.empty()) {
+      const Interval indices = within(name, slice.value_or(named.indices), named.indices);
+      for (Value i = indices.low; i <= indices.high; ++i) add(smv::element_name(name, i), {});
+      return;
+    }
+    if (named.term.is_set() || !is_variable(exprs_[named.term.value].op))
+      throw Error(span_,
+                  fmt::format("the secret '{}' is computed; name the input or register that it comes from", name));
+    SecretPart& part = parts.emplace_back(SecretPart{exprs_[named.term.value].variable()});
+    if (!slice) return;
+    const Type type = named.term.type;
+    if (!type.is_word() && type != kBoolean)
+      throw Error(span_, fmt::format("'{}' is no word, so it has no slices", name));
+    const Value top = std::max(type.width, 1U) - 1;
+    const Interval bits = within(name, *slice, {0, top});
+    // The bits above the top one follow it.
+    const std::uint64_t above = bits.high == top ? 0 : ~std::uint64_t{0} << (bits.high + 1);
+    part.mask = static_cast<Value>((~std::uint64_t{0} << bits.low) & ~above);
+  }
+
+ private:
+  Interval within(const std::string& name, Interval wanted, Interval declared) const {
+    if (wanted.within(declared)) return wanted;
+    throw Error(span_, fmt::format("'{}' has only the indices {} to {}", name, declared.low, declared.high));
+  }
+
+  /// The variables of a module instance; of a design's, the registers.
+  void add_members(const std::string& name, std::optional<Interval> slice) {
+    const SecretName instance{name, slice};
+    const std::size_t before = parts.size();
+    std::vector<bool> is_replaced(model_.variables.size());
+    for (const Cut& cut : model_.cuts) {
+      if (cut.stored) is_replaced[*cut.stored] = true;
+    }
+    for (VarId id = 0; id < model_.variables.size(); ++id) {
+      if (instance.holds_member(model_.variables[id].name) && !is_replaced[id]) parts.push_back({id});
+    }
+    if (parts.size() != before) return;
+    NearestName nearest(name);
+    for (const auto& entry : model_.names) nearest.consider(entry.first);
+    throw Error(span_, fmt::format("'{}' is not defined in {}{}", name, model_.name, nearest.hint()));
+  }
+
+  const Exprs& exprs_;
+  const Model& model_;
+  Span span_;
+};
+
+}  // namespace
+
+SecretName secret_name_at(const smv::Tree& tree, smv::NodeId target) {
+  SecretName secret;
+  if (const smv::Node& slice = tree[target]; slice.kind == smv::Kind::Slice) {
+    const auto [low, high] = std::minmax({index_at(tree, slice.children[1]), index_at(tree, slice.children[2])});
+    secret.indices = {low, high};
+    target = slice.children[0];
+  }
+  for (; tree[target].kind != smv::Kind::Name; target = tree[target].children[0]) {
+    const smv::Node& node = tree[target];
+    if (node.kind != smv::Kind::Member && node.kind != smv::Kind::Index)
+      throw Error(node.span, "a name is needed here");
+    secret.name.insert(0, node.kind == smv::Kind::Member ? '.' + std::string(node.text)
+                                                         : smv::element_name("", index_at(tree, node.children[1])));
+  }
+  secret.name.insert(0, tree[target].text);
+  std::erase(secret.name, '"');
+  return secret;
+}
+
+std::vector<SecretPart> parts_of(const Exprs& exprs, const Model& model, const SecretName& secret, const Span& span) {
+  PartFinder finder(exprs, model, span);
+  finder.add(spec::declared_form(model, '"' + secret.name + '"'), secret.indices);
+  return std::move(finder.parts);
+}
+
+}  // namespace hypersafe::query

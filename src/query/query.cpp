@@ -1,0 +1,126 @@
+#include "query/query.hpp"
+
+#include <fmt/format.h>
+
+#include "query/leak/formulation.hpp"
+#include "query/leak/leak_syntax.hpp"
+#include "query/leak/secrets.hpp"
+#include "spec/binding.hpp"
+
+namespace hypersafe::query {
+
+Query::Query(Context& context, const Sources& sources, const Request& request, const Budget& budget)
+    : context_(context), budget_(budget) {
+  const Exprs::Watch watch(context.exprs, budget);
+  if (const auto* const leak = std::get_if<LeakQuestion>(&request.question)) {
+    ask(*leak, sources, request);
+  } else {
+    const auto* const spec = std::get_if<SpecQuestion>(&request.question);
+    ask(spec != nullptr ? *spec : SpecQuestion(), sources, request);
+  }
+  for (Obligations& property : properties_) property.basis = request.basis;
+}
+
+void Query::ask(const SpecQuestion& question, const Sources& sources, const Request& request) {
+  selection_ = question.property;
+  has_spec_ = question.spec.has_value();
+  if (!question.spec) {
+    if (read_models(sources, request, {}, "") == nullptr) throw Error("several models need a spec that relates them");
+    return add(own_problems(*models_[0]));
+  }
+  if (sources.models.empty() && request.learned == nullptr)
+    throw Error(fmt::format("{} is a spec; give a model before it", question.spec->name));
+  SourceFile file = source_of(*question.spec);
+  if (!spec::declares_secrets(file)) {
+    read_models(sources, request, {}, file.text());
+    return add(read_spec(context_, std::move(file), models_));
+  }
+  const SourceFile& kept = context_.keep(std::move(file));
+  const smv::SpecSyntax syntax = spec::parse_spec_file(context_, kept, {});
+  Model* const model = read_models(sources, request, secret_names(syntax), kept.text());
+  if (model == nullptr)
+    throw Error(syntax.tree[syntax.secrets.at(0).target].span, "secrets can be declared only for one model");
+  const LeakFormulator formulator(context_, *model, syntax);
+  for (const smv::PropertySyntax& property : syntax.properties)
+    properties_.push_back({formulator.formulate(syntax.tree, property), properties_.size() + 1});
+}
+
+void Query::ask(const LeakQuestion& question, const Sources& sources, const Request& request) {
+  has_spec_ = true;
+  LeakSyntax syntax(context_, question);
+  const std::string wanted =
+      fmt::format("{} {} {} {}", fmt::join(question.secrets, " "), fmt::join(question.observed, " "),
+                  fmt::join(question.assumptions, " "), question.reset);
+  Model* const model = read_models(sources, request, secret_names(syntax.spec()), wanted);
+  if (model == nullptr) throw Error("several models need a spec that relates them");
+  properties_.push_back(LeakFormulator(context_, *model, syntax.spec()).obligations_of(syntax));
+}
+
+Model* Query::read_models(const Sources& sources, const Request& request, std::vector<SecretName> secrets,
+                          std::string_view wanted) {
+  VerilogDesign design = sources.verilog;
+  design.is_formal = !has_spec_ && !std::holds_alternative<std::monostate>(request.question);
+  design.secrets = std::move(secrets);
+  if (request.needs_only_cone) design.wanted = wanted;
+  for (auto file = sources.models.begin(); file != sources.models.end(); ++file) {
+    const auto is_same = [&](const std::optional<SourceFile>& other) {
+      return other && *file && other->name() == (*file)->name() && other->text() == (*file)->text();
+    };
+    if (const auto known = std::find_if(sources.models.begin(), file, is_same); known != file) {
+      models_.push_back(models_[known - sources.models.begin()]);
+      continue;
+    }
+    const std::optional<SourceFile>& text = *file;
+    models_.push_back(&own_models_.emplace_back(text ? read_model(context_, *text, design.secrets)
+                                                     : read_verilog(context_, design, budget_)));
+  }
+  if (request.learned != nullptr) models_.push_back(request.learned);
+  if (models_.empty()) throw Error("no model is given");
+  if (models_.size() > 1) return nullptr;
+  return request.learned != nullptr ? request.learned : &own_models_.back();
+}
+
+void Query::add(std::vector<Problem> problems) {
+  for (Problem& problem : problems) properties_.push_back({{std::move(problem)}, properties_.size() + 1});
+}
+
+std::vector<const Obligations*> Query::selected() const {
+  if (properties_.empty()) {
+    throw Error(fmt::format("nothing to check: {} has no SPEC, LTLSPEC or INVARSPEC, and no spec file is given",
+                            models_[0]->name));
+  }
+  std::vector<const Obligations*> all;
+  NearestName nearest(selection_);
+  for (const Obligations& own : properties_) {
+    if (name_of(own.property(), own.number) == selection_ || std::to_string(own.number) == selection_) return {&own};
+    nearest.consider(own.property().name);
+    all.push_back(&own);
+  }
+  if (selection_.empty()) return all;
+  throw Error(
+      fmt::format("none of the {} properties has the name or number '{}'{}", all.size(), selection_, nearest.hint()));
+}
+
+const Obligations& Query::only_property(bool may_branch) const {
+  const std::vector<const Obligations*> all = selected();
+  if (all.size() > 1) throw Error(fmt::format("there are {} properties; choose one with --property", all.size()));
+  const Property& property = all[0]->property();
+  if (property.kind == Property::Kind::Other) throw Error(property.span, "this logic is not supported");
+  if (!may_branch && property.is_branching())
+    throw Error(property.span, "this speaks of all paths from a state, so it has no monitor and no self-composition");
+  return *all[0];
+}
+
+std::vector<Problem> Query::all_problems() const {
+  std::vector<Problem> problems = own_problems(*models_[0]);
+  for (std::size_t index = 0; has_spec_ && index < properties_.size(); ++index)
+    problems.push_back(properties_[index].usual.problem);
+  return problems;
+}
+
+const Model& Query::only_model() const {
+  if (has_spec_) throw Error("this command takes one model and no spec");
+  return *models_[0];
+}
+
+}  // namespace hypersafe::query

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "check/decision.hpp"
+#include "hypersafe/options.hpp"
+
+namespace hypersafe {
+
+/// A property whose saved witness was replayed, and why that no longer is one.
+using ReplayOutcome = std::pair<Checked, std::optional<std::string>>;
+
+std::string to_text(const Context& context, const Checked& checked, const TextStyle& style);
+std::string to_text(const Context& context, std::span<const ReplayOutcome> outcomes, const TextStyle& style);
+std::string to_text(const Context& context, const DeadEnd& dead_end, const TextStyle& style);
+std::string to_text(const Context& context, const Census& census, const TextStyle& style);
+std::string to_text(const Context& context, const ReachableFault& fault, const TextStyle& style);
+/// The note that shows how a fault is reached.
+std::string way_to(const Context& context, const ReachableFault& fault, const TextStyle& style);
+/// For a run that was stopped outside any search.
+std::string to_text(Reason stop);
+
+std::string to_json(const Context& context, std::span<const Checked> results);
+std::string to_json(std::span<const ReplayOutcome> outcomes);
+std::string to_json(const Context& context, const Census& census);
+std::string to_json(const Error& error);
+std::string to_json(const Context& context, const ReachableFault& fault);
+/// For a run that was stopped outside any search. `finished` is what `to_json` gave for the results that it has.
+std::string to_json(Reason stop, std::span<const std::string> finished);
+
+}  // namespace hypersafe
