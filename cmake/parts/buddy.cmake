@@ -6,4 +6,4 @@ endif()
 target_include_directories(hypersafe_core SYSTEM PRIVATE ${BUDDY_INCLUDE_DIR})
 target_link_libraries(hypersafe_core PRIVATE ${BUDDY_ARCHIVE})
 # engines/bdd/manager.cpp checks the budget from there.
-target_link_options(hypersafe_core INTERFACE LINKER:--wrap=bdd_makenode)
+target_link_options(hypersafe_core INTERFACE LINKER:--wrap=bdd_makenode,--wrap=imatrixDepends)

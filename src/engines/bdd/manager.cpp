@@ -11,6 +11,7 @@
 
 extern "C" int* bddrefstack;
 extern "C" int __real_bdd_makenode(unsigned level, int low, int high);
+extern "C" int __real_imatrixDepends(void* matrix, int upper, int lower);
 
 namespace hypersafe::engines {
 namespace {
@@ -31,7 +32,7 @@ struct Buddy {
   const BddManager::Ticket* owner = nullptr;
   std::unique_ptr<BddManager::Kept> kept;
   bool is_reordering = false;
-  /// Reordering cannot be left halfway, so it is only hurried.
+  /// A stop waits here until the reordering is over, since that cannot be left halfway. The diagrams are then spoilt.
   std::optional<StopCause> stop;
   int hurried_size = 0;
   /// Each second of work earns this much time for reordering. It falls for as long as that does not pay.
@@ -89,7 +90,6 @@ void on_reordering(int is_before) {
 }
 
 int size_while_reordering() {
-  if (!buddy.stop) buddy.stop = stop_of([] { buddy.budget->check(); });
   count_time();
   if (!buddy.stop && buddy.credit > 0) return bdd_getnodenum();
   // Sifting gives up on a block as soon as the size grows.
@@ -104,6 +104,14 @@ int size_while_reordering() {
 extern "C" int __wrap_bdd_makenode(unsigned level, int low, int high) {
   if (++buddy.steps == 0 && !buddy.is_reordering) buddy.budget->check();
   return __real_bdd_makenode(level, low, high);
+}
+
+// Reordering asks this before it swaps two variables, and touches no node if they never meet. So after a stop the rest
+// of a reordering takes no time.
+extern "C" int __wrap_imatrixDepends(void* matrix, int upper, int lower) {
+  if (buddy.stop || __real_imatrixDepends(matrix, upper, lower) == 0) return 0;
+  buddy.stop = stop_of([] { buddy.budget->check(); });
+  return buddy.stop ? 0 : 1;
 }
 
 BddManager::Ticket::~Ticket() {
@@ -123,7 +131,7 @@ BddManager::BddManager(const Ticket& ticket, const Budget& budget)
 
 BddManager::~BddManager() {
   const bool is_unfinished = std::uncaught_exceptions() != 0;
-  if (!buddy.kept || (is_unfinished && (buddy.stop || bdd_getallocnum() > kMostNodesLeftBehind))) shut_down();
+  if (!buddy.kept || buddy.stop || (is_unfinished && bdd_getallocnum() > kMostNodesLeftBehind)) shut_down();
   // An operation that is tried again after a reordering has turned that off.
   if (buddy.kept) bdd_enable_reorder();
 }
