@@ -42,6 +42,7 @@ endif()
 
 if(HYPERSAFE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_executable(hypersafe_fuzz fuzz/fuzz_readers.cpp)
+  target_include_directories(hypersafe_fuzz PRIVATE ../src)
   target_link_libraries(hypersafe_fuzz PRIVATE hypersafe_core)
   target_link_options(hypersafe_fuzz PRIVATE -fsanitize=fuzzer)
   target_compile_options(hypersafe_core PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp
