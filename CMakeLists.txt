@@ -28,6 +28,9 @@ if(EMSCRIPTEN)
   return()
 endif()
 
+# Otherwise a change to any file moves the hot loops of all others, and their speed by up to a quarter.
+add_compile_options(-falign-functions=64 -falign-loops=64)
+
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED COMPONENTS filesystem regex)
 find_package(CLI11 REQUIRED)
