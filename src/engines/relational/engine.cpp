@@ -8,6 +8,7 @@ namespace hypersafe::engines {
 namespace {
 
 /// In evaluations of a gate, of which a core does about a billion a second.
+constexpr double kFirstSimulation = 1e7;
 constexpr double kBriefSimulation = 2e7;
 constexpr double kLongSimulation = 1e8;
 constexpr std::size_t kNarrowestData = 9;
@@ -30,7 +31,7 @@ class RelationalSearch {
         sampled_(question.aig.latches.size()) {}
 
   GateAnswer run() {
-    if (std::optional<gates::Run> run = simulate(kBriefSimulation)) return *run;
+    if (std::optional<gates::Run> run = simulate(kFirstSimulation)) return *run;
     if (std::optional<Proof> proof = prove_by_induction()) return *proof;
     if (std::optional<gates::Run> run = simulate(kLongSimulation)) return *run;
     gates::guess_implications(sampled_, transition_, question_.registers, samples_);
