@@ -81,18 +81,25 @@ class Benchmark:
             self.chart_file.write_text(chart.bars(times))
 
     def baseline(self) -> None:
-        """The two programs take turns, so that a change in the machine's load meets both."""
+        """The two programs take turns, so that a change in the machine's load meets both.
+
+        Where an engine wins from the background, a time jumps by a second with each further turn that it needs. The
+        best time would be a matter of luck, so this compares the medians.
+        """
         if self.baseline_program is None:
             print("\nbaseline: skipped, because --baseline is not given")
             return
         table("family", "hypersafe", "baseline", "ratio")
         for name in self.families:
-            for size, turns in [(None, 15), *([(GROWTH[name][1], 2)] if name in GROWTH else [])]:
+            for size, turns in [(None, 15), *([(GROWTH[name][1], 7)] if name in GROWTH else [])]:
                 write(self.folder, name, FAMILIES[name](*([size] if size else [])))
+                # Whichever runs first may pay for memory that the machine has to fetch, so the order alternates.
                 runs = [[tools.hypersafe(program, self.folder, f"{name}.smv", f"{name}.hq", runs=1)
-                         for program in (self.program, self.baseline_program)] for _ in range(turns)]
+                         for program in (self.program, self.baseline_program)[::order]][::order]
+                        for order in ((-1 if turn % 2 else 1) for turn in range(turns))]
                 agree(name, "holds", [run for turn in runs for run in turn])
-                ours, theirs = (min((turn[side] for turn in runs), key=lambda run: run.seconds) for side in (0, 1))
+                ours, theirs = (sorted((turn[side] for turn in runs), key=lambda run: run.seconds)[turns // 2]
+                                for side in (0, 1))
                 row(f"{name}={size}" if size else name, ours.time(), theirs.time(), f"{ours.seconds / theirs.seconds:.2f}")
 
     def methods(self) -> None:
