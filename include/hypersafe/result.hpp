@@ -27,7 +27,8 @@ class Result {
   /// Sentences on how the model was read, why engines gave up, and what the verdict leaves open.
   std::vector<std::string> notes;
 
-  /// The runs that settle the formula, if there are any. They have been replayed.
+  /// The runs that settle the formula, if there are any. They have been replayed. Under an Unknown verdict they settle
+  /// nothing: they belong to one of two readings, or are a prefix whose continuation is open.
   std::vector<NamedTrace> traces;
   /// For runs that go on for ever, the step that follows their last.
   std::optional<std::size_t> loop;

@@ -75,8 +75,7 @@ void ShortSearch::set_open(std::size_t probe, bool is_open) {
 void ShortSearch::run(Effort effort, const Budget& budget, const Trace& prefix) {
   operations_left_ = effort.operations;
   prefix_ = prefix;
-  budget.attempt_counted(effort.on_candidates,
-                         [&](const Budget& brief) { stop_ = stop_of([&] { search(effort.positions, brief); }); });
+  stop_ = budget.attempt_counted(effort.on_candidates, [&](const Budget& brief) { search(effort.positions, brief); });
 }
 
 void ShortSearch::search(std::size_t positions, const Budget& budget) {

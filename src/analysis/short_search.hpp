@@ -32,7 +32,7 @@ class ShortSearch {
   bool is_exhaustive() const { return is_exhaustive_; }
   /// A probe that it has not met is not met at the first so many positions.
   std::size_t positions_covered() const { return positions_covered_; }
-  /// What ended it, if that was the time or the budget and not its count of operations.
+  /// What ended it, if that was its effort on candidates or the budget, and not its count of operations.
   std::optional<StopCause> stop() const { return stop_; }
   bool has_states() const { return states_.size() != 0; }
   bool has_met(std::size_t probe) const { return meetings_[probe].has_value(); }

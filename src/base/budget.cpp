@@ -35,12 +35,12 @@ bool Budget::attempt(double seconds, const std::function<void(const Budget&)>& w
   return !stop_of([&] { work(brief); });
 }
 
-bool Budget::attempt_counted(double effort, const std::function<void(const Budget&)>& work) const {
+std::optional<StopCause> Budget::attempt_counted(double effort, const std::function<void(const Budget&)>& work) const {
   Budget counted({}, memory_limit_);
   counted.whole_ = this;
   counted.share_ = share_;
   counted.effort_left_ = effort;
-  return !stop_of([&] { work(counted); });
+  return stop_of([&] { work(counted); });
 }
 
 void Budget::spend(double effort) const {

@@ -45,8 +45,8 @@ class Budget {
 
   /// As `attempt`, for work on one thread whose outcome can change a verdict or an exit status. The clock plays no
   /// part: the work reports its effort to `spend`, so it gets equally far on every run. A unit is about a second's
-  /// work.
-  bool attempt_counted(double effort, const std::function<void(const Budget&)>& work) const;
+  /// work. Gives what cut the work short, if anything did.
+  std::optional<StopCause> attempt_counted(double effort, const std::function<void(const Budget&)>& work) const;
   /// Throws Stopped once a counted attempt has used up its effort. Elsewhere it does nothing.
   void spend(double effort) const;
 

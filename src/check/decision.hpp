@@ -29,6 +29,14 @@ struct LeakProof {
   std::vector<std::string> out_of_reach;
 };
 
+/// What a property comes to under one reading of dead ends.
+struct UnderReading {
+  /// Unknown means that there is no trace.
+  Verdict verdict = Verdict::Unknown;
+  /// The value of a COMPUTE.
+  std::optional<Distance> distance;
+};
+
 /// A verdict with all that explains it. It points into the query that it answers.
 struct Decision {
   Verdict verdict = Verdict::Unknown;
@@ -71,11 +79,9 @@ struct Decision {
   std::vector<std::uint32_t> idle_implications;
 
   std::optional<DeadEnd> dead_end;
-  /// Under Reason::Deadlock, the verdicts. Unknown means that there is no trace.
-  Verdict if_ignored = Verdict::Unknown;
-  Verdict if_stuttered = Verdict::Unknown;
-  std::optional<Distance> distance_if_ignored;
-  std::optional<Distance> distance_if_stuttered;
+  /// Under Reason::Deadlock, what each reading gives.
+  UnderReading if_ignored;
+  UnderReading if_stuttered;
   /// Under Reason::Hypothesis, the verdict on the learned model.
   Verdict if_exact = Verdict::Unknown;
 

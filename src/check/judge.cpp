@@ -106,10 +106,8 @@ class Hearing {
     };
     Ruling split = is_telling(ignoring) ? ignoring : *stuttering;
     if (!is_telling(split)) split.answer.outcome = Proved{};
-    split.if_ignored = ignoring.verdict;
-    split.if_stuttered = stuttering->verdict;
-    split.distance_if_ignored = ignoring.distance;
-    split.distance_if_stuttered = stuttering->distance;
+    split.if_ignored = {ignoring.verdict, ignoring.distance};
+    split.if_stuttered = {stuttering->verdict, stuttering->distance};
     return unknown_for(std::move(split), Reason::Deadlock);
   }
 

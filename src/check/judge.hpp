@@ -22,10 +22,8 @@ struct Ruling {
   std::optional<Distance> distance;
 
   /// Under Reason::Deadlock, what each reading gives.
-  Verdict if_ignored = Verdict::Unknown;
-  Verdict if_stuttered = Verdict::Unknown;
-  std::optional<Distance> distance_if_ignored;
-  std::optional<Distance> distance_if_stuttered;
+  UnderReading if_ignored;
+  UnderReading if_stuttered;
   /// Under Reason::Hypothesis, the verdict on the learned model.
   Verdict if_exact = Verdict::Unknown;
 

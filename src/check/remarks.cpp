@@ -65,8 +65,6 @@ class Remarks {
                 .is_vacuous = ruling_.is_vacuous,
                 .if_ignored = ruling_.if_ignored,
                 .if_stuttered = ruling_.if_stuttered,
-                .distance_if_ignored = ruling_.distance_if_ignored,
-                .distance_if_stuttered = ruling_.distance_if_stuttered,
                 .if_exact = ruling_.if_exact,
                 .stats = ruling_.answer.stats} {}
 

@@ -2,17 +2,13 @@
 
 namespace hypersafe::concolic {
 
-Shortfall shortfall_of(const Budget& budget, StopCause stop) {
+std::optional<Shortfall> shortfall_of(const Budget& budget, double effort,
+                                      const std::function<void(const Budget&)>& work) {
+  const std::optional<StopCause> stop = budget.attempt_counted(effort, work);
+  if (!stop) return {};
   if (stop == StopCause::Memory) return Shortfall::Memory;
   if (stop == StopCause::Interrupted) return Shortfall::Interrupted;
   return budget.end() ? Shortfall::Timeout : Shortfall::Effort;
-}
-
-std::optional<Shortfall> shortfall_of(const Budget& budget, double effort,
-                                      const std::function<void(const Budget&)>& work) {
-  std::optional<StopCause> stop;
-  budget.attempt_counted(effort, [&](const Budget& brief) { stop = stop_of([&] { work(brief); }); });
-  return stop ? std::optional(shortfall_of(budget, *stop)) : std::nullopt;
 }
 
 SuiteBuilder::SuiteBuilder(Context& context, const Model& model) : context_(context), model_(model) {

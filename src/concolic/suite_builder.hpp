@@ -8,8 +8,6 @@ namespace hypersafe::concolic {
 /// Runs `work` under `budget`, and with at most so much counted `effort`. Returns what cut it short.
 std::optional<Shortfall> shortfall_of(const Budget& budget, double effort,
                                       const std::function<void(const Budget&)>& work);
-/// For work that `stop` has ended, under `budget` and a limit of its own.
-Shortfall shortfall_of(const Budget& budget, StopCause stop);
 
 /// Gathers tests, and keeps count of the arms that they take.
 class SuiteBuilder {

@@ -36,7 +36,7 @@ void Query::ask(const SpecQuestion& question, const Sources& sources, const Requ
     return add(read_spec(context_, std::move(file), models_));
   }
   const SourceFile& kept = context_.keep(std::move(file));
-  const smv::SpecSyntax syntax = spec::parse_spec_file(context_, kept, {});
+  const smv::SpecSyntax syntax = spec::parse_spec_with_secrets(context_, kept);
   Model* const model = read_models(sources, request, secret_names(syntax), kept.text());
   if (model == nullptr)
     throw Error(syntax.tree[syntax.secrets.at(0).target].span, "secrets can be declared only for one model");

@@ -174,10 +174,10 @@ Json json_of(const Context& context, const Checked& checked) {
   if (result.is_open_prefix) json["open_prefix"] = true;
   if (result.dead_end) json["dead_end"] = json_of(context, *result.dead_end);
   if (result.reason == Reason::Deadlock) {
-    json["readings"] = {{"ignore", report::name_of(result.if_ignored)},
-                        {"stutter", report::name_of(result.if_stuttered)}};
-    if (result.distance_if_ignored) json["readings"]["ignore"] = json_of(result.distance_if_ignored);
-    if (result.distance_if_stuttered) json["readings"]["stutter"] = json_of(result.distance_if_stuttered);
+    const auto outcome_of = [](const UnderReading& own) {
+      return own.distance ? json_of(own.distance) : Json(report::name_of(own.verdict));
+    };
+    json["readings"] = {{"ignore", outcome_of(result.if_ignored)}, {"stutter", outcome_of(result.if_stuttered)}};
   }
   json["stats"] = json_of(result.stats);
   return json;

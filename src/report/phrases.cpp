@@ -8,7 +8,8 @@
 namespace hypersafe::report {
 namespace {
 
-std::string under_reading(Verdict verdict, const std::optional<Distance>& distance) {
+std::string under_reading(const UnderReading& reading) {
+  const auto& [verdict, distance] = reading;
   if (distance) return "it is " + text_of(*distance);
   return verdict == Verdict::Unknown ? "the model has no trace"
          : verdict == Verdict::Holds ? "it holds"
@@ -35,8 +36,7 @@ std::string why_unknown(const Decision& result, Reason reason) {
     case Reason::Deadlock:
       return fmt::format(
           "The verdict depends on what a dead end means: with --deadlock ignore {}, and with --deadlock stutter {}.",
-          under_reading(result.if_ignored, result.distance_if_ignored),
-          under_reading(result.if_stuttered, result.distance_if_stuttered));
+          under_reading(result.if_ignored), under_reading(result.if_stuttered));
     default: return result.stats.depth == 0 ? why_stopped(reason) : why_stopped(reason) + " " + covered;
   }
 }

@@ -9,7 +9,7 @@ namespace hypersafe::spec {
 bool declares_secrets(const SourceFile& file);
 
 /// The file must live as long as the context. Throws Error.
-smv::SpecSyntax parse_spec_file(Context& context, const SourceFile& file, std::span<const Model* const> models);
+smv::SpecSyntax parse_spec_with_secrets(Context& context, const SourceFile& file);
 
 /// Gives the names in a property their meaning. `same` can also name the `groups`. Throws Error.
 Problem bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax& syntax,

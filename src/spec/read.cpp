@@ -28,6 +28,16 @@ smv::SpecSyntax parse(Context& context, const SourceFile& file, spec::Dialect di
   }
 }
 
+smv::SpecSyntax with_distinct_names(smv::SpecSyntax syntax) {
+  std::set<std::string_view> names;
+  for (const smv::PropertySyntax& property : syntax.properties) {
+    if (property.name == smv::kNoNode) continue;
+    if (const smv::Node& name = syntax.tree[property.name]; !names.insert(name.text).second)
+      throw Error(name.span, fmt::format("two properties are named '{}'", name.text));
+  }
+  return syntax;
+}
+
 Reading reading_of(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId condition) {
   const Problem now_and_before{{.quantifiers = {{true, ""}, {true, ""}}}, {&model, &model}};
   spec::TraceNames names(now_and_before);
@@ -75,15 +85,8 @@ void refuse_traces_in(const smv::Tree& tree, smv::NodeId condition, const smv::P
 
 bool spec::declares_secrets(const SourceFile& file) { return Scanner(file, plain_name_length).peek_name() == "secret"; }
 
-smv::SpecSyntax spec::parse_spec_file(Context& context, const SourceFile& file, std::span<const Model* const> models) {
-  smv::SpecSyntax syntax = parse(context, file, declares_secrets(file) ? Dialect::Native : dialect_of(file), models);
-  std::set<std::string_view> names;
-  for (const smv::PropertySyntax& property : syntax.properties) {
-    if (property.name == smv::kNoNode) continue;
-    if (const smv::Node& name = syntax.tree[property.name]; !names.insert(name.text).second)
-      throw Error(name.span, fmt::format("two properties are named '{}'", name.text));
-  }
-  return syntax;
+smv::SpecSyntax spec::parse_spec_with_secrets(Context& context, const SourceFile& file) {
+  return with_distinct_names(smv::parse_spec(file, context.warnings));
 }
 
 Problem spec::bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax& syntax,
@@ -128,7 +131,7 @@ Problem spec::bind(Context& context, const smv::Tree& tree, const smv::PropertyS
 std::vector<Problem> read_spec(Context& context, SourceFile source, std::span<const Model* const> models) {
   const SourceFile& file = context.keep(std::move(source));
   const spec::Dialect dialect = spec::dialect_of(file);
-  const smv::SpecSyntax syntax = spec::parse_spec_file(context, file, models);
+  const smv::SpecSyntax syntax = with_distinct_names(parse(context, file, dialect, models));
   if (!syntax.secrets.empty()) throw std::logic_error("only a query can pose a spec with secrets");
   std::vector<Problem> problems;
   for (const smv::PropertySyntax& property : syntax.properties) {

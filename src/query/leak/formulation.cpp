@@ -139,13 +139,13 @@ class GroupedFormula {
   }
 
   bool has(Role role) const {
-    return !names_where([&](const Casting& casting) { return casting.role == role; }, true).empty();
+    return !names_where([&](const Casting& casting) { return casting.role == role; }).empty();
   }
 
   LeakRoles role_names() const {
     const auto is_public = [](const Casting& casting) { return casting.role == Role::Public; };
-    LeakRoles names{.choices = names_where([](const Casting& casting) { return casting.role == Role::Choice; }, true),
-                    .in_doubt = names_where([](const Casting& casting) { return casting.is_in_doubt; }, true)};
+    LeakRoles names{.choices = names_where([](const Casting& casting) { return casting.role == Role::Choice; }),
+                    .in_doubt = names_where([](const Casting& casting) { return casting.is_in_doubt; })};
     add_names(roles_.at_steps, is_public, false, names.public_inputs);
     add_names(roles_.at_start, is_public, false, names.public_starts);
     return names;
@@ -154,10 +154,10 @@ class GroupedFormula {
  private:
   using Test = std::function<bool(const Casting&)>;
 
-  std::vector<std::string> names_where(const Test& test, bool with_hidden) const {
+  std::vector<std::string> names_where(const Test& test) const {
     std::vector<std::string> names;
     for (const std::vector<Casting>* castings : {&roles_.at_start, &roles_.at_steps})
-      add_names(*castings, test, with_hidden, names);
+      add_names(*castings, test, true, names);
     return names;
   }
 

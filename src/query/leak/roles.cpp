@@ -51,7 +51,7 @@ class RoleFinder {
     for (const SolvedRelation::Rule& rule : steps_.rules) {
       if (rule.use != Use::Restricts) continue;
       for (const VarId id : steps_.open_in(exprs_, rule)) take_for_choice(at_steps[id]);
-      if (!rule.unknowns.empty() || !is_tainted(rule, roles_.is_tainted)) continue;
+      if (!rule.unknowns.empty() || !rule.reads_any(exprs_, roles_.is_tainted)) continue;
       for (const ExprId leaf : exprs_.leaves({&rule.meaning, 1})) {
         const Expr node = exprs_[leaf];
         if (node.op == Op::Input) roles_.inputs_limited_by_secrets.push_back(node.variable());
@@ -84,18 +84,13 @@ class RoleFinder {
     }
   }
 
-  bool is_tainted(const SolvedRelation::Rule& rule, const std::vector<bool>& is_marked) const {
-    const std::vector<ExprId> leaves = exprs_.leaves({&rule.meaning, 1});
-    return std::any_of(leaves.begin(), leaves.end(), [&](ExprId leaf) { return is_marked[exprs_[leaf].variable()]; });
-  }
-
   /// A rule that reads a secret and rules out runs ties the secret to all that can influence that rule. To equate such
   /// a value in both runs may hide a leak.
   void doubt_what_secrets_restrict(const SolvedRelation& relation, const std::vector<bool>& is_marked,
                                    std::vector<Casting>& castings) {
     std::vector<ExprId> restricting;
     for (const SolvedRelation::Rule& rule : relation.rules) {
-      if ((rule.use == Use::Defines && rule.rivals.empty()) || !is_tainted(rule, is_marked)) continue;
+      if ((rule.use == Use::Defines && rule.rivals.empty()) || !rule.reads_any(exprs_, is_marked)) continue;
       if (rule.use != Use::Defines) restricting.push_back(rule.meaning);
       for (const VarId rival : rule.rivals) {
         if (castings[rival].role == Role::Computed) continue;

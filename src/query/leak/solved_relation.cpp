@@ -138,16 +138,12 @@ class RelationSolver {
     }
   }
 
-  bool reads_secret(const Rule& rule) const {
-    const std::vector<ExprId> leaves = exprs_.leaves({&rule.meaning, 1});
-    return std::any_of(leaves.begin(), leaves.end(), [&](ExprId leaf) { return is_secret_[exprs_[leaf].variable()]; });
-  }
-
   bool determine(ExprId leaf) {
     std::vector<std::size_t> own = rules_left_for(leaf);
     std::erase_if(own, [&](std::size_t index) { return open_leaves(rules_[index]).size() != 1; });
     // With `copy = key` and `copy = 1`, the first makes the copy, and the second only narrows it.
-    std::stable_partition(own.begin(), own.end(), [&](std::size_t index) { return reads_secret(rules_[index]); });
+    std::stable_partition(own.begin(), own.end(),
+                          [&](std::size_t index) { return rules_[index].reads_any(exprs_, is_secret_); });
     const auto equation =
         std::find_if(own.begin(), own.end(), [&](std::size_t index) { return is_equation_for(rules_[index], leaf); });
     if (equation != own.end()) own = {*equation};
@@ -218,6 +214,11 @@ SolvedRelation::SolvedRelation(Exprs& exprs, const Model& model, const Relation&
     for (const VarId id : rule.use == Use::Restricts ? open_in(exprs, rule) : std::vector{rule.target})
       flows.push_back({rule.meaning, id});
   }
+}
+
+bool SolvedRelation::Rule::reads_any(const Exprs& exprs, const std::vector<bool>& is_marked) const {
+  const std::vector<ExprId> leaves = exprs.leaves({&meaning, 1});
+  return std::any_of(leaves.begin(), leaves.end(), [&](ExprId leaf) { return is_marked[exprs[leaf].variable()]; });
 }
 
 std::vector<VarId> SolvedRelation::open_in(const Exprs& exprs, const Rule& rule) const {

@@ -28,6 +28,8 @@ class SolvedRelation {
     VarId target = 0;
     /// The same equation could as well define one of these variables.
     std::vector<VarId> rivals;
+
+    bool reads_any(const Exprs& exprs, const std::vector<bool>& is_marked) const;
   };
 
   /// `relation` is `model.initial` or `model.next`. `is_input` marks the variables that nothing carries over a step.
