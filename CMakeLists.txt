@@ -36,6 +36,7 @@ find_package(Boost 1.74 REQUIRED COMPONENTS filesystem regex)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -50,7 +51,7 @@ target_include_directories(hypersafe_core
 set_target_properties(hypersafe_core PROPERTIES OUTPUT_NAME hypersafe EXPORT_NAME hypersafe)
 add_library(hypersafe::hypersafe ALIAS hypersafe_core)
 target_link_libraries(hypersafe_core PRIVATE
-  Boost::filesystem Boost::regex fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
+  Boost::filesystem Boost::regex fmt::fmt nlohmann_json::nlohmann_json simdjson::simdjson TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
 
 add_executable(hypersafe ${cli_sources})
 target_compile_definitions(hypersafe PRIVATE HYPERSAFE_VERSION="${PROJECT_VERSION}")

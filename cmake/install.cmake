@@ -27,7 +27,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Checks requirements that relate several runs of a system, such as noninterference,
 on SMV models, AIGER and Verilog designs, and learned automata.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, yosys, berkeley-abc")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, berkeley-abc")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openmpi-bin, libboost-filesystem-dev, libgraphviz-dev, libboost-regex-dev, \
-libbdd-dev, libcadical-dev, libfmt-dev, libtbb-dev, libz3-dev, nlohmann-json3-dev")
+libbdd-dev, libcadical-dev, libfmt-dev, libsimdjson-dev, libtbb-dev, libz3-dev, nlohmann-json3-dev")
 include(CPack)

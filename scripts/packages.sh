@@ -3,11 +3,15 @@
 # shellcheck disable=SC2034
 
 BUILD_PACKAGES=(g++ cmake ninja-build libboost-dev libboost-filesystem-dev libgraphviz-dev libboost-regex-dev
-  libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev libcadical-dev libbdd-dev libz3-dev libopenmpi-dev openmpi-bin)
-TEST_PACKAGES=(libgtest-dev libgmock-dev python3 git graphviz yosys berkeley-abc iverilog chromium clang libclang-rt-14-dev
-  dpkg-dev file)
+  libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev libsimdjson-dev libcadical-dev libbdd-dev libz3-dev libopenmpi-dev
+  openmpi-bin)
+TEST_PACKAGES=(libgtest-dev libgmock-dev python3 git graphviz berkeley-abc iverilog chromium clang libclang-rt-14-dev
+  dpkg-dev file make perl)
 PLAYGROUND_PACKAGES=(emscripten cmake ninja-build dpkg-dev python3 libboost-dev libfmt-dev nlohmann-json3-dev)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck mypy python3-pyflakes)
+# Debian 12 lacks slang, and its Verilator is too old. The latter builds with Debian's compiler, and so needs no other.
+SLANG_FROM_CONDA_FORGE=(slang-verilog=11)
+VERILATOR_FROM_CONDA_FORGE=(--no-deps verilator=5 libstdcxx libgcc)
 
 # Emscripten needs modules from Debian, where only Debian's own Node.js looks.
 export NODE_PATH=/usr/share/nodejs
@@ -23,6 +27,17 @@ install_missing() {
   "${as_root[@]}" apt-get update -qq >&2 </dev/null
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
     >/dev/null </dev/null
+}
+
+conda_program() { command -v micromamba || command -v mamba || command -v conda; }
+
+# Installs packages into a folder that is named after their program, unless that is there.
+install_from_conda_forge() {
+  local folder=$1
+  shift
+  [[ ! -x $folder/bin/${folder##*/} ]] || return 0
+  echo "Installing ${folder##*/} into $folder" >&2
+  "$(conda_program)" create -q -y -p "$folder" --override-channels -c conda-forge "$@" >/dev/null </dev/null
 }
 
 # Unpacks a source package into a folder. It keeps its own lists, so it needs no root and changes no setting.

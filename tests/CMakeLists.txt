@@ -22,6 +22,9 @@ gtest_discover_tests(hypersafe_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 6
 add_executable(hypersafe_translate EXCLUDE_FROM_ALL spot/translate.cpp)
 target_link_libraries(hypersafe_translate PRIVATE hypersafe_test_support)
 
+add_executable(hypersafe_cosimulate EXCLUDE_FROM_ALL cosimulation/cosimulate.cpp)
+target_link_libraries(hypersafe_cosimulate PRIVATE hypersafe_test_support Boost::regex)
+
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME Page.WorksInChromium COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/page/page_test.py $<TARGET_FILE:hypersafe>)
 
@@ -41,15 +44,16 @@ if(NOT HYPERSAFE_SANITIZE)
 endif()
 
 if(HYPERSAFE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  add_executable(hypersafe_fuzz fuzz/fuzz_readers.cpp)
+  add_executable(hypersafe_fuzz fuzz/fuzz_readers.cpp fuzz/mutate_tree.cpp)
   target_include_directories(hypersafe_fuzz PRIVATE ../src)
-  target_link_libraries(hypersafe_fuzz PRIVATE hypersafe_core)
+  target_link_libraries(hypersafe_fuzz PRIVATE hypersafe_core nlohmann_json::nlohmann_json)
   target_link_options(hypersafe_fuzz PRIVATE -fsanitize=fuzzer)
   target_compile_options(hypersafe_core PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp
     -fsanitize-coverage-allowlist=${CMAKE_CURRENT_SOURCE_DIR}/fuzz/readers.allowlist)
-  foreach(reader smv aiger dot peer_models spec peer_specs saved)
+  foreach(reader smv aiger dot peer_models spec peer_specs saved tree)
     add_test(NAME Fuzz.${reader} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run $<TARGET_FILE:hypersafe_fuzz> ${reader} -seed=1 -runs=3000)
   endforeach()
+  set_tests_properties(Fuzz.tree PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped:")
 endif()
 
 if(NOT HYPERSAFE_SANITIZE)

@@ -12,7 +12,8 @@ namespace hypersafe {
 
 /// How a Verilog design is read. Other formats have no options.
 struct LoadOptions {
-  std::string top;                      ///< empty for the only module that no other holds
+  /// It is empty for the only module that no other holds. With `a,b`, there is a model for each.
+  std::string top;
   std::vector<std::string> file_lists;  ///< of further files, +incdir+ and +define+, as simulators take them
   std::vector<std::string> include_folders;
   std::vector<std::string> defines;      ///< NAME or NAME=VALUE
@@ -20,6 +21,14 @@ struct LoadOptions {
   std::vector<std::string> black_boxes;  ///< modules
   /// Uninitialised registers and `x` are read as 0, not as any value.
   bool zero_init = false;
+  /// These are as `file_lists`, but their paths count from the list's own folder.
+  std::vector<std::string> relative_file_lists;
+  /// A module that no file defines is looked for here, in a file of its name that ends in .v, .sv or one of
+  /// `library_endings`.
+  std::vector<std::string> library_folders;
+  std::vector<std::string> library_endings;
+  /// The modules in these files count only where they are instantiated.
+  std::vector<std::string> library_files;
 };
 
 /// What a path means that ends in a state without a successor.

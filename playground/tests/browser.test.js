@@ -250,7 +250,7 @@ describe("at any width", () => {
   scenario(1366, "Verilog gets a message", async (user) => {
     await user.visit("#example=early_exit_verilog");
     await user.press("Check");
-    await user.sees("#content", "needs Yosys");
+    await user.sees("#content", "needs slang");
   });
 });
 

@@ -127,7 +127,7 @@ test("a check that runs out of memory is unknown, and the next one has it all ag
 
 test("formats that are left out are named", () => {
   for (const [path, says] of [
-    ["models/hardware/arbiter.v", /Verilog.*Yosys/],
+    ["models/hardware/arbiter.v", /Verilog.*slang/],
     ["models/learning/turnstile.dot", /DOT/],
   ]) {
     assert.match(check([fileAt(join(root, path))]).failure.text, says);

@@ -40,6 +40,24 @@ std::string places_of_undefined(const Model& model, const Witness& witness) {
   return fmt::format("The verdict depends on an x or an undriven wire at {}.", fmt::join(places, ", "));
 }
 
+/// A simulator would not show a witness in which a two-state register starts at another value than 0.
+std::optional<std::string> note_on_two_state_start(const Exprs& exprs, const Problem& problem, const Witness& witness) {
+  for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
+    const Model& model = *problem.models[trace];
+    std::vector<bool> matters;
+    for (VarId id = 0; id < model.variables.size(); ++id) {
+      if (!model.variables[id].simulates_as_zero || witness.traces[trace][0][id] == 0) continue;
+      if (matters.empty()) matters = model.cone_of_influence(exprs, problem.property.leaves_on(exprs, trace));
+      if (matters[id])
+        return fmt::format(
+            "'{}' has a two-state type, but starts at any value, as on a chip; --zero-init starts it at 0, as a "
+            "simulator does.",
+            model.signal_of(id));
+    }
+  }
+  return {};
+}
+
 /// Explains a ruling: finds a shorter witness and its cause, signs of vacuity, and a dead end. Nothing here changes a
 /// verdict, so each search may be cut short by the clock.
 class Remarks {
@@ -100,6 +118,9 @@ class Remarks {
     if (ruling_.witness() != nullptr) {
       stop_of([&] { prefer_prefix(); });
       explain(*ruling_.witness());
+      if (const std::optional<std::string> note =
+              note_on_two_state_start(context_.exprs, problem_, result_.witness.value()))
+        result_.notes.push_back(*note);
       if (result_.reason == Reason::Undefined)
         result_.notes.push_back(places_of_undefined(*problem_.models[0], result_.witness.value()));
     } else if (const std::optional<Witness>& prefix = ruling_.answer.open_prefix) {

@@ -64,6 +64,41 @@ class SavedReplay {
     return {};
   }
 
+  /// A design's undefined values and hidden registers are only numbered, and the numbers shift when the design or the
+  /// release changes. This searches for values of them that make a witness of all the others, and no longer one.
+  std::optional<SavedWitness> with_other_hidden_values() const {
+    const auto is_cut = [](const auto& run) { return run.has_value(); };
+    if (problem_.property.alternates() || std::any_of(saved_.runs.begin(), saved_.runs.end(), is_cut)) return {};
+    const auto is_pinned = [&](std::size_t trace, VarId id) {
+      return saved_.traces[trace][0][id] && !problem_.models[trace]->variables[id].name.starts_with('$');
+    };
+    Witness given{.loop = saved_.loop, .prefix = saved_.prefix};
+    bool has_hidden_values = false;
+    for (std::size_t trace = 0; trace < saved_.traces.size(); ++trace) {
+      const Model& model = *problem_.models[trace];
+      for (VarId id = 0; model.is_design && id < model.variables.size(); ++id)
+        has_hidden_values |= !is_pinned(trace, id);
+      Trace& steps = given.traces.emplace_back();
+      for (const PartialValuation& partial : saved_.traces[trace]) {
+        Valuation& step = steps.emplace_back();
+        for (const std::optional<Value>& value : partial) step.push_back(value.value_or(0));
+      }
+    }
+    if (!has_hidden_values) return {};
+    const std::optional<Witness> found = find_pinned(given, Facts(context_.exprs, problem_, session_.facts),
+                                                     saved_.prefix.value_or(kAnyDepth), is_pinned);
+    if (!found) return {};
+    SavedWitness other = saved_;
+    other.length = found->length();
+    other.loop = found->loop;
+    other.prefix = found->prefix;
+    for (std::size_t trace = 0; trace < other.traces.size(); ++trace) {
+      other.traces[trace].clear();
+      for (const Valuation& step : found->traces[trace]) other.traces[trace].emplace_back(step.begin(), step.end());
+    }
+    return other;
+  }
+
  private:
   std::optional<std::string> follow(std::size_t index, std::size_t length, Trace& trace) const {
     witness::Walker walker(context_, *problem_.models[index], budget_);
@@ -123,25 +158,33 @@ class SavedReplay {
   }
 
   bool is_found_when_pinned(const Witness& witness, const Facts& facts) const {
+    return find_pinned(witness, facts, kAnyDepth, [](std::size_t, VarId) { return true; }).has_value();
+  }
+
+  /// Searches for a witness that starts as `given` does, in the variables that `is_pinned` picks.
+  std::optional<Witness> find_pinned(const Witness& given, const Facts& facts, Depth depth,
+                                     const std::function<bool(std::size_t trace, VarId)>& is_pinned) const {
     Exprs& exprs = context_.exprs;
-    const auto length = static_cast<Value>(witness.answer_length());
-    const SideTrace side(exprs, problem_, witness.prefix ? length : length - 1,
-                         witness.prefix ? length : static_cast<Value>(witness.loop.value()));
-    ExprId is_pinned = kTrue;
-    for (std::size_t trace = 0; trace < witness.traces.size(); ++trace) {
+    const auto length = static_cast<Value>(given.answer_length());
+    const SideTrace side(exprs, problem_, given.prefix ? length : length - 1,
+                         given.prefix ? length : static_cast<Value>(given.loop.value()));
+    ExprId agrees = kTrue;
+    for (std::size_t trace = 0; trace < given.traces.size(); ++trace) {
       const Model& model = *problem_.models[trace];
       const Slice slice(exprs, facts.total(model), problem_.property.body.leaves_on(exprs, trace), {});
       for (VarId id = 0; id < model.variables.size(); ++id) {
-        if (slice.roles[id] != Slice::Role::Dropped)
-          is_pinned = exprs.both(is_pinned, side.follows(trace, id, witness.traces[trace]));
+        if (slice.roles[id] != Slice::Role::Dropped && is_pinned(trace, id))
+          agrees = exprs.both(agrees, side.follows(trace, id, given.traces[trace]));
       }
     }
-    const Problem pinned = side.under(exprs.either(is_pinned, exprs.equal(side.step(), exprs.constant(length))));
+    const Problem pinned = side.under(exprs.either(agrees, exprs.equal(side.step(), exprs.constant(length))));
     Session own(context_, {.threads = session_.options.threads}, budget_);
-    const Ruling ruling = Judge(own).rule_on(witness_task(pinned, task_.stuttering));
+    Task task = witness_task(pinned, task_.stuttering);
+    task.depth = depth;
+    const Ruling ruling = Judge(own).rule_on(task);
     if (ruling.fault) throw ReachableFault(ruling.fault->error);
     refuse_if_open(ruling.answer);
-    return ruling.witness() != nullptr;
+    return ruling.witness() != nullptr ? std::optional(*ruling.witness()) : std::nullopt;
   }
 
   Session& session_;
@@ -191,8 +234,13 @@ Replayed replay_branching(Session& session, const Problem& problem, const SavedW
 Replayed replay_saved(Session& session, const Problem& problem, const SavedWitness& saved) {
   if (problem.property.is_branching()) return replay_branching(session, problem, saved);
   Witness witness;
-  Replayed replayed{SavedReplay(session, problem, saved).run(witness), {}};
-  if (replayed.flaw) return replayed;
+  SavedReplay replay(session, problem, saved);
+  Replayed replayed{replay.run(witness), {}};
+  if (replayed.flaw) {
+    const std::optional<SavedWitness> other = replay.with_other_hidden_values();
+    if (!other || SavedReplay(session, problem, *other).run(witness)) return replayed;
+    replayed.flaw.reset();
+  }
   Decision& result = replayed.result;
   result.verdict = problem.property.quantifiers[0].universal ? Verdict::Violated : Verdict::Holds;
   result.is_saved = true;

@@ -36,11 +36,15 @@ CLI::Option* add_repeatable(CLI::App& command, const char* option, std::vector<s
 
 void add_verilog_options(CLI::App& command, InputOptions& options) {
   LoadOptions& design = options.verilog;
-  command.add_option("--top", design.top, "The top module of a Verilog design")->type_name("NAME");
+  command.add_option("--top", design.top, "The top module of a Verilog design, or one for each trace")
+      ->type_name("NAME,...");
   add_repeatable(command, "-I", design.include_folders, "DIR", "Look for Verilog includes here");
   add_repeatable(command, "-D", design.defines, "NAME[=VALUE]", "Define a Verilog macro");
   add_repeatable(command, "-G", design.parameters, "NAME=VALUE", "Set a parameter of the top module");
   add_repeatable(command, "-f", design.file_lists, "FILE", "Read Verilog files, +incdir+ and +define+ from this list");
+  add_repeatable(command, "-F", design.relative_file_lists, "FILE", "The same, with paths that count from the list");
+  add_repeatable(command, "-y", design.library_folders, "DIR",
+                 "Look for missing modules here; +libext+.ENDING adds to .v and .sv");
   add_repeatable(command, "--blackbox", design.black_boxes, "MODULE", "Leave out the inside of this module");
   command.add_flag("--zero-init", design.zero_init,
                    "In Verilog, read uninitialised registers and x as 0, not as any value");
@@ -78,12 +82,15 @@ void InputOptions::add_to(CLI::App& command, bool with_spec) {
 Inputs::Inputs(Run& run, const InputOptions& options) : request{.needs_only_cone = options.needs_only_cone} {
   for (const std::string& file : options.files) run.outputs.protect(file);
   std::vector<std::string> files = options.files;
+  LoadOptions design = options.verilog;
+  // Simulators take words such as +libext+.v among the files.
+  std::erase_if(files, [&](const std::string& word) { return add_plus_option(word, design); });
   const std::optional<std::string> spec = take_spec(files);
   if (!options.leak.secrets.empty() && !options.property.empty() && options.property != "noninterference" &&
       options.property != "1")
     throw Error("a leak question is one property, named 'noninterference'");
   if (spec && !options.leak.secrets.empty()) throw Error("give a spec file or --secret, not both");
-  sources = run.load(files, options.verilog);
+  sources = run.load(files, design);
   if (!options.leak.secrets.empty()) {
     request.question = options.leak;
   } else if (spec) {

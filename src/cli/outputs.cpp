@@ -96,10 +96,6 @@ void Outputs::protect(const std::string& path) {
     refuse_inputs();
 }
 
-bool Outputs::would_replace_a_file() const {
-  return std::any_of(planned_.begin(), planned_.end(), [](const Planned& own) { return is_regular(own.path); });
-}
-
 bool Outputs::is_protected(const std::string& path) const {
   const auto identity = identity_of(path);
   return identity && std::any_of(protected_.begin(), protected_.end(),

@@ -23,7 +23,6 @@ class Outputs {
   void plan(const std::string& path, IfUnwritten old = IfUnwritten::Keep);
   /// Says that the run reads this file, or may do so.
   void protect(const std::string& path);
-  bool would_replace_a_file() const;
 
   /// The command line is sound, and all that the run reads is protected.
   void accept();

@@ -83,19 +83,20 @@ SourceFile Run::read(const std::string& path) {
 
 query::Sources Run::load(const std::vector<std::string>& files, const LoadOptions& options) {
   // A file that cannot be loaded is an input all the same.
-  for (const std::vector<std::string>* named : {&files, &options.file_lists}) {
+  for (const std::vector<std::string>* named : {&files, &options.file_lists, &options.relative_file_lists}) {
     for (const std::string& path : *named) outputs.protect(path);
   }
   query::Sources sources = query::load_sources(std::vector<File>(files.begin(), files.end()), options);
   for (const std::string& path : sources.paths) outputs.protect(path);
-  if (outputs.would_replace_a_file()) {
-    for (const std::string& path : files_named_in(sources.verilog)) outputs.protect(path);
-  }
   return sources;
 }
 
 const query::Query& Run::ask(const query::Sources& sources, const query::Request& request) {
   const query::Query& query = queries.emplace_back(context, sources, request, budget);
+  // Only the reader of a design knows its includes, libraries and memory files.
+  for (const SourceFile& file : context.files()) {
+    if (file.is_from_disk()) outputs.protect(file.name());
+  }
   tell_warnings();
   return query;
 }

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string.hpp>
 #include <charconv>
 
+#include "base/collections.hpp"
 #include "formats/readers.hpp"
 
 namespace hypersafe {
@@ -22,6 +23,38 @@ bool SecretName::covers(std::string_view signal) const {
 
 bool SecretName::holds_member(std::string_view signal) const {
   return !indices && signal.starts_with(name) && signal.substr(name.size()).find_first_of(".[") == 0;
+}
+
+// A later macro or parameter wins, and an earlier folder.
+void VerilogDesign::merge_lists() {
+  for (const auto settings : {&LoadOptions::defines, &LoadOptions::parameters}) {
+    const std::vector<std::string> given = std::exchange(options.*settings, {});
+    for (const List& list : lists) append(options.*settings, list.options.*settings);
+    append(options.*settings, given);
+  }
+  for (const auto places : {&LoadOptions::include_folders, &LoadOptions::library_folders, &LoadOptions::library_files,
+                            &LoadOptions::library_endings}) {
+    for (const List& list : lists) append(options.*places, list.options.*places);
+  }
+}
+
+bool VerilogDesign::includes_formal_code() const {
+  const auto is_it = [](const std::string& define) { return define == "FORMAL" || define.starts_with("FORMAL="); };
+  return is_formal || std::any_of(options.defines.begin(), options.defines.end(), is_it);
+}
+
+bool add_plus_option(const std::string& word, LoadOptions& options) {
+  for (const auto& [prefix, items] : {std::pair{std::string_view("+incdir+"), &options.include_folders},
+                                      {"+define+", &options.defines},
+                                      {"+libext+", &options.library_endings}}) {
+    if (!word.starts_with(prefix)) continue;
+    std::vector<std::string> own;
+    boost::split(own, word.substr(prefix.size()), boost::is_any_of("+"));
+    std::erase(own, "");
+    append(*items, own);
+    return true;
+  }
+  return false;
 }
 
 bool is_verilog(const std::string& file) {

@@ -22,33 +22,45 @@ struct SecretName {
 Model read_model(Context& context, SourceFile source, std::span<const SecretName> secrets = {});
 
 struct VerilogDesign {
-  std::vector<SourceFile> files;  ///< those named *.sv or *.svh are SystemVerilog
-  /// The file lists among these options have been read already.
+  /// A simulator's file list: where its files stand among `files`, and what else it says.
+  struct List {
+    std::size_t first_file = 0;
+    std::size_t end_file = 0;
+    LoadOptions options;
+  };
+
+  std::vector<SourceFile> files;
+  /// The file lists among these options have been read into `lists`.
   LoadOptions options;
+  std::vector<List> lists;
   /// The design is read for its own assertions: with FORMAL defined, in place of SYNTHESIS.
   bool is_formal = false;
+  /// The question can relate several designs, so the files may hold more than one.
+  bool may_be_several = false;
   std::vector<SecretName> secrets;
   /// If set, the text of the question that will be checked. Large parts of the design that cannot influence a signal
   /// that it names, or a check of the design's own, are then left out.
   std::optional<std::string> wanted;
 
-  bool defines_formal() const;
+  /// Adds what the lists say to `options`, which take precedence.
+  void merge_lists();
+  /// Whether the code under `ifdef FORMAL and under translate_off counts.
+  bool includes_formal_code() const;
 };
 
-/// Adds the files, folders and macros of a simulator's file list. Returns the paths of that list and of those that it
-/// names. Throws Error.
-std::vector<std::string> read_file_list(const std::string& path, VerilogDesign& design);
+/// Adds a simulator's file list and its files. If it `is_relative`, its paths count from its own folder. Returns the
+/// paths of that list and of those that it names. Throws Error.
+std::vector<std::string> read_file_list(const std::string& path, bool is_relative, VerilogDesign& design);
 
-/// The existing files that strings in the design name, as those of `include and $readmemh do. Yosys may read any of
-/// them, and does not tell of all.
-std::vector<std::string> files_named_in(const VerilogDesign& design);
+/// Adds `+incdir+`, `+define+` or `+libext+` with its items. Gives false for any other word.
+bool add_plus_option(const std::string& word, LoadOptions& options);
 
 /// By the file's ending.
 bool is_verilog(const std::string& file);
 /// Throws Error if the file is named as VHDL is.
 void refuse_vhdl(const std::string& file);
 
-/// Needs Yosys on PATH. Throws Error or Stopped.
-Model read_verilog(Context& context, const VerilogDesign& design, const Budget& budget);
+/// Gives one model for each design. It needs slang. Throws Error or Stopped.
+std::vector<Model> read_verilog(Context& context, const VerilogDesign& design, const Budget& budget);
 
 }  // namespace hypersafe

@@ -34,6 +34,7 @@ class Context {
   std::vector<Remark> warnings;
 
   const SourceFile& keep(SourceFile file) { return files_.emplace_back(std::move(file)); }
+  const std::deque<SourceFile>& files() const { return files_; }
 
   /// One name is one value in every model and type.
   Value symbol(std::string_view name);

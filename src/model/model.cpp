@@ -97,14 +97,43 @@ VarId Model::declare_stand_in(Exprs& exprs, const std::string& secret, Variable 
   return declare(exprs, std::move(variable));
 }
 
+std::optional<Interval> positions_of(Interval wanted, Interval declared, bool is_ascending, std::uint64_t width,
+                                     bool is_packed) {
+  const auto stride = static_cast<Value>(width / (declared.width() + 1));
+  if (wanted.within(declared)) {
+    const Value first = is_ascending ? declared.high - wanted.high : wanted.low - declared.low;
+    return Interval{first * stride, (first + wanted.high - wanted.low + 1) * stride - 1};
+  }
+  return is_packed && stride > 1 && wanted.within({0, static_cast<Value>(width) - 1}) ? std::optional(wanted)
+                                                                                      : std::nullopt;
+}
+
+std::optional<Interval> Named::positions_at(Interval wanted) const {
+  return positions_of(wanted, indices, is_ascending, bits.size(), true);
+}
+
 std::string Model::whole_signal(const std::string& own) const {
-  const auto is_vector = [&](const std::string& candidate) {
-    const auto named = names.find(candidate);
-    return named != names.end() && !named->second.bits.empty();
-  };
-  if (!own.ends_with(']') || is_vector(own)) return own;
-  const std::string whole = own.substr(0, own.rfind('['));
-  return is_vector(whole) ? whole : own;
+  if (!own.ends_with(']')) return own;
+  const auto named = names.find(own);
+  return named != names.end() && !named->second.bits.empty() ? own : outermost_vector(own);
+}
+
+std::string Model::outermost_vector(std::string own) const {
+  while (own.ends_with(']')) {
+    const auto whole = names.find(own.substr(0, own.rfind('[')));
+    if (whole == names.end() || whole->first == own || whole->second.bits.empty() || !whole->second.members.empty())
+      break;
+    own = whole->first;
+  }
+  return own;
+}
+
+std::vector<std::string> Model::leaves_of(const std::string& own) const {
+  const auto named = names.find(own);
+  if (named == names.end() || named->second.members.empty()) return {own};
+  std::vector<std::string> leaves;
+  for (const std::string& member : named->second.members) append(leaves, leaves_of(member));
+  return leaves;
 }
 
 std::string Model::signal_of(VarId id) const {

@@ -29,6 +29,8 @@ struct Variable {
   bool is_undefined = false;
   /// The name of the secret that it supplies values for, if that is not its own.
   std::string stands_for;
+  /// It is a two-state register without an initial value, which a simulator starts at 0.
+  bool simulates_as_zero = false;
 
   bool is_input() const { return kind == Kind::Input; }
   bool is_unbounded() const { return is_inferred && !domain.range().within({-kLargestBound, kLargestBound}); }
@@ -96,7 +98,21 @@ struct Named {
   std::vector<Value> values;
   /// Of a bit that a register of a circuit drives.
   std::optional<VarId> stored_in;
+  /// Its lowest index is that of its most significant bits, as in `[0:7]`.
+  bool is_ascending = false;
+  /// Of a design's struct, or its packed array of structs or enums: the names of the parts that traces show instead.
+  std::vector<std::string> members;
+  /// Of a design's enum: the names of its values.
+  std::shared_ptr<const std::map<Value, std::string>> labels;
+
+  /// Where the elements with these indices stand among `bits`.
+  std::optional<Interval> positions_at(Interval wanted) const;
 };
+
+/// The bits that the `wanted` elements of an array take, counted from the least significant. In a packed array, indices
+/// that name no elements count bits. Nothing if they do neither.
+std::optional<Interval> positions_of(Interval wanted, Interval declared, bool is_ascending, std::uint64_t width,
+                                     bool is_packed);
 
 /// A secret wire, register or DEFINE, whose readers see a variable in place of its value.
 struct Cut {
@@ -104,6 +120,8 @@ struct Cut {
   ExprId driver = kNoExpr;
   /// Of a register.
   std::optional<VarId> stored;
+  /// It stands for a value that a block assigns to the secret of this cut variable, and then reads.
+  std::optional<VarId> copy_of;
 };
 
 /// A secret that a spec has declared, and that the model has been rewritten for.
@@ -142,9 +160,15 @@ struct Model {
   /// The Boolean DEFINEs as they were written, to explain their values. A very large model has none.
   std::unordered_map<std::string, Formula> definitions;
   std::vector<CaseArm> arms;
-  /// Of a design: the assignments to its registers, each taken where it is the last of its register to run.
+  /// Of a design: the assignments to its registers and to the wires that are asked about, in the order in which they
+  /// run.
   std::vector<CaseArm> statements;
   Outline outline;
+  /// It was read from Verilog, so a spec about it may use Verilog's spellings.
+  bool is_design = false;
+  /// Results up to version 0.3 name the bits of a design's structs and packed arrays as those of one vector. This gives
+  /// that name for today's, as `req[8]` for `req.valid`.
+  std::unordered_map<std::string, std::string> flat_names;
   /// The constraints of `next` are a circuit's assumptions, which limit its environment and make no dead ends.
   bool has_assumptions = false;
   /// A TRANS or an INVAR names these variables, though what it says of them is always true.
@@ -168,6 +192,10 @@ struct Model {
   VarId declare_stand_in(Exprs& exprs, const std::string& secret, Variable variable);
   /// The vector of a circuit that `own` is a bit of, or else `own`.
   std::string whole_signal(const std::string& own) const;
+  /// The packed array that `own` is a bit or a word of, or else `own`.
+  std::string outermost_vector(std::string own) const;
+  /// The members of a design's struct, down to its vectors, or else `own`.
+  std::vector<std::string> leaves_of(const std::string& own) const;
   /// What people know a variable as.
   std::string signal_of(VarId id) const;
 

@@ -23,12 +23,12 @@ Reader reader_of(Format format) {
   return nullptr;
 }
 
-Model read_verilog(Context& /*context*/, const VerilogDesign& design, const Budget& /*budget*/) {
+std::vector<Model> read_verilog(Context& /*context*/, const VerilogDesign& design, const Budget& /*budget*/) {
   throw Error(design.files.at(0).name() +
-              " is Verilog, which needs Yosys; the hypersafe program can check it, but the playground cannot");
+              " is Verilog, which needs slang; the hypersafe program can check it, but the playground cannot");
 }
 
-std::vector<std::string> read_file_list(const std::string& /*path*/, VerilogDesign& /*design*/) {
+std::vector<std::string> read_file_list(const std::string& /*path*/, bool /*is_relative*/, VerilogDesign& /*design*/) {
   throw Error("the playground cannot read a list of files");
 }
 

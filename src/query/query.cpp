@@ -60,19 +60,23 @@ Model* Query::read_models(const Sources& sources, const Request& request, std::v
                           std::string_view wanted) {
   VerilogDesign design = sources.verilog;
   design.is_formal = !has_spec_ && !std::holds_alternative<std::monostate>(request.question);
+  design.may_be_several = has_spec_ && secrets.empty();
   design.secrets = std::move(secrets);
   if (request.needs_only_cone) design.wanted = wanted;
+  std::vector<std::size_t> first_models;
   for (auto file = sources.models.begin(); file != sources.models.end(); ++file) {
+    first_models.push_back(models_.size());
     const auto is_same = [&](const std::optional<SourceFile>& other) {
       return other && *file && other->name() == (*file)->name() && other->text() == (*file)->text();
     };
     if (const auto known = std::find_if(sources.models.begin(), file, is_same); known != file) {
-      models_.push_back(models_[known - sources.models.begin()]);
+      models_.push_back(models_[first_models[known - sources.models.begin()]]);
       continue;
     }
     const std::optional<SourceFile>& text = *file;
-    models_.push_back(&own_models_.emplace_back(text ? read_model(context_, *text, design.secrets)
-                                                     : read_verilog(context_, design, budget_)));
+    if (text) models_.push_back(&own_models_.emplace_back(read_model(context_, *text, design.secrets)));
+    for (Model& model : text ? std::vector<Model>() : read_verilog(context_, design, budget_))
+      models_.push_back(&own_models_.emplace_back(std::move(model)));
   }
   if (request.learned != nullptr) models_.push_back(request.learned);
   if (models_.empty()) throw Error("no model is given");
@@ -86,8 +90,8 @@ void Query::add(std::vector<Problem> problems) {
 
 std::vector<const Obligations*> Query::selected() const {
   if (properties_.empty()) {
-    throw Error(fmt::format("nothing to check: {} has no SPEC, LTLSPEC or INVARSPEC, and no spec file is given",
-                            models_[0]->name));
+    throw Error(fmt::format("nothing to check: {} has no {}, and no spec file is given", models_[0]->name,
+                            models_[0]->is_design ? "assertion" : "SPEC, LTLSPEC or INVARSPEC"));
   }
   std::vector<const Obligations*> all;
   NearestName nearest(selection_);

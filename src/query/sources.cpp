@@ -11,7 +11,10 @@ SourceFile source_of(const File& file) {
 Sources load_sources(std::span<const File> files, const LoadOptions& options) {
   Sources sources{.verilog = {.options = options}};
   for (const File& file : files) refuse_vhdl(file.name);
-  for (const std::string& list : options.file_lists) append(sources.paths, read_file_list(list, sources.verilog));
+  for (const bool is_relative : {false, true}) {
+    for (const std::string& list : is_relative ? options.relative_file_lists : options.file_lists)
+      append(sources.paths, read_file_list(list, is_relative, sources.verilog));
+  }
   for (const SourceFile& listed : sources.verilog.files) sources.paths.push_back(listed.name());
 
   // The Verilog design stands where its first file does, or first of all if only lists name its files.
@@ -31,9 +34,10 @@ Sources load_sources(std::span<const File> files, const LoadOptions& options) {
   if (!has_design && !sources.verilog.files.empty()) sources.models.emplace(sources.models.begin());
 
   const bool has_settings = !options.top.empty() || options.zero_init || !options.include_folders.empty() ||
-                            !options.defines.empty() || !options.parameters.empty() || !options.black_boxes.empty();
+                            !options.defines.empty() || !options.parameters.empty() || !options.black_boxes.empty() ||
+                            !options.library_folders.empty() || !options.library_files.empty();
   if (sources.verilog.files.empty() && has_settings)
-    throw Error("--top, --zero-init, --blackbox, -I, -D and -G are for Verilog files (.v, .sv)");
+    throw Error("--top, --zero-init, --blackbox, -I, -D, -G and -y are for Verilog files (.v, .sv)");
   return sources;
 }
 

@@ -37,8 +37,15 @@ std::vector<std::string> values_of(const Context& context, const Problem& proble
   std::deque<Mention> wholes;
   std::set<std::pair<std::string, unsigned>> seen;
   for (const Mention& mention : blame.mentions) {
-    const std::string whole = problem.models[mention.trace]->whole_signal(mention.name);
-    if (mention.expr != kNoExpr && seen.emplace(whole, mention.trace).second) wholes.emplace_back(mention).name = whole;
+    const Model& model = *problem.models[mention.trace];
+    const std::string whole = model.whole_signal(mention.name);
+    if (mention.expr == kNoExpr || !seen.emplace(whole, mention.trace).second) continue;
+    for (const std::string& part : model.leaves_of(whole)) {
+      Mention& own = wholes.emplace_back(mention);
+      own.name = part;
+      if (const Term* const term = part != whole ? &model.names.at(part).term : nullptr)
+        own = {part, own.trace, term->type, term->value};
+    }
   }
   std::vector<std::pair<const Mention*, std::string>> values;
   std::unordered_map<std::string_view, std::pair<std::string, bool>> first_and_differs;

@@ -41,14 +41,19 @@ PartialValuation partial_of(const SavedJson& step, const Model& model) {
   const auto& values = step.get_ref<const SavedJson::object_t&>();
   PartialValuation partial;
   for (const Variable& variable : model.variables) {
-    const auto found = values.find(variable.name);
+    auto found = values.find(variable.name);
+    const std::size_t suffix =
+        std::min({variable.name.rfind("$secret"), variable.name.rfind("$public"), variable.name.size()});
+    if (const auto flat = model.flat_names.find(variable.name.substr(0, suffix));
+        found == values.end() && flat != model.flat_names.end())
+      found = values.find(flat->second + variable.name.substr(suffix));
     partial.push_back(found == values.end() ? std::nullopt : std::optional(value_of(found->second, variable, model)));
   }
   // A register may have been saved under the name of a wire that it drives.
   for (const auto& [name, value] : values) {
     const auto named = model.names.find(name);
     const std::optional<VarId> id = named != model.names.end() ? named->second.stored_in : std::nullopt;
-    if (id && !partial[*id]) partial[*id] = value_of(value, model.variables[*id], model);
+    if (id && !partial[*id] && value.is_boolean()) partial[*id] = value_of(value, model.variables[*id], model);
   }
   if (!values.empty() && std::count(partial.begin(), partial.end(), std::nullopt) == std::ssize(partial)) {
     throw Error(fmt::format("the saved steps name no variable of {}", model.name));

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t kAlwaysShown = 8;
 constexpr std::size_t kMostShown = 12;
+constexpr std::size_t kMostMembers = 4;
 
 bool has_value(const Named& named) { return !named.term.is_set() || !named.bits.empty(); }
 
@@ -45,8 +46,10 @@ class TableBuilder {
   void mention(const Mention& mention, bool is_blamed) {
     const std::string name =
         mention.trace < models_.size() ? models_[mention.trace]->whole_signal(mention.name) : mention.name;
-    Candidate& candidate = offer(name);
-    candidate.mention = std::max(candidate.mention, is_blamed ? 2 : 1);
+    int& rank = mentioned_[name];
+    if (rank >= (is_blamed ? 2 : 1)) return;
+    rank = is_blamed ? 2 : 1;
+    for (const std::string& own : parts_to_show(name)) offer(own).mention = std::max(offer(own).mention, rank);
   }
 
   /// Only what the leak turns on is then shown.
@@ -116,8 +119,25 @@ class TableBuilder {
     return candidate;
   }
 
+  /// A struct is shown as its members. Of a large one, only those count that differ between the traces.
+  std::vector<std::string> parts_to_show(const std::string& name) {
+    std::vector<std::string> parts = models_[0]->leaves_of(name);
+    if (parts.size() <= kMostMembers) return parts;
+    std::erase_if(parts, [&](const std::string& part) {
+      Candidate own{part};
+      for (const Model* model : models_)
+        own.sources.push_back(model->names.contains(part) ? model->names.at(part) : Named());
+      const TraceTable::Signal signal = signal_of(own);
+      for (std::size_t step = 0; step < steps_; ++step) {
+        if (signal.differs(step)) return false;
+      }
+      return true;
+    });
+    return parts.empty() ? std::vector{name} : parts;
+  }
+
   TraceTable::Signal signal_of(const Candidate& candidate) {
-    TraceTable::Signal signal{candidate.name, {}, candidate.is_input, {}, is_position_};
+    TraceTable::Signal signal{candidate.name, {}, candidate.is_input, {}, is_position_, candidate.sources};
     for (std::size_t trace = 0; trace < traces_.size(); ++trace) {
       std::vector<std::string>& values = signal.values.emplace_back();
       const Named& source = candidate.sources[trace];
@@ -191,11 +211,16 @@ class TableBuilder {
   Evaluator evaluator_{context_};
   std::vector<Candidate> candidates_;
   std::map<std::string, std::size_t> index_of_;
+  std::map<std::string, int> mentioned_;
 };
 
 }  // namespace
 
 std::string text_of(Evaluator& evaluator, const Named& named) {
+  if (named.labels != nullptr) {
+    const auto label = named.labels->find(evaluator(named.term.value).value);
+    if (label != named.labels->end()) return label->second;
+  }
   if (named.is_memory_word) return fmt::format("0x{:x}", static_cast<std::uint64_t>(evaluator(named.term.value).value));
   if (named.bits.empty()) {
     const Outcome outcome = evaluator(named.term.value);
@@ -309,7 +334,7 @@ std::string value_at(const Context& context, const Model& model, const Mention& 
   Evaluator evaluator(context);
   evaluator.look_at(witness.traces[mention.trace][step], witness.traces[mention.trace][step + 1]);
   const auto named = model.names.find(mention.name);
-  const bool is_vector = named != model.names.end() && !named->second.bits.empty();
+  const bool is_vector = named != model.names.end() && (!named->second.bits.empty() || named->second.labels != nullptr);
   return text_of(evaluator, is_vector ? named->second : Named{.term = {mention.type, mention.expr, {}}});
 }
 

@@ -22,6 +22,8 @@ struct TraceTable {
     bool differs(std::size_t step) const;
     /// By step, or empty if all are positions.
     std::vector<bool> is_position;
+    /// By trace, what the name stands for.
+    std::vector<Named> sources;
   };
 
   std::vector<std::string> traces;
@@ -53,7 +55,7 @@ struct TraceTable {
 TraceTable table_of(const Context& context, const Checked& checked, bool all_signals);
 TraceTable table_of(const Context& context, std::span<const ReachableFault::Path> paths, bool all_signals);
 
-/// In the evaluator's view. A circuit's vectors are shown in hex.
+/// In the evaluator's view. A circuit's vectors are shown in hex, and its enums by name.
 std::string text_of(Evaluator& evaluator, const Named& named);
 /// The value of a name in a trace, as text.
 std::string value_at(const Context& context, const Model& model, const Mention& mention, const Witness& witness,

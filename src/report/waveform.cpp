@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "report/exports.hpp"
 #include "report/trace_table.hpp"
 
@@ -42,19 +44,43 @@ std::string vcd_value(const Type& type, const std::string& text) {
                      type.is_word() && type.width < 64 ? bits & ((std::uint64_t{1} << type.width) - 1) : bits);
 }
 
+/// A packed array of words counts its bits from 0.
+std::string range_of(const Named& vector) {
+  if (vector.bits.empty()) return "";
+  const auto [low, high] = vector.indices;
+  if (vector.indices.width() + 1 != vector.bits.size()) return fmt::format(" [{}:0]", vector.bits.size() - 1);
+  return fmt::format(" [{}:{}]", vector.is_ascending ? low : high, vector.is_ascending ? high : low);
+}
+
+/// A value of a design's enum is its bits.
+std::vector<std::string> as_numbers(std::vector<std::string> values, const Named& source) {
+  for (const auto& [number, label] : source.labels != nullptr ? *source.labels : std::map<Value, std::string>())
+    std::replace(values.begin(), values.end(), label,
+                 source.bits.empty() ? (number != 0 ? "TRUE" : "FALSE")
+                                     : fmt::format("0x{:x}", static_cast<std::uint64_t>(number)));
+  return values;
+}
+
 class VcdWriter {
  public:
   explicit VcdWriter(std::size_t steps) : changes_(steps) {}
 
   void open_scope(const std::string& name) { header_ += fmt::format("$scope module {} $end\n", vcd_name(name)); }
-  void close_scope() { header_ += "$upscope $end\n"; }
+  void close_scope() {
+    header_ += "$upscope $end\n";
+    names_.clear();
+  }
 
-  void add(const std::string& name, const Type& type, const std::vector<std::string>& values) {
+  /// `range` is as declared, such as " [7:0]".
+  void add(const std::string& name, const Type& type, const std::vector<std::string>& values,
+           const std::string& range = "") {
+    std::string own = vcd_name(name);
+    while (!names_.insert(own).second) own += '_';
     const std::string code = vcd_code(signals_++);
     const std::string kind = has_symbols(type)            ? "string 1"
                              : type.kind == Type::Integer ? "integer 64"
                                                           : fmt::format("wire {}", std::max(type.width, 1U));
-    header_ += fmt::format("$var {} {} {} $end\n", kind, code, vcd_name(name));
+    header_ += fmt::format("$var {} {} {}{} $end\n", kind, code, own, range);
     for (std::size_t step = 0; step < values.size(); ++step) {
       if (step == 0 || values[step] != values[step - 1]) changes_[step] += vcd_value(type, values[step]) + code + '\n';
     }
@@ -70,6 +96,8 @@ class VcdWriter {
   std::string header_;
   std::vector<std::string> changes_;
   std::size_t signals_ = 0;
+  /// These are taken in the scope that is open.
+  std::set<std::string> names_;
 };
 
 }  // namespace
@@ -80,7 +108,9 @@ std::string to_vcd(const Context& context, const Checked& checked) {
   for (std::size_t trace = 0; trace < table.traces.size(); ++trace) {
     writer.open_scope(checked.problem->property.quantifiers[trace].trace);
     for (const report::TraceTable::Signal& signal : table.signals) {
-      if (!signal.values[trace].empty()) writer.add(signal.name, signal.types[trace], signal.values[trace]);
+      if (signal.values[trace].empty()) continue;
+      const Named& source = signal.sources[trace];
+      writer.add(signal.name, signal.types[trace], as_numbers(signal.values[trace], source), range_of(source));
     }
     if (!table.moments.empty()) {
       std::vector<std::string> waits;

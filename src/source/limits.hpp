@@ -13,6 +13,12 @@ inline constexpr std::size_t kWindowSteps = 10'000;
 inline constexpr std::size_t kModuleNesting = 1'000;
 inline constexpr std::size_t kVariablesAndInstances = 1'000'000;
 inline constexpr std::size_t kExpressionNodes = 20'000'000;
+/// It limits the JSON that slang writes for a design.
+inline constexpr std::size_t kTreeBytes = std::size_t{3} << 30;
+inline constexpr std::size_t kSignalsOfDesign = 2'000'000;
+/// Loops in a design are unrolled. These limit all rounds of one block, and those that run only for some data.
+inline constexpr std::size_t kRoundsOfOneBlock = 2'000'000;
+inline constexpr std::size_t kRoundsThatDependOnData = 20'000;
 inline constexpr std::size_t kCircuitGates = 10'000'000;
 inline constexpr std::size_t kProgramBits = 20'000;
 inline constexpr std::size_t kQuantifiers = 64;

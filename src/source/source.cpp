@@ -67,7 +67,9 @@ SourceFile SourceFile::read(const std::string& path) {
     }
   }
   if (std::ferror(file.get()) != 0) throw unreadable(path);
-  return {path, std::move(bytes)};
+  SourceFile source(path, std::move(bytes));
+  source.is_from_disk_ = true;
+  return source;
 }
 
 std::size_t SourceFile::line_begin(std::size_t line) const {

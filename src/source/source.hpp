@@ -18,6 +18,8 @@ class SourceFile {
 
   const std::string& name() const { return name_; }
   std::string_view text() const { return text_; }
+  /// Whether its name is the path that it was read from.
+  bool is_from_disk() const { return is_from_disk_; }
 
   struct Position {
     std::size_t line = 1;
@@ -33,6 +35,7 @@ class SourceFile {
 
   std::string name_;
   std::string text_;
+  bool is_from_disk_ = false;
   /// The position at regular offsets, so that many remarks on a long file cost no more than on a short one.
   std::vector<Position> milestones_;
 };

@@ -24,7 +24,9 @@ smv::SpecSyntax parse(Context& context, const SourceFile& file, spec::Dialect di
   switch (dialect) {
     case spec::Dialect::AutoHyper: return spec::parse_autohyper(file);
     case spec::Dialect::HyperQB: return spec::parse_hyperqb(file, models, context.warnings);
-    default: return smv::parse_spec(file, context.warnings);
+    default:
+      return smv::parse_spec(file, context.warnings,
+                             std::any_of(models.begin(), models.end(), std::mem_fn(&Model::is_design)));
   }
 }
 
@@ -86,7 +88,7 @@ void refuse_traces_in(const smv::Tree& tree, smv::NodeId condition, const smv::P
 bool spec::declares_secrets(const SourceFile& file) { return Scanner(file, plain_name_length).peek_name() == "secret"; }
 
 smv::SpecSyntax spec::parse_spec_with_secrets(Context& context, const SourceFile& file) {
-  return with_distinct_names(smv::parse_spec(file, context.warnings));
+  return with_distinct_names(smv::parse_spec(file, context.warnings, true));
 }
 
 Problem spec::bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax& syntax,

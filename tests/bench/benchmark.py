@@ -80,12 +80,20 @@ class Benchmark:
         if self.chart_file:
             self.chart_file.write_text(chart.bars(times))
 
-    def baseline(self) -> None:
-        """The two programs take turns, so that a change in the machine's load meets both.
+    def in_turns(self, folder: Path, arguments: list[str], turns: int) -> list[Run]:
+        """Runs the program and the baseline in turns, so that a change in the machine's load meets both.
 
         Where an engine wins from the background, a time jumps by a second with each further turn that it needs. The
-        best time would be a matter of luck, so this compares the medians.
+        best time would be a matter of luck, so this gives the medians.
         """
+        assert self.baseline_program is not None
+        # Whichever runs first may pay for memory that the machine has to fetch, so the order alternates.
+        runs = [[tools.hypersafe(program, folder, *arguments, runs=1)
+                 for program in (self.program, self.baseline_program)[::order]][::order]
+                for order in ((-1 if turn % 2 else 1) for turn in range(turns))]
+        return [sorted((turn[side] for turn in runs), key=lambda run: run.seconds)[turns // 2] for side in (0, 1)]
+
+    def baseline(self) -> None:
         if self.baseline_program is None:
             print("\nbaseline: skipped, because --baseline is not given")
             return
@@ -93,13 +101,8 @@ class Benchmark:
         for name in self.families:
             for size, turns in [(None, 15), *([(GROWTH[name][1], 7)] if name in GROWTH else [])]:
                 write(self.folder, name, FAMILIES[name](*([size] if size else [])))
-                # Whichever runs first may pay for memory that the machine has to fetch, so the order alternates.
-                runs = [[tools.hypersafe(program, self.folder, f"{name}.smv", f"{name}.hq", runs=1)
-                         for program in (self.program, self.baseline_program)[::order]][::order]
-                        for order in ((-1 if turn % 2 else 1) for turn in range(turns))]
-                agree(name, "holds", [run for turn in runs for run in turn])
-                ours, theirs = (sorted((turn[side] for turn in runs), key=lambda run: run.seconds)[turns // 2]
-                                for side in (0, 1))
+                ours, theirs = self.in_turns(self.folder, [f"{name}.smv", f"{name}.hq"], turns)
+                agree(name, "holds", [ours, theirs])
                 row(f"{name}={size}" if size else name, ours.time(), theirs.time(), f"{ours.seconds / theirs.seconds:.2f}")
 
     def methods(self) -> None:
@@ -224,7 +227,7 @@ class Benchmark:
             print("\ncores: skipped, because --designs or --by-hand is not given")
             return
         ratios = []
-        table("question", "verdict", "steps", "hypersafe", "by hand", "times faster", "Yosys alone", "method")
+        table("question", "verdict", "steps", "hypersafe", "by hand", "times faster", "method")
         for case in corpus_table("rtl")[1]:
             folder, arguments = self.designs / case["repo"], shlex.split(case["arguments"])
             ours = tools.hypersafe(self.program, folder, *arguments, runs=1)
@@ -236,10 +239,27 @@ class Benchmark:
                 sys.exit(f"{case['name']}: {steps} steps, but the shortest has {case['shortest_length']}")
             if theirs.seconds > 2:
                 ratios.append(theirs.seconds / ours.seconds)
-            reading = tools.yosys_reading(folder, arguments).time() if case["structural_path"] == "no" else ""
-            row(case["name"], ours.verdict, steps, ours.time(), theirs.time(), f"{theirs.seconds / ours.seconds:.1f}", reading,
-                result["method"])
+            row(case["name"], ours.verdict, steps, ours.time(), theirs.time(), f"{theirs.seconds / ours.seconds:.1f}", result["method"])
         print(f"\nOn the {len(ratios)} rows that take the script over 2 s: geometric mean {geometric_mean(ratios):.1f},"
+              f" least {min(ratios):.1f}")
+
+    def designs_beside_baseline(self) -> None:
+        """The questions of both tables of real designs that need no further feature, as medians of three runs."""
+        if self.designs is None or self.baseline_program is None:
+            print("\ndesigns_beside_baseline: skipped, because --designs or --baseline is not given")
+            return
+        ratios = []
+        table("question", "verdict", "hypersafe", "memory", "baseline", "its memory", "its verdict", "times faster")
+        audits = [case for case in corpus_table("rtl", "audits.tsv")[1] if case["needs"] in ("-", "names", "reading")]
+        for case in corpus_table("rtl")[1] + audits:
+            ours, theirs = self.in_turns(self.designs / case["repo"], [*shlex.split(case["arguments"]), "--timeout", "60"], 3)
+            agree(case["name"], case["verdict"], [ours])
+            is_comparable = theirs.verdict in (case["verdict"], "unknown")
+            if is_comparable and theirs.seconds > 2:
+                ratios.append(theirs.seconds / ours.seconds)
+            row(case["name"], ours.verdict, ours.time(), f"{ours.megabytes:.0f} MB", theirs.time(), f"{theirs.megabytes:.0f} MB",
+                theirs.verdict, f"{theirs.seconds / ours.seconds:.1f}" if is_comparable else "-")
+        print(f"\nOn the {len(ratios)} rows that take the baseline over 2 s: geometric mean {geometric_mean(ratios):.1f},"
               f" least {min(ratios):.1f}")
 
     def nusmv(self) -> None:
@@ -261,15 +281,15 @@ class Benchmark:
         print(f"\nFiles answered in full: hypersafe {ours_whole}, NuSMV {theirs_whole}. With an answer of NuSMV's alone: {missed}")
 
 
-def corpus_table(kind: str) -> tuple[Path, list[dict[str, str]]]:
+def corpus_table(kind: str, name: str = "expected.tsv") -> tuple[Path, list[dict[str, str]]]:
     folder = Path(os.environ["HYPERSAFE_CORPUS"]).resolve() / kind
-    with open(folder / "expected.tsv", encoding="utf-8") as file:
+    with open(folder / name, encoding="utf-8") as file:
         return folder, list(csv.DictReader(file, delimiter="\t"))
 
 
 def main() -> None:
     parts = ["peers", "baseline", "methods", "lassos", "twins", "growth", "text", "silence",
-             "extremes", "ranks", "autohyper", "circuits", "cores", "nusmv"]
+             "extremes", "ranks", "autohyper", "circuits", "cores", "designs_beside_baseline", "nusmv"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/hypersafe")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
@@ -285,7 +305,7 @@ def main() -> None:
         benchmark = Benchmark(arguments.program.resolve(), Path(folder), arguments.families, arguments.chart,
                               arguments.baseline, arguments.designs, arguments.by_hand, arguments.nusmv, arguments.smv)
         for part in arguments.parts:
-            if part in ("autohyper", "circuits", "cores") and "HYPERSAFE_CORPUS" not in os.environ:
+            if part in ("autohyper", "circuits", "cores", "designs_beside_baseline") and "HYPERSAFE_CORPUS" not in os.environ:
                 print(f"\n{part}: skipped, because HYPERSAFE_CORPUS is not set")
             else:
                 getattr(benchmark, part)()

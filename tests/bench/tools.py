@@ -45,7 +45,10 @@ def on_ranks(count: int, program: Path, folder: Path, *arguments: str) -> Run:
 
 
 def with_result(run: Run) -> Run:
-    results = json.loads(run.output)["results"]
+    results = json.loads(run.output).get("results")
+    if not results:
+        run.verdict = "error"
+        return run
     result = next((result for result in results if result["verdict"] != "holds"), results[0])
     run.verdict, run.states = result["verdict"], result["stats"]["states"]
     return run
@@ -87,15 +90,6 @@ def pan(folder: Path, limit: float, *options: str) -> Run:
 def by_hand(script: Path, folder: Path, arguments: list[str]) -> Run:
     run = timed([sys.executable, str(script), *arguments], folder, PEER_SECONDS)
     run.verdict = next((verdict for verdict in ("holds", "violated") if run.output.startswith(verdict)), "stopped")
-    return run
-
-
-def yosys_reading(folder: Path, arguments: list[str]) -> Run:
-    """Up to the cells that any tool starts from."""
-    files = " ".join(word for word in arguments if word.endswith(".v"))
-    script = f"read_verilog -defer {files}; hierarchy -top {arguments[arguments.index('--top') + 1]}; proc -noopt -norom"
-    run = timed(["yosys", "-q", "-p", script], folder, PEER_SECONDS)
-    run.verdict = "read"
     return run
 
 

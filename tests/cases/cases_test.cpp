@@ -4,9 +4,7 @@
 #include <regex>
 #include <thread>
 
-#include "base/collections.hpp"
 #include "support/program.hpp"
-#include "support/yosys.hpp"
 #include "system/child.hpp"
 
 // Each folder's expected.tsv has the `arguments` of `hypersafe check` in that folder, the right `outcome` (`a|b` for
@@ -16,14 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kDesignFolders{"verilog", "leaks", "secrets", "instances"};
-
-/// All others.
 std::vector<std::string> case_folders() {
   std::vector<std::string> names;
   for (const auto& entry : fs::directory_iterator(source_file("tests/cases"))) {
-    if (entry.is_directory() && !contains(kDesignFolders, entry.path().filename().string()))
-      names.push_back(entry.path().filename());
+    if (entry.is_directory()) names.push_back(entry.path().filename());
   }
   std::sort(names.begin(), names.end());
   return names;
@@ -32,7 +26,7 @@ std::vector<std::string> case_folders() {
 /// With a `pause`, the process is stopped for two seconds after so long.
 void expect_row(const fs::path& folder, const Row& row, std::optional<std::chrono::milliseconds> pause = {}) {
   SCOPED_TRACE(row.at("arguments") + ": " + row.at("why"));
-  Arguments command{HYPERSAFE_PROGRAM, "check"};
+  Arguments command{"env", "PWD=" + folder.string(), HYPERSAFE_PROGRAM, "check"};
   using Separator = boost::escaped_list_separator<char>;
   for (const std::string& word : boost::tokenizer(row.at("arguments"), Separator("", " ", "'")))
     command.push_back(word);
@@ -53,11 +47,18 @@ void expect_row(const fs::path& folder, const Row& row, std::optional<std::chron
   EXPECT_TRUE(row.at("says") == "-" || std::regex_search(text, std::regex(row.at("says"), std::regex::icase))) << text;
 }
 
+bool can_run(const Row& row) {
+  return find_program("slang") || !std::regex_search(row.at("arguments"), std::regex(R"(\.(s?v|f)\b)"));
+}
+
 void expect_rows(const std::string& name) {
   const fs::path folder = source_file("tests/cases/" + name);
   const std::vector<Row> rows = read_table(folder / "expected.tsv");
   EXPECT_FALSE(rows.empty());
-  for (const Row& row : rows) expect_row(folder, row);
+  for (const Row& row : rows) {
+    if (can_run(row)) expect_row(folder, row);
+  }
+  if (!std::all_of(rows.begin(), rows.end(), can_run)) GTEST_SKIP() << "the rows with Verilog need slang";
 }
 
 class Cases : public ::testing::TestWithParam<std::string> {};
@@ -67,14 +68,6 @@ TEST_P(Cases, EveryRowGetsItsOutcome) { expect_rows(GetParam()); }
 INSTANTIATE_TEST_SUITE_P(Folders, Cases, ::testing::ValuesIn(case_folders()),
                          [](const auto& name) { return name.param; });
 
-class DesignCases : public WithEachYosys {};
-
-TEST_P(DesignCases, EveryRowGetsItsOutcome) {
-  for (const char* const name : kDesignFolders) expect_rows(name);
-}
-
-RUN_WITH_EACH_YOSYS(DesignCases);
-
 TEST(PausedCases, NoOutcomeDependsOnAPause) {
   const fs::path folder = source_file("tests/cases/engines");
   std::mt19937 random(1);
@@ -82,7 +75,7 @@ TEST(PausedCases, NoOutcomeDependsOnAPause) {
   for (const Row& row : read_table(folder / "expected.tsv")) {
     // A few at a time, since most of their time is the pause.
     if (runs.size() == 6) runs.clear();
-    runs.emplace_back(expect_row, folder, row, std::chrono::milliseconds(10 + random() % 800));
+    if (can_run(row)) runs.emplace_back(expect_row, folder, row, std::chrono::milliseconds(10 + random() % 800));
   }
 }
 
@@ -110,6 +103,9 @@ class SteadyCases : public ::testing::TestWithParam<Arguments> {};
 
 // Each of these has a search that follows its verdict, and that takes about as long as a brief one is given.
 TEST_P(SteadyCases, GiveOneResultOnAnyThreadsAndUnderPauses) {
+  if (GetParam()[0].ends_with(".sv")) {
+    SKIP_WITHOUT("slang");
+  }
   const auto on = [](const char* threads) {
     Arguments arguments = GetParam();
     arguments.insert(arguments.end(), {"--threads", threads});

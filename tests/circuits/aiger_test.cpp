@@ -150,6 +150,7 @@ TEST(Corpus, CircuitsGetTheirVerdictsAndLengths) {
   for (const Row& row : corpus_table("circuits/expected.tsv")) {
     // This one takes minutes; docs/performance.md has its figures.
     if (row.at("name") == "bakery_sym9") continue;
+    if (row.at("model").ends_with(".v") && !find_program("slang")) continue;
     SCOPED_TRACE(row.at("name"));
     Arguments arguments{"check", corpus_file("circuits/" + row.at("model")), corpus_file("circuits/" + row.at("spec")),
                         "--json"};

@@ -12,6 +12,8 @@ namespace {
 
 class LeakEngines : public ::testing::Test, protected Scratch {
  protected:
+  void SetUp() override { SKIP_WITHOUT("slang"); }
+
   /// The verdict, with its reason or its length.
   static std::string outcome(Asked& asked, const std::string& engine, std::optional<std::size_t> depth = {}) {
     const Decision result = asked.check({.depth = depth, .engine = engine});
@@ -59,26 +61,21 @@ TEST_F(LeakEngines, TheRelationalEngineOnTheConeAgreesWithTheExplicitOneOnRandom
   const std::vector<std::string> range = split(chosen != nullptr ? chosen : usual, '-');
   std::map<std::string, unsigned> outcomes;
   for (auto seed = static_cast<unsigned>(std::stoul(range.at(0))); seed < std::stoul(range.at(1)); ++seed) {
-    const RandomDesign design(seed);
+    const RandomDesign design = random_verilog(seed);
     SCOPED_TRACE(fmt::format("seed {}\n{}", seed, design.text));
     const std::string shown = design.shown[seed % design.shown.size()].name;
     const LeakQuestion question{.secrets = {"secret"},
                                 .observed = {seed % 3 == 0 ? "inner." + shown + " if p = 2" : "inner." + shown}};
     const std::vector<File> files{{"top.v", design.text}, {"narrow.v", narrow}};
     const LoadOptions options{.top = "narrow", .zero_init = true};
-    try {
-      Asked all(files, options, question);
-      Asked cone(files, options, question, true);
-      EXPECT_TRUE(cone.model().names.at("square").bits.empty());
-      const std::string expected = outcome(all, "explicit");
-      EXPECT_EQ(outcome(cone, "relational"), expected);
-      ++outcomes[expected.substr(0, expected.find(' '))];
-    } catch (const Error&) {
-      ++outcomes["refused"];
-    }
+    Asked all(files, options, question);
+    Asked cone(files, options, question, true);
+    EXPECT_TRUE(cone.model().names.at("square").bits.empty());
+    const std::string expected = outcome(all, "explicit");
+    EXPECT_EQ(outcome(cone, "relational"), expected);
+    ++outcomes[expected.substr(0, expected.find(' '))];
   }
   fmt::print("{}\n", Json(outcomes).dump());
-  EXPECT_LE(outcomes["refused"], outcomes["holds"] + outcomes["violated"]);
 }
 
 TEST_F(LeakEngines, AMemoryAsItsPortsGivesTheAnswersOfAMemoryAsItsBits) {
@@ -115,7 +112,7 @@ TEST_F(LeakEngines, AMemoryOfWholeWordsGivesTheAnswersOfOneOfBits) {
     Asked of_bits({{"top.v", text}}, options, question);
     options.parameters = {seed % 2 == 0 ? "W=64" : "W=57"};
     Asked of_words({{"top.v", text}}, options, question);
-    // Yosys makes registers of a memory that is written only at fixed addresses.
+    // A memory that is written only at fixed addresses is a row of registers.
     compared += of_words.model().names.at("m[9]").is_memory_word ? 1 : 0;
     EXPECT_EQ(outcome(of_words, "bounded", 6), outcome(of_bits, "bounded", 6));
   }

@@ -1,14 +1,15 @@
 #include <csignal>
 
 #include "support/program.hpp"
-#include "support/yosys.hpp"
 #include "system/child.hpp"
 
 namespace hypersafe::testing {
 namespace {
 
-class Verilog : public WithEachYosys, protected Scratch {
+class Verilog : public ::testing::Test, protected Scratch {
  protected:
+  void SetUp() override { SKIP_WITHOUT("slang"); }
+
   Ran leak(const std::string& body, Arguments options = {}) const {
     write("d.v", "module top(input clk, input rst, input pub, input key, output out);\n" + body + "\nendmodule\n");
     options.insert(options.begin(), {"check", "d.v", "--secret", "key", "--observe", "out"});
@@ -16,14 +17,14 @@ class Verilog : public WithEachYosys, protected Scratch {
   }
 };
 
-TEST_P(Verilog, AnUninitialisedRegisterHidesNoLeakAndIsNoFalseOne) {
+TEST_F(Verilog, AnUninitialisedRegisterHidesNoLeakAndIsNoFalseOne) {
   const std::string gated = "reg open; always @(posedge clk) open <= open; assign out = open & key;";
   EXPECT_EQ(leak(gated).status, 1);
   EXPECT_EQ(leak(gated, {"--zero-init"}).status, 0);
   EXPECT_EQ(leak("reg r; always @(posedge clk) r <= r ^ pub; assign out = r;").status, 0);
 }
 
-TEST_P(Verilog, AnUndefinedValueIsALeakOnlyIfItShowsWhenEqualInBothRuns) {
+TEST_F(Verilog, AnUndefinedValueIsALeakOnlyIfItShowsWhenEqualInBothRuns) {
   EXPECT_EQ(leak("assign out = key ? 1'bx : pub;").status, 1);
   const Ran ran = leak("\nassign out = pub ? 1'bx : rst;", {"--json"});
   EXPECT_EQ(ran.result()["reason"], "undefined");
@@ -31,7 +32,7 @@ TEST_P(Verilog, AnUndefinedValueIsALeakOnlyIfItShowsWhenEqualInBothRuns) {
   EXPECT_EQ(leak("assign out = (pub ? 1'bx : rst) & !pub;").status, 0);
 }
 
-TEST_P(Verilog, WhatNoPathReachesIsNoUndefinedValue) {
+TEST_F(Verilog, WhatNoPathReachesIsNoUndefinedValue) {
   write("d.v",
         "module top(input clk, input [1:0] s, d, output reg [1:0] y); reg [1:0] m [0:3];\n"
         "always @* begin y = 0; if (s[0]) begin if (s[1]) y = d; else case (d) 0: y = 1; 1: y = 2; 2: y = s; 3: y = 3; "
@@ -41,28 +42,27 @@ TEST_P(Verilog, WhatNoPathReachesIsNoUndefinedValue) {
   EXPECT_THAT(ran.output, Not(HasSubstr("$x")));
 }
 
-TEST_P(Verilog, LineEndsAndTheCaseOfTheEndingDoNotMatter) {
+TEST_F(Verilog, LineEndsAndTheCaseOfTheEndingDoNotMatter) {
   write("D.V", "// A leak.\rmodule top(input key, output out);\r\n  assign out = key;\rendmodule");
   EXPECT_EQ(hypersafe({"check", "D.V", "--secret", "key", "--observe", "out"}).status, 1);
 }
 
-TEST_P(Verilog, TextPastAsciiNeverEndsAFileSilently) {
+TEST_F(Verilog, TextPastAsciiNeverEndsAFileSilently) {
   write("bom.vh", "\xEF\xBB\xBF// 幅\r\n`define OUT key\r\n");
-  const Ran included = leak("`include \"bom.vh\"\nassign out = `OUT; // 鍵");
-  EXPECT_TRUE(included.status == 1 ||
-              ::testing::Value(included.errors, ::testing::ContainsRegex("bom.vh:1:1: error: .*byte order mark")))
-      << included.errors;
+  EXPECT_EQ(leak("`include \"bom.vh\"\nassign out = `OUT; // 鍵").status, 1);
+  // These bytes are Shift JIS, and the last is a backslash in ASCII.
+  EXPECT_EQ(leak("initial $display(\"\x8C\xAE\"); // \x95\x5C\nassign out = key;").status, 1);
   EXPECT_THAT(leak("assign out = pub; endmodule\n\u3000module other;").errors,
-              HasSubstr("d.v:3:1: error: Yosys reads only ASCII"));
+              ::testing::ContainsRegex("d.v:3:1: error: .*ASCII"));
 }
 
-TEST_P(Verilog, ObservationCanStartAfterReset) {
+TEST_F(Verilog, ObservationCanStartAfterReset) {
   const std::string design = "reg r, booted; always @(posedge clk) if (rst) booted <= 1; assign out = !booted & key;";
   EXPECT_EQ(leak(design).status, 1);
   EXPECT_EQ(leak(design, {"--reset", "rst"}).status, 0);
 }
 
-TEST_P(Verilog, SpecsUseRegisterAndMemoryNames) {
+TEST_F(Verilog, SpecsUseRegisterAndMemoryNames) {
   write("d.sv",
         "module top(input logic clk, rst_n, input logic [1:0] at, input logic [2:0] data);\n"
         "  logic [2:0] store [0:3]; logic [1:0] count;\n  always_ff @(posedge clk) store[at] <= data;\n"
@@ -75,32 +75,19 @@ TEST_P(Verilog, SpecsUseRegisterAndMemoryNames) {
   EXPECT_EQ(ran.status, 0) << ran.errors << ran.output;
 }
 
-TEST_P(Verilog, WhatCannotBeReadIsRefusedWithItsPlace) {
+TEST_F(Verilog, WhatCannotBeReadIsRefusedWithItsPlace) {
   EXPECT_THAT(leak("wire w = !(w & key); assign out = w;").errors,
-              ::testing::ContainsRegex("d.v:2:1: error: .*combinational loop"));
-  EXPECT_THAT(leak("\nassign out = ;").errors, HasSubstr("d.v:3:1: error: Yosys: syntax error"));
+              ::testing::ContainsRegex("d.v:2:10: error: .*combinational loop"));
+  EXPECT_THAT(leak("\nassign out = ;").errors, HasSubstr("d.v:3:14: error: expected expression"));
   EXPECT_THAT(leak("assign out = pub;", {"-G", "WIDTH=1"}).errors, HasSubstr("WIDTH"));
   EXPECT_THAT(leak("assign out = pub;", {"-G", "A=1; ls"}).errors, HasSubstr("-G needs"));
   EXPECT_THAT(leak("assign out = pub;", {"--blackbox", "absent"}).errors, HasSubstr("absent"));
-  EXPECT_THAT(leak("assign out = pub;", {"-f", write("l.f", "\xEF\xBB\xBF// 一覧\r\n  -y lib")}).errors,
+  EXPECT_THAT(leak("assign out = pub;", {"-f", write("l.f", "\xEF\xBB\xBF// 一覧\r\n  -q lib")}).errors,
               HasSubstr("l.f:2:3: error"));
   EXPECT_THAT(leak("assign out = pub;", {"-f", write("l.f", "-f l.f")}).errors, HasSubstr("includes itself"));
 }
 
-TEST_P(Verilog, AFileListMayNameFilesFoldersMacrosAndLists) {
-  std::filesystem::create_directory(path() / "my includes");
-  write("my includes/pick.svh", "`define PICK(a, b) (`SAFE ? a : b)\n");
-  write("d.sv",
-        "`include \"pick.svh\"\nmodule top(input pub, key, output out); assign out = `PICK(pub, key); endmodule\n");
-  write("inner.f", "d.sv # the design\n");
-  for (const int is_safe : {0, 1}) {
-    write("all.f", "/* all */ +define+OTHER+SAFE=" + std::to_string(is_safe) + "\n-f inner.f");
-    EXPECT_EQ(hypersafe({"check", "-f", "all.f", "-I", "my includes", "--secret", "key", "--observe", "out"}).status,
-              1 - is_safe);
-  }
-}
-
-TEST_P(Verilog, ACurrentYosysReadsInterfacesAndStructsAndPassesOverAssertions) {
+TEST_F(Verilog, ALeakQuestionPassesOverAnAssertionThatItCannotReadButNotOverAnAssumption) {
   const std::string design =
       "package bus_pkg; typedef struct packed { logic valid; logic [3:0] data; } word_t; endpackage\n"
       "interface link; bus_pkg::word_t word; modport sink(input word); endinterface\n"
@@ -112,16 +99,13 @@ TEST_P(Verilog, ACurrentYosysReadsInterfacesAndStructsAndPassesOverAssertions) {
     return hypersafe({"check", write("d.sv", design + more + "endmodule"), "--secret", "key", "--observe", "out",
                       "--assume", assumption});
   };
-  if (!::testing::Value(run({"yosys", "-p", "help"}).output, HasSubstr("read_slang"))) {
-    EXPECT_THAT(ask("", "pub").errors, HasSubstr("newer Yosys"));
-    return;
-  }
   EXPECT_EQ(ask("", "pub").status, 1);
   EXPECT_EQ(ask("", "!pub").status, 0);
-  EXPECT_EQ(ask("assume property (@(posedge clk) !pub);\n", "TRUE").status, 2);
+  EXPECT_EQ(ask("assume property (@(posedge clk) !pub);\n", "TRUE").status, 0);
+  EXPECT_THAT(ask("assume property (@(posedge clk) pub |=> !pub);\n", "TRUE").errors, HasSubstr("d.sv:7:"));
 }
 
-TEST_P(Verilog, AssertionsAreNamedByTheirLabelsAndActOnTheStepThatTheySample) {
+TEST_F(Verilog, AssertionsAreNamedByTheirLabelsAndActOnTheStepThatTheySample) {
   for (const char* const file : {"d.v", "d.sv"}) {
     write(file,
           "module top(input clk, rst, input [1:0] d); reg [1:0] n = 0;\n"
@@ -138,7 +122,7 @@ TEST_P(Verilog, AssertionsAreNamedByTheirLabelsAndActOnTheStepThatTheySample) {
   }
 }
 
-TEST_P(Verilog, ThePrintedSpecCanBeSavedCheckedAndReplayed) {
+TEST_F(Verilog, ThePrintedSpecCanBeSavedCheckedAndReplayed) {
   const std::string design = source_file("tests/cases/leaks/register_file.v");
   for (const std::string assumption : {"!debug", "!we | re"}) {
     const Ran asked = hypersafe({"check", design, "--reset", "rst", "--secret", "wdata if addr = 0", "--observe",
@@ -152,7 +136,7 @@ TEST_P(Verilog, ThePrintedSpecCanBeSavedCheckedAndReplayed) {
   }
 }
 
-TEST_P(Verilog, ACounterexampleShowsTheWayOfTheLeakInHex) {
+TEST_F(Verilog, ACounterexampleShowsTheWayOfTheLeakInHex) {
   write("d.v",
         "module top(input clk, rst, go, input [7:0] noise, input [99:0] key, output reg [99:0] out, output reg [7:0] "
         "other);\n"
@@ -169,21 +153,7 @@ TEST_P(Verilog, ACounterexampleShowsTheWayOfTheLeakInHex) {
   EXPECT_THAT(read("d.vcd"), ::testing::AllOf(HasSubstr("wire 100"), HasSubstr("b1" + std::string(99, '0') + ' ')));
 }
 
-TEST_P(Verilog, ACounterexampleThatNamesARegisterByItsWireReplays) {
-  write("d.v",
-        "module cell1(input clk, output reg q); always @(posedge clk) q <= q; endmodule\n"
-        "module top(input clk, key, output out); wire on; cell1 u(clk, on); assign out = on & key; endmodule");
-  const auto saved = [&](const std::string& on) {
-    return write(
-        "saved.json",
-        R"({"schema":1,"results":[{"name":"noninterference","verdict":"violated","loop":null,"traces":{"A":[{"key":true,"on":)" +
-            on + R"(}],"B":[{"key":false,"on":)" + on + "}]}}]}");
-  };
-  EXPECT_EQ(hypersafe({"replay", "d.v", saved("true"), "--secret", "key", "--observe", "out"}).status, 1);
-  EXPECT_EQ(hypersafe({"replay", "d.v", saved("false"), "--secret", "key", "--observe", "out"}).status, 0);
-}
-
-TEST_P(Verilog, TheComposedCircuitHasEachUndefinedValueFree) {
+TEST_F(Verilog, TheComposedCircuitHasEachUndefinedValueFree) {
   for (const auto& [value, status] : {std::pair{"pub", 0}, {"1'bx", 1}}) {
     write("d.v", std::string("module top(input pub, debug, key, output out); assign out = debug ? key : ") + value +
                      "; endmodule");
@@ -195,13 +165,13 @@ TEST_P(Verilog, TheComposedCircuitHasEachUndefinedValueFree) {
   }
 }
 
-TEST_P(Verilog, TextInAQuestionStaysInItsPlace) {
+TEST_F(Verilog, TextInAQuestionStaysInItsPlace) {
   EXPECT_THAT(leak("assign out = key;", {"--assume", "pub)[A] & FALSE & (pub"}).errors,
               HasSubstr("--assume:1:4: error"));
   EXPECT_EQ(leak("assign out = key;", {"--assume", "pub -- a comment"}).status, 1);
 }
 
-TEST_P(Verilog, NamesReachYosysAsNamesOnly) {
+TEST_F(Verilog, NamesReachSlangAsNamesOnly) {
   const std::string file =
       write("my \"d\"; write_file stray.v",
             "\xEF\xBB\xBFmodule \\a;b\" (input key, output out);\r\nassign out = key;\r\nendmodule");
@@ -210,7 +180,7 @@ TEST_P(Verilog, NamesReachYosysAsNamesOnly) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(path()), {}), 1);
 }
 
-TEST_P(Verilog, IncludesAndAssertionsAreRead) {
+TEST_F(Verilog, IncludesAndAssertionsAreRead) {
   write("limit.vh", "`define LIMIT 5\n");
   write("d.sv",
         "`include \"limit.vh\"\nmodule top(input clk, input up); reg [2:0] n = 0;\n"
@@ -218,34 +188,17 @@ TEST_P(Verilog, IncludesAndAssertionsAreRead) {
   EXPECT_EQ(hypersafe({"check", "d.sv", "--json"}).result()["traces"]["A"].size(), 6U);
 }
 
-TEST_P(Verilog, TheAbcThatComesWithYosysProvesAndRefutes) {
-  const std::filesystem::path folder = std::filesystem::path(find_program("yosys").value_or("")).parent_path();
-  const auto ask = [&](const std::string& assumption) {
-    return run({"env", "PATH=" + folder.string(), HYPERSAFE_PROGRAM, "check",
-                source_file("models/hardware/key_store.v"), "--secret", "key", "--observe", "rdata", "--reset", "rst",
-                "--assume", assumption, "--engine", "abc"});
-  };
-  EXPECT_EQ(ask("!debug").status, 0);
-  EXPECT_EQ(ask("debug").status, 1);
-}
-
-TEST_P(Verilog, MissingProgramsAreNamedByTheirPackages) {
-  const Arguments bare{"env", "PATH=/nowhere", HYPERSAFE_PROGRAM};
-  const auto without = [&](Arguments arguments) {
-    arguments.insert(arguments.begin(), bare.begin(), bare.end());
-    return run(arguments);
-  };
-  EXPECT_THAT(without({"states", source_file("models/hardware/multiplier.v")}).errors, HasSubstr("package yosys"));
+TEST_F(Verilog, AMissingAbcIsNamedByItsPackage) {
   write("d.v",
         "module top(input clk, input [63:0] a, b, key, output reg done = 0); reg [63:0] sum = 0;\n"
         "always @(posedge clk) begin sum <= sum + a + b; done <= sum + key - key != sum; end endmodule");
   ASSERT_EQ(hypersafe({"compose", "d.v", "--secret", "key", "--observe", "done", "-o", "p.aig"}).status, 0);
-  const Ran ran = without({"check", "p.aig", "--timeout", "0.5"});
+  const Ran ran = run({"env", "PATH=/nowhere", HYPERSAFE_PROGRAM, "check", "p.aig", "--timeout", "0.5"});
   EXPECT_EQ(ran.status, 3);
   EXPECT_THAT(ran.output, HasSubstr("package berkeley-abc"));
 }
 
-TEST_P(Verilog, NothingOutlivesARunThatIsInterrupted) {
+TEST_F(Verilog, NothingOutlivesARunThatIsInterrupted) {
   write(
       "d.v",
       "module top(input [23:0] a, b, output out); assign out = {24'b0, a} * b != {24'b0, b} * a + (a ^ a); endmodule");
@@ -273,7 +226,7 @@ TEST_P(Verilog, NothingOutlivesARunThatIsInterrupted) {
   }
 }
 
-TEST_P(Verilog, TheQuestionAboutLeaksWorksOnAnyModel) {
+TEST_F(Verilog, TheQuestionAboutLeaksWorksOnAnyModel) {
   EXPECT_EQ(hypersafe({"check", source_file("models/password.smv"), "--secret", "secret", "--observe", "done"}).status,
             1);
   EXPECT_EQ(
@@ -283,8 +236,6 @@ TEST_P(Verilog, TheQuestionAboutLeaksWorksOnAnyModel) {
   write("m.smv", "MODULE main FROZENVAR key : 0..3; copy : 0..3; INIT copy = key");
   EXPECT_EQ(hypersafe({"check", "m.smv", "--secret", "key", "--observe", "copy"}).status, 1);
 }
-
-RUN_WITH_EACH_YOSYS(Verilog);
 
 }  // namespace
 }  // namespace hypersafe::testing

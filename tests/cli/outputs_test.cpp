@@ -51,6 +51,7 @@ TEST_F(OutputFiles, NoCommandWritesToItsModelByAnyPath) {
 }
 
 TEST_F(OutputFiles, NoCommandWritesToAFileThatADesignReads) {
+  SKIP_WITHOUT("slang");
   const Arguments leak{"check", "--secret", "key", "--observe", "out"};
   const auto with = [&](Arguments more) {
     more.insert(more.begin(), leak.begin(), leak.end());

@@ -18,6 +18,8 @@ class ProofReports : public ::testing::Test, protected Scratch {
           "INVARSPEC NAME even := x != 3 INVARSPEC NAME small := x < 3");
   }
 
+  void SetUp() override { SKIP_WITHOUT("slang"); }
+
   Ran leak(Arguments options) const {
     options.insert(options.begin(), {"check", "d.v", "--secret", "key", "--observe", "out"});
     return hypersafe(options);

@@ -41,6 +41,7 @@ TEST(Docs, EveryCommandPrintsWhatItsPageShows) {
       while (command.ends_with('\\')) command += '\n' + lines[++i];
       std::vector<std::string> expected;
       while (!lines[i + 1].starts_with("$ ") && !lines[i + 1].starts_with("```")) expected.push_back(lines[++i]);
+      if (command.find("models/hardware/") != std::string::npos && !find_program("slang")) continue;
       const Ran ran = scratch.run({"env", path, "bash", "-c", "exec 2>&1; " + command});
       EXPECT_TRUE(matches(expected, split(ran.output, '\n'))) << page << "\n$ " << command << '\n' << ran.output;
       ++commands;

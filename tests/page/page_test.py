@@ -6,6 +6,7 @@ import base64
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -214,6 +215,7 @@ class Page(unittest.TestCase):
         self.press("ArrowLeft")
         self.assertLessEqual({"next(color) := waited ? green : red", "next(pressed) := … pressed : TRUE"}, set(self.lines()))
 
+    @unittest.skipUnless(shutil.which("slang"), "slang is not on PATH")
     def test_a_design_shows_words_and_the_assignments_that_ran(self):
         design = self.write("d.v", """module d(input clk, input rst, input go, output reg [11:0] count = 0, output reg [1:0] mode = 0);
               localparam IDLE = 0, RUN = 1, DONE = 2;

@@ -5,6 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "system/child.hpp"
 #include "system/files.hpp"
 
 namespace hypersafe::testing {
@@ -52,6 +53,9 @@ inline std::vector<Row> corpus_table(const std::string& relative) { return read_
 std::vector<std::string> split(std::string_view text, char separator);
 
 }  // namespace hypersafe::testing
+
+#define SKIP_WITHOUT(program) \
+  if (!::hypersafe::find_program(program)) GTEST_SKIP() << (program) << " is not on PATH"
 
 #define SKIP_WITHOUT_CORPUS() \
   if (::hypersafe::testing::corpus_file("").empty()) GTEST_SKIP() << "HYPERSAFE_CORPUS is not set"

@@ -215,8 +215,9 @@ ModelSyntax parse_model(const SourceFile& file, std::vector<Remark>& warnings) {
   return {std::move(parse.builder.tree), std::move(parse.modules)};
 }
 
-SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings) {
+SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings, bool takes_verilog) {
   Parse parse(file, Tokens::File::Spec, warnings);
+  parse.takes_verilog = takes_verilog;
   if (parse.scanner.rest().empty()) throw Error({&file, 0, 0}, "the file is empty: it holds no formula");
   grammar::run(*secret >> spec_file, parse);
   return {std::move(parse.builder.tree), std::move(parse.properties), std::move(parse.secrets)};
@@ -225,6 +226,7 @@ SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings) {
 std::pair<Tree, NodeId> parse_expression(const SourceFile& file) {
   std::vector<Remark> warnings;
   Parse parse(file, Tokens::File::Spec, warnings);
+  parse.takes_verilog = true;
   grammar::run(x3::eps > expression > grammar::end_of_file("an operator or the end"), parse);
   const NodeId root = parse.builder.pop();
   return {std::move(parse.builder.tree), root};

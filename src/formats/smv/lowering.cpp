@@ -73,10 +73,29 @@ void Lowering::refuse_foreign_values(NodeId name, const Scope& scope, NodeId oth
   }
 }
 
+// A number is true if it is not 0. But `!` inverts each bit of a word here, which is not what Verilog means by it.
+Term Lowering::as_in_verilog(NodeId id, const Term& operand) {
+  if (operand.is_set() || (!operand.type.is_word() && operand.type != kInteger)) return operand;
+  if (tree_[id].kind == Kind::Not) throw Error(tree_[id].span, "'!' inverts each bit of a vector here; write '== 0'");
+  return {kBoolean, exprs_.negate(exprs_.equal(operand.value, kFalse)), {}};
+}
+
 Term Lowering::lower_binary(const Node& node, const Scope& scope) {
   if (std::optional<Term> whole = compare_whole(node, scope)) return *whole;
+  if (is_spec_ && node.kind == Kind::Concatenate) {
+    // In a design, `pkg::NAME` is a constant of a package.
+    const std::string name = fmt::format("{}::{}", tree_[node.children[0]].text, tree_[node.children[1]].text);
+    if (names_.find(name, scope.trace, node.span) != nullptr) return read(name, scope.trace, node.span, scope);
+  }
   Term left = term(node.children[0], scope);
   Term right = term(node.children[1], scope);
+  if (node.text == "&&" || node.text == "||") {
+    left = as_in_verilog(node.children[0], left);
+    right = as_in_verilog(node.children[1], right);
+  }
+  if (is_spec_ && node.kind >= Kind::Equal && node.kind <= Kind::AtLeast && left.type.kind == Type::Unsigned &&
+      right.type.kind == Type::Unsigned && !left.is_set() && !right.is_set())
+    left.type.width = right.type.width = std::max(left.type.width, right.type.width);
   // A spec may compare a word with a plain number, and a bit with 0 or 1.
   const auto adopt_word_type = [&](Term& number, const Term& word) {
     if (!is_spec_ || number.type.kind != Type::Integer || number.is_set()) return;

@@ -37,7 +37,7 @@ class Names {
   /// The variables inside an array or module, as the suffixes of their names.
   virtual std::vector<std::string> parts(const std::string& name, int trace) const = 0;
   virtual Error undefined(const Span& use, const std::string& name, const Scope& scope) const = 0;
-  /// Whether secrets are declared. A slice then counts bits as the design does.
+  /// Whether secrets are declared. A slice must then be one in the design's own terms.
   virtual bool has_secrets() const { return false; }
   /// The members of a group that only `same` can name, on trace 0. Null if there is no such group.
   virtual const std::vector<ExprId>* group(std::string_view /*name*/) const { return nullptr; }
@@ -114,6 +114,7 @@ class Lowering {
   ExprId index_of(const Node& node, const Scope& scope);
   ExprId equal_elements(const Node& node, const Scope& scope, const std::string& suffix);
   void refuse_foreign_values(NodeId name, const Scope& scope, NodeId other, const Term& values);
+  Term as_in_verilog(NodeId id, const Term& operand);
   Term lower_binary(const Node& node, const Scope& scope);
   Term lower_same(const Node& node);
   Term lower_changed(const Node& node, const Scope& scope);

@@ -163,18 +163,24 @@ std::vector<ExprId> Lowering::sliced_bits(const Node& node, const Scope& scope) 
   const Reference vector = resolve(node.children[0], scope);
   const Named* const named =
       vector.options.size() == 1 ? names_.find(vector.options[0].name, vector.trace, node.span) : nullptr;
-  if (named == nullptr || named->bits.empty() || (named->kind == Named::Kind::Term && !names_.has_secrets())) return {};
+  if (named == nullptr || named->bits.empty()) return {};
   const Value left = constant(node.children[1], scope);
   const Value right = constant(node.children[2], scope);
-  if (!named->indices.contains(left) || !named->indices.contains(right)) {
-    throw Error(node.span, fmt::format("{} has only the bits {} to {}", vector.options[0].name, named->indices.low,
-                                       named->indices.high));
-  }
-  std::vector<ExprId> bits;
-  for (Value i = right;; i += left < right ? -1 : 1) {
-    bits.push_back(read(vector, element_name("", i), node.span, scope).value);
-    if (i == left) return bits;
-  }
+  const Interval indices{std::min(left, right), std::max(left, right)};
+  const std::optional<Interval> positions = named->positions_at(indices);
+  const bool is_reversed = left != right && (left < right) != (named->is_ascending && indices.within(named->indices));
+  // What is no slice in the design's own terms may still be one of the word, whose bits count from 0.
+  if ((!positions || is_reversed) && named->kind == Named::Kind::Term && !names_.has_secrets()) return {};
+  const std::string& name = vector.options[0].name;
+  if (!positions)
+    throw Error(node.span,
+                fmt::format("{} has only the indices {} to {}", name, named->indices.low, named->indices.high));
+  if (vector.trace == kNoTrace) throw names_.undefined(node.span, name, scope);
+  std::vector<ExprId> bits(named->bits.begin() + positions->low, named->bits.begin() + positions->high + 1);
+  if (is_reversed) std::reverse(bits.begin(), bits.end());
+  const auto trace = static_cast<unsigned>(vector.trace);
+  for (const ExprId bit : bits) mentions_.push_back({name, trace, {Type::Unsigned, 1}, bit});
+  return trace == 0 ? bits : exprs_.on_trace(bits, trace);
 }
 
 Named Lowering::meaning(NodeId id, const Scope& scope) {

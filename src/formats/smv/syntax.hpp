@@ -145,9 +145,9 @@ struct SpecSyntax {
 };
 
 ModelSyntax parse_model(const SourceFile& file, std::vector<Remark>& warnings);
-/// hypersafe's own dialect, whose atoms are SMV expressions.
-SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings);
-/// One expression of that dialect, and its root.
+/// hypersafe's own dialect, whose atoms are SMV expressions. It can take Verilog's numbers, `==`, `&&` and `||` too.
+SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings, bool takes_verilog);
+/// One expression of that dialect, with those, and its root.
 std::pair<Tree, NodeId> parse_expression(const SourceFile& file);
 
 }  // namespace hypersafe::smv

@@ -19,6 +19,8 @@ enum Precedence {
   kImplies,
   kIff,
   kTernary,
+  kVerilogOr,
+  kVerilogAnd,
   kOr,
   kAnd,
   kUntil,
@@ -102,6 +104,9 @@ constexpr std::array kInfixes{
 
 constexpr std::array kSpecInfixes{temporal("W", kUntil, Connective::WeakUntil),
                                   temporal("R", kUntil, Connective::Release)};
+
+constexpr std::array kVerilogInfixes{Operator{"&&", Kind::And, kVerilogAnd}, Operator{"||", Kind::Or, kVerilogOr},
+                                     Operator{"==", Kind::Equal, kComparison}};
 
 constexpr Operator kTernaryOperator{"?:", Kind::Ternary, kTernary, Grouping::Right};
 
@@ -193,12 +198,37 @@ bool Tokens::take_word_constant() {
   return true;
 }
 
+// It is a plain number, so that it takes the width of the vector that it meets.
+bool Tokens::take_verilog_number() {
+  const std::string_view rest = scanner.rest();
+  const std::size_t tick = rest.find_first_not_of("0123456789");
+  if (tick == std::string_view::npos || rest[tick] != '\'') return false;
+  scanner.take(static_cast<std::size_t>(std::find_if_not(rest.begin() + tick + 1, rest.end(), is_word_character) -
+                                        rest.begin()));
+  std::string digits(scanner.last().text().substr(tick + 1));
+  std::erase(digits, '_');
+  const std::size_t base_index = digits.empty() ? std::string_view::npos : "bodhBODH"sv.find(digits[0]);
+  std::uint64_t value = 0;
+  std::uint64_t width = 64;
+  std::from_chars(rest.data(), rest.data() + tick, width);
+  const char* const end = digits.data() + digits.size();
+  const auto is_whole = [&](std::from_chars_result read) { return read.ec == std::errc() && read.ptr == end; };
+  if (scanner.last().text() != "'0" &&
+      (base_index == std::string_view::npos ||
+       !is_whole(std::from_chars(digits.data() + 1, end, value, std::array{2, 8, 10, 16}[base_index % 4]))))
+    throw Error(scanner.last(), "a Verilog number here is unsigned, has no x or z and fits in 64 bits, as 8'h2a does");
+  if (width < 64 && value >> width != 0)
+    throw Error(scanner.last(), fmt::format("this does not fit in {} bits", width));
+  builder.literal(value >> 63 == 0 ? kInteger : Type{Type::Unsigned, 64}, static_cast<Value>(value));
+  return true;
+}
+
 bool Tokens::take_literal() {
   if (scanner.take("TRUE") || scanner.take("FALSE")) {
     builder.literal({Type::Boolean}, scanner.last().text() == "TRUE" ? 1 : 0);
     return true;
   }
-  if (take_word_constant()) return true;
+  if (take_word_constant() || (takes_verilog && take_verilog_number())) return true;
   if (const std::string_view after = scanner.sees("+") ? scanner.after(1) : ""; !after.empty() && is_digit(after[0]))
     scanner.take(1);
   const std::optional<Value> number = scanner.take_number();
@@ -269,6 +299,7 @@ bool Tokens::take_bounded_infix() {
 
 bool Tokens::take_infix() {
   if (!open_paths_.empty() && scanner.sees("U")) return false;
+  if (takes_verilog && !scanner.sees("==>") && !scanner.sees("===") && builder.take_infix(kVerilogInfixes)) return true;
   return builder.take_infix(kInfixes) || (kind_ == File::Spec && builder.take_infix(kSpecInfixes));
 }
 

@@ -15,6 +15,8 @@ class Tokens {
   TreeBuilder builder;
   /// Only there do the names of CTL's operators mean those.
   bool is_in_models_spec = false;
+  /// Verilog's numbers, `==`, `&&` and `||` are read too.
+  bool takes_verilog = false;
 
   bool take_name();
   /// After a dot, where reserved words and numbers are names too.
@@ -39,6 +41,7 @@ class Tokens {
 
  private:
   bool take_word_constant();
+  bool take_verilog_number();
   bool sees_temporal_letter_as_name() const;
 
   File kind_;

@@ -1,95 +1,109 @@
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string.hpp>
 #include <boost/regex.hpp>
 
 #include "base/collections.hpp"
-#include "formats/verilog/lowering.hpp"
-#include "formats/verilog/misreadings.hpp"
+#include "formats/verilog/bits/lowering.hpp"
+#include "formats/verilog/blocks/elaboration.hpp"
+#include "formats/verilog/slang/program.hpp"
 
 namespace hypersafe {
 namespace verilog {
 namespace {
 
-/// Tries Yosys's frontends in turn. Each reads some designs that the others refuse.
-class DesignReader {
- public:
-  DesignReader(Context& context, const VerilogDesign& design, const Budget& budget)
-      : context_(context), design_(design), budget_(budget), places_(context), yosys_(context, places_, design) {}
+/// The text only serves this note; slang has decided what is left out.
+void note_code_left_out(Model& model, std::span<const SourceFile* const> files) {
+  static const boost::regex kFormal(R"(`(?:ifdef|ifndef|elsif)\s+FORMAL\b)");
+  static const boost::regex kOff(R"((?:synopsys|synthesis|pragma|cadence)\s+translate_off\b)");
+  for (const auto& [word, mark] : {std::pair{"FORMAL", &kFormal}, {"translate_off", &kOff}}) {
+    std::vector<std::string> names;
+    for (const SourceFile* file : files) {
+      const std::string_view text = file->text();
+      if (text.find(word) != text.npos && boost::regex_search(text.begin(), text.end(), *mark))
+        names.push_back(file->name());
+    }
+    if (names.empty()) continue;
+    model.notes.push_back(fmt::format("The code under {} in {} was left out, as in synthesis; -D FORMAL includes it.",
+                                      word, fmt::join(names, ", ")));
+  }
+}
 
-  Model read() {
-    const bool has_sv = std::any_of(design_.files.begin(), design_.files.end(), is_system_verilog);
-    std::vector frontends{Frontend::Native, Frontend::NativeSystemVerilog};
-    if (std::all_of(design_.files.begin(), design_.files.end(), is_system_verilog)) frontends.pop_back();
-    frontends.insert(has_sv ? frontends.begin() : frontends.end(), Frontend::Slang);
-    if (!design_.is_formal) frontends.push_back(Frontend::SlangWithoutAssertions);
-    std::optional<Error> refusal;
-    bool has_slang = true;
-    for (const Frontend frontend : frontends) {
-      try {
-        if (std::optional<Model> model = read_with(frontend)) return std::move(*model);
-        has_slang = false;
-      } catch (const Error& error) {
-        // A frontend that got past the syntax has more to say.
-        const auto is_about_syntax = [](const Error& own) { return boost::contains(own.what(), "syntax error"); };
-        if (!refusal || (is_about_syntax(*refusal) && !is_about_syntax(error) && !is_slang(frontend))) refusal = error;
+Model read_one(Context& context, VerilogDesign design, const Budget& budget) {
+  design.merge_lists();
+  Slang slang(context, design, budget);
+  const auto read = [&](bool has_own_bodies) {
+    const std::unique_ptr<Tree> tree = slang.elaborate(has_own_bodies);
+    Netlist netlist(budget);
+    elaborate(netlist, *tree, design, context);
+    return model_of(context, design, netlist);
+  };
+  Model model;
+  try {
+    model = read(false);
+  } catch (const NeedsOwnBodies&) {
+    model = read(true);
+  }
+  if (!design.includes_formal_code()) note_code_left_out(model, slang.files());
+  append(context.warnings, slang.warnings());
+  return model;
+}
+
+/// The files from `first` to `end`, with the lists that name them and those that name none.
+VerilogDesign part_of(VerilogDesign design, std::size_t first, std::size_t end) {
+  design.files = to_vector(std::span(design.files).subspan(first, end - first));
+  std::erase_if(design.lists, [&](const VerilogDesign::List& list) {
+    return list.first_file != list.end_file && (list.end_file <= first || list.first_file >= end);
+  });
+  for (VerilogDesign::List& list : design.lists) {
+    list.first_file -= std::min(list.first_file, first);
+    list.end_file -= std::min(list.end_file, first);
+  }
+  return design;
+}
+
+/// A file that defines a module again starts the next design, and so does the list that it stands in.
+std::vector<Model> read_all(Context& context, const VerilogDesign& design, std::vector<std::string> tops,
+                            const Budget& budget) {
+  VerilogDesign first = design;
+  first.options.top = tops[0];
+  std::vector<Model> models;
+  std::size_t end = design.files.size();
+  while (models.empty()) {
+    try {
+      models.push_back(read_one(context, first, budget));
+    } catch (const Redefinition& redefinition) {
+      end = redefinition.file;
+      for (const VerilogDesign::List& list : design.lists) {
+        if (list.first_file <= end && end < list.end_file) end = list.first_file;
       }
+      if (!design.may_be_several || end == 0) throw Error(redefinition.error);
+      first = part_of(std::move(first), 0, end);
     }
-    Error error = refusal.value();
-    if (has_slang || !boost::contains(error.what(), "Yosys")) throw Error(std::move(error));
-    throw std::move(error).with_note(
-        "if this is valid, a newer Yosys can read it: see docs/hardware.md for one with read_slang");
   }
-
- private:
-  std::optional<Model> read_with(Frontend frontend) {
-    std::optional<Elaboration> elaboration = yosys_.elaborate(frontend, design_.options.top, budget_);
-    if (elaboration && elaboration->tops.size() > 1)
-      throw Error(
-          fmt::format("the top module could be any of {}; choose one with --top", fmt::join(elaboration->tops, ", ")));
-    if (elaboration && !elaboration->tops.empty() && !design_.options.parameters.empty())
-      elaboration = yosys_.elaborate(frontend, elaboration->tops[0], budget_);
-    if (!elaboration) return {};
-    const Netlist netlist(*elaboration, design_.options.black_boxes, places_, budget_);
-    refuse_misreadings(*elaboration, netlist, places_);
-    refuse_uncuttable_secrets(design_.secrets, *elaboration, netlist, places_);
-    Model model = model_of(context_, places_, design_, netlist);
-    note_code_left_out(model);
-    append(context_.warnings, elaboration->warnings);
-    return model;
+  const bool has_more_files = end != design.files.size();
+  if (!has_more_files && tops.size() == 1) return models;
+  if (tops.size() > 1) tops.erase(tops.begin());
+  for (Model& model :
+       read_all(context, has_more_files ? part_of(design, end, design.files.size()) : design, tops, budget))
+    models.push_back(std::move(model));
+  if (has_more_files) {
+    const std::string& name = design.files[end].name();
+    models[0].notes.push_back(
+        fmt::format("The next design starts at {}, since a module is defined again from there on.", name));
+    models[1].name += " of " + name;
   }
-
-  void note_code_left_out(Model& model) {
-    if (design_.is_formal || design_.defines_formal()) return;
-    static const boost::regex kTest(R"(`(?:ifdef|ifndef|elsif)\s+FORMAL\b)");
-    std::vector<std::string> files;
-    for (const SourceFile* file : places_.files()) {
-      if (boost::regex_search(places_.code_of(*file), kTest)) files.push_back(file->name());
-    }
-    if (files.empty()) return;
-    model.notes.push_back(fmt::format(
-        "The code under FORMAL in {} was left out, as in synthesis; -D FORMAL includes it.", fmt::join(files, ", ")));
-  }
-
-  Context& context_;
-  const VerilogDesign& design_;
-  const Budget& budget_;
-  Places places_;
-  Yosys yosys_;
-};
+  return models;
+}
 
 }  // namespace
 }  // namespace verilog
 
-bool VerilogDesign::defines_formal() const {
-  return std::any_of(options.defines.begin(), options.defines.end(),
-                     [](const std::string& define) { return define == "FORMAL" || define.starts_with("FORMAL="); });
-}
-
-Model read_verilog(Context& context, const VerilogDesign& design, const Budget& budget) {
-  Model model = verilog::DesignReader(context, design, budget).read();
-  model.name = design.files.at(0).name();
-  return model;
+std::vector<Model> read_verilog(Context& context, const VerilogDesign& design, const Budget& budget) {
+  std::vector<std::string> tops;
+  boost::split(tops, design.options.top, boost::is_any_of(","));
+  if (tops.size() > 1 && !design.may_be_several) throw Error("several top modules need a spec that relates them");
+  return verilog::read_all(context, design, tops, budget);
 }
 
 }  // namespace hypersafe

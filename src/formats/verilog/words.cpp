@@ -41,12 +41,14 @@ ExprId Words::less(const Word& a, const Word& b, bool is_signed) {
   return is_less;
 }
 
+ExprId Words::bit_of(ExprId number, std::size_t bit) {
+  const ExprId shifted = exprs_.make(Op::ShiftRight, number, exprs_.constant(static_cast<Value>(bit)));
+  return exprs_.make(Op::BitAnd, shifted, kTrue);
+}
+
 Word Words::bits_of(ExprId number, std::size_t width) {
   Word bits;
-  for (std::size_t bit = 0; bit < width; ++bit) {
-    const ExprId shifted = exprs_.make(Op::ShiftRight, number, exprs_.constant(static_cast<Value>(bit)));
-    bits.push_back(exprs_.make(Op::BitAnd, shifted, kTrue));
-  }
+  for (std::size_t bit = 0; bit < width; ++bit) bits.push_back(bit_of(number, bit));
   return bits;
 }
 

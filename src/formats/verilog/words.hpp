@@ -22,6 +22,7 @@ class Words {
   ExprId equal(const Word& a, const Word& b);
   ExprId less(const Word& a, const Word& b, bool is_signed);
 
+  ExprId bit_of(ExprId number, std::size_t bit);
   Word bits_of(ExprId number, std::size_t width);
   Word inverted(Word a);
   Word select(ExprId condition, const Word& then, Word otherwise);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "spec/trace_names.hpp"
 
 namespace hypersafe::query {
@@ -25,15 +27,19 @@ class PartFinder {
     const auto found = model_.names.find(name);
     if (found == model_.names.end() || found->second.kind == Named::Kind::Module) return add_members(name, slice);
     const Named& named = found->second;
-    if (named.kind == Named::Kind::Array || !named.bits.empty()) {
+    if (!named.bits.empty()) {
+      const std::optional<Interval> positions = named.positions_at(slice.value_or(named.indices));
+      if (!positions) within(name, slice.value(), named.indices);
+      for (Value i = positions.value().low; i <= positions.value().high; ++i)
+        parts.push_back({variable_in(name, named.bits[i])});
+      return;
+    }
+    if (named.kind == Named::Kind::Array) {
       const Interval indices = within(name, slice.value_or(named.indices), named.indices);
       for (Value i = indices.low; i <= indices.high; ++i) add(smv::element_name(name, i), {});
       return;
     }
-    if (named.term.is_set() || !is_variable(exprs_[named.term.value].op))
-      throw Error(span_,
-                  fmt::format("the secret '{}' is computed; name the input or register that it comes from", name));
-    SecretPart& part = parts.emplace_back(SecretPart{exprs_[named.term.value].variable()});
+    SecretPart& part = parts.emplace_back(SecretPart{variable_in(name, named.term.value)});
     if (!slice) return;
     const Type type = named.term.type;
     if (!type.is_word() && type != kBoolean)
@@ -46,6 +52,11 @@ class PartFinder {
   }
 
  private:
+  VarId variable_in(const std::string& name, ExprId value) const {
+    if (value != kNoExpr && is_variable(exprs_[value].op)) return exprs_[value].variable();
+    throw Error(span_, fmt::format("the secret '{}' is computed; name the input or register that it comes from", name));
+  }
+
   Interval within(const std::string& name, Interval wanted, Interval declared) const {
     if (wanted.within(declared)) return wanted;
     throw Error(span_, fmt::format("'{}' has only the indices {} to {}", name, declared.low, declared.high));
@@ -97,6 +108,13 @@ SecretName secret_name_at(const smv::Tree& tree, smv::NodeId target) {
 std::vector<SecretPart> parts_of(const Exprs& exprs, const Model& model, const SecretName& secret, const Span& span) {
   PartFinder finder(exprs, model, span);
   finder.add(spec::declared_form(model, '"' + secret.name + '"'), secret.indices);
+  // A block that reads a secret after assigning it has a further cut for that value.
+  std::set<VarId> found;
+  for (const SecretPart& part : finder.parts) found.insert(part.variable);
+  for (const Cut& cut : model.cuts) {
+    if (cut.copy_of && found.contains(*cut.copy_of) && !found.contains(cut.variable))
+      finder.parts.push_back({cut.variable});
+  }
   return std::move(finder.parts);
 }
 

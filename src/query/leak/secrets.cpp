@@ -181,14 +181,11 @@ class SecretMaker {
     const Named* const vector = spec::find_in(model_, name.name);
     if (vector == nullptr || vector->bits.empty()) return;
     const Interval indices = name.indices.value();
-    std::vector<ExprId> bits;
-    for (Value i = indices.low; i <= indices.high; ++i)
-      bits.push_back(model_.names.at(smv::element_name(name.name, i)).term.value);
-    const ExprId lowest = model_.names.at(smv::element_name(name.name, vector->indices.low)).term.value;
-    if (lowest != vector->bits[0]) std::reverse(bits.begin(), bits.end());
+    const Interval positions = vector->positions_at(indices).value();
+    std::vector<ExprId> bits(vector->bits.begin() + positions.low, vector->bits.begin() + positions.high + 1);
     for (const ExprId bit : bits) model_.variables[exprs_[bit].variable()].stands_for = secret.name;
     for (const VarId id : secret.variables) model_.variables[id].stands_for = secret.name;
-    circuit::name_bus(exprs_, model_, secret.name, std::move(bits), indices);
+    circuit::name_bus(exprs_, model_, secret.name, std::move(bits), positions);
   }
 
   Context& context_;

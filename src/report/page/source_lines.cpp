@@ -62,11 +62,15 @@ class SourceLines {
     }
     evaluator_.look_at(before, now);
     add_arms({step == 0 ? CaseArm::Place::Initial : CaseArm::Place::Step});
-    for (const CaseArm& statement : model.statements) {
-      if (step != 0 && is_shown(statement.owner) && evaluator_(statement.taken).is(true))
-        lines[statement.owner] = {statement.span, ""};
-    }
+    const auto add_statements = [&](CaseArm::Place place) {
+      for (const CaseArm& statement : model.statements) {
+        if (statement.place == place && is_shown(statement.owner) && evaluator_(statement.taken).is(true))
+          lines[statement.owner] = {statement.span, ""};
+      }
+    };
+    if (step != 0) add_statements(CaseArm::Place::Step);
     evaluator_.look_at(now, witness.step_of(trace, step + 1));
+    add_statements(CaseArm::Place::Always);
     add_arms({CaseArm::Place::Always, CaseArm::Place::Definition});
     std::string html;
     for (const auto& [owner, line] : lines) {

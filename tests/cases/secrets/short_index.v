@@ -1,4 +1,3 @@
-// The reset makes Yosys turn the memory into registers.
 module top(input clk, rst, key, output out);
   reg m [0:3];
   reg [2:0] at = 4;
