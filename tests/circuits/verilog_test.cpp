@@ -50,8 +50,8 @@ TEST_F(Verilog, LineEndsAndTheCaseOfTheEndingDoNotMatter) {
 TEST_F(Verilog, TextPastAsciiNeverEndsAFileSilently) {
   write("bom.vh", "\xEF\xBB\xBF// 幅\r\n`define OUT key\r\n");
   EXPECT_EQ(leak("`include \"bom.vh\"\nassign out = `OUT; // 鍵").status, 1);
-  // These bytes are Shift JIS, and the last is a backslash in ASCII.
-  EXPECT_EQ(leak("initial $display(\"\x8C\xAE\"); // \x95\x5C\nassign out = key;").status, 1);
+  // These bytes are Shift JIS and Latin-1, and the last is a backslash in ASCII.
+  EXPECT_EQ(leak("initial $display(\"\x8C\xAE\", \"caf\xE9\"); // \x95\x5C\nassign out = key;").status, 1);
   EXPECT_THAT(leak("assign out = pub; endmodule\n\u3000module other;").errors,
               ::testing::ContainsRegex("d.v:3:1: error: .*ASCII"));
 }

@@ -16,14 +16,36 @@ const Statement& without_blocks(const Statement& statement) {
 }  // namespace
 
 void Processes::run(const Instance& instance, const Process& process) {
+  const std::size_t earlier_checks = netlist_.checks.size();
   try {
-    if (process.kind != Process::Kind::Initial) return run_always(instance, process);
-    start_.enter(instance, &process);
-    run_initial([&] { start_.run(*process.code); });
+    if (process.kind == Process::Kind::Initial) {
+      start_.enter(instance, &process);
+      run_initial([&] { start_.run(*process.code); });
+    } else {
+      run_always(instance, process);
+    }
   } catch (const Refusal& refusal) {
     Effects effects(surroundings_.hierarchy);
     effects.add(*process.code, instance);
     fail(refusal, effects);
+  }
+  if (surroundings_.reads_assertions) add_unreached_assertions(instance, process, earlier_checks);
+}
+
+// An assertion that constants keep from running is still one of the design's properties, and holds.
+void Processes::add_unreached_assertions(const Instance& instance, const Process& process, std::size_t earlier_checks) {
+  std::set<const Claim*> reached;
+  for (const Check& check : std::span(netlist_.checks).subspan(earlier_checks)) reached.insert(check.claim);
+  for (std::vector pending{process.code}; !pending.empty();) {
+    const Statement& statement = *pending.back();
+    pending.pop_back();
+    append(pending, statement.parts);
+    for (const Statement::Arm& arm : statement.arms) pending.push_back(arm.body);
+    if (statement.otherwise != nullptr) pending.push_back(statement.otherwise);
+    const Claim* const claim = statement.claim ? &*statement.claim : nullptr;
+    if (claim == nullptr || claim->is_assumption || reached.contains(claim)) continue;
+    netlist_.checks.push_back({claim, claim->label.empty() ? "" : instance.path + claim->label, statement.place,
+                               graph_.truth(false), graph_.truth(true)});
   }
 }
 

@@ -25,6 +25,7 @@ class Processes {
 
  private:
   void run_initial(const std::function<void()>& work);
+  void add_unreached_assertions(const Instance& instance, const Process& process, std::size_t earlier_checks);
   void run_always(const Instance& instance, const Process& process);
   void fail(const Refusal& refusal, const Effects& effects);
   void add_drivers(Interpreter& interpreter, Strengths strengths, const Place& place);

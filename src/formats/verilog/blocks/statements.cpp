@@ -196,7 +196,7 @@ void Interpreter::run_loop(const Statement& loop) {
       add_local(*dimension->index, graph_.constant(static_cast<std::uint64_t>(own), dimension->index->type->width));
       round /= range.size();
     }
-    if (loop.kind == Kind::Foreach) return graph_.truth(round == 0);
+    if (loop.kind == Kind::Foreach) return graph_.truth(round == 0 && !loop.dimensions.empty());
     return loop.expression == nullptr || (index == 0 && loop.tests_after_body) ? graph_.truth(true)
                                                                                : truth_of(*loop.expression);
   };

@@ -168,6 +168,8 @@ void CodeReader::fill(Expression& expression, Json json, std::string_view kind) 
   } else if (kind == "MemberAccess") {
     become(Kind::Member, {"value"});
     expression.text = name_in(text_at(json, "member"));
+    const DataType& whole = *expression.operands[0]->type;
+    expression.is_misfolded = whole.kind == DataType::Kind::Union && whole.is_signed != expression.type->is_signed;
   } else if (kind == "Concatenation" || kind == "SimpleAssignmentPattern") {
     become(Kind::Concatenation, {});
     add_operand_list(expression, json, kind == "Concatenation" ? "operands" : "elements");
@@ -274,6 +276,7 @@ void CodeReader::fill_call(Expression& expression, Json json) {
   expression.text = name_in(callee);
   expression.has_effects = !is_builtin;
   if (!is_builtin) expression.symbol = symbol_at(json, "subroutine");
+  expression.is_misfolded = expression.symbol != nullptr && expression.symbol->is_misfolded;
   add_operand_list(expression, json, "arguments");
 }
 

@@ -1,12 +1,21 @@
 #include "formats/verilog/slang/json.hpp"
 
-#include <boost/nowide/utf/convert.hpp>
+#include <boost/nowide/utf/utf.hpp>
 
 namespace hypersafe::verilog {
 
 std::string as_utf8(std::string json) {
   if (simdjson::validate_utf8(json)) return json;
-  return boost::nowide::utf::convert_string<char>(json.data(), json.data() + json.size());
+  // The library's own conversion would also drop the byte after a bad one, which may be the closing quote.
+  std::string valid;
+  for (auto first = json.cbegin(); first != json.cend();) {
+    auto end = first;
+    const bool is_valid =
+        boost::nowide::utf::is_valid_codepoint(boost::nowide::utf::utf_traits<char>::decode(end, json.cend()));
+    valid += is_valid ? std::string_view(first, end) : "\uFFFD";
+    first = is_valid ? end : first + 1;
+  }
+  return valid;
 }
 
 // The keys of the place come first in a node, or right after its name and kind.

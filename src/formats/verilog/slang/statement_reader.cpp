@@ -192,6 +192,7 @@ void CodeReader::fill_loop(Statement& statement, Json json, std::string_view kin
   } else if (kind == "RepeatLoop") {
     statement.kind = Statement::Kind::Repeat;
     statement.expression = expression(json["count"]);
+    if (!statement.expression->type->has_bits()) return make_unsupported(statement, json, "a count of this type");
   } else if (kind == "ForeachLoop") {
     statement.kind = Statement::Kind::Foreach;
     for (const Json dimension : list_at(json, "loopDims")) {

@@ -112,7 +112,8 @@ struct Expression {
   /// It is a bit or a slice that slang takes for signed; see signs.hpp.
   bool is_wrongly_signed = false;
   /// The value that slang has worked out for this is of no use, since it depends on such a part. Or it depends on a
-  /// pattern such as `'{0: a, 1: b}` for a range that descends, which slang 11 reverses.
+  /// member of a union with another sign than the union's, or on a pattern such as `'{0: a, 1: b}` for a range that
+  /// descends, both of which slang 11 evaluates wrongly.
   bool is_misfolded = false;
   const DataType* type = nullptr;
   Place place;
@@ -269,6 +270,8 @@ struct Symbol {
   /// A function returns what this variable holds.
   const Symbol* result = nullptr;
   const Statement* code = nullptr;
+  /// A subroutine holds an expression that slang evaluates wrongly.
+  bool is_misfolded = false;
 };
 
 struct Process {

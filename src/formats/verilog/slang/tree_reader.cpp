@@ -48,8 +48,9 @@ std::vector<std::string> attributes_at(Json json) {
 /// code is left for later.
 class TreeReader {
  public:
-  TreeReader(Tree& tree, SourceFiles& files, const Budget& budget)
-      : tree_(tree), files_(files), types_(tree), code_(tree, types_, files, budget) {}
+  /// `misfolded` has the subroutines that slang is known to evaluate wrongly, and gets those that are found.
+  TreeReader(Tree& tree, SourceFiles& files, std::set<Address>& misfolded, const Budget& budget)
+      : tree_(tree), files_(files), misfolded_(misfolded), types_(tree), code_(tree, types_, files, budget) {}
 
   void read(Json json) {
     for (const Json definition : list_at(json, "definitions")) definitions_[definition["addr"]] = definition;
@@ -58,7 +59,11 @@ class TreeReader {
     for (const std::vector<Job>* jobs : {&declarations_, &uses_}) {
       for (const auto& [scope, work] : *jobs) {
         if (types_.scopes.empty() || types_.scopes.back() != scope->body) enter(*scope);
+        const auto known = std::ssize(tree_.expressions);
         work();
+        if (scope->subroutine && std::any_of(tree_.expressions.begin() + known, tree_.expressions.end(),
+                                             std::mem_fn(&Expression::is_misfolded)))
+          misfolded_.insert(*scope->subroutine);
       }
     }
   }
@@ -69,7 +74,7 @@ class TreeReader {
     /// It starts the names of the members, as `lanes[2].` does.
     std::string path;
     const Scope* parent = nullptr;
-    bool is_subroutine = false;
+    std::optional<Address> subroutine;
     std::optional<Json> default_clock;
     std::optional<Json> default_disabled;
   };
@@ -83,7 +88,7 @@ class TreeReader {
 
   Scope& inner_scope(const Scope& outer, const std::string& name, const char* separator = ".") {
     return scopes_.emplace_back(
-        Scope{outer.body, name.empty() ? outer.path : outer.path + name + separator, &outer, outer.is_subroutine});
+        Scope{outer.body, name.empty() ? outer.path : outer.path + name + separator, &outer, outer.subroutine});
   }
 
   void read_members(Json owner, Scope& scope) {
@@ -152,7 +157,7 @@ class TreeReader {
   void add_variable(Json json, const Scope& scope) {
     const bool is_net = text_at(json, "kind") == "Net";
     const bool is_static = optional_text_at(json, "lifetime") == "Static";
-    const bool is_local = scope.is_subroutine || (!is_net && !is_static);
+    const bool is_local = scope.subroutine || (!is_net && !is_static);
     Symbol& symbol = add_symbol(json, scope,
                                 is_local ? Symbol::Kind::Local
                                 : is_net ? Symbol::Kind::Net
@@ -181,21 +186,38 @@ class TreeReader {
   void add_parameter(Json json, const Scope& scope) {
     Symbol& symbol = add_symbol(json, scope, Symbol::Kind::Constant);
     symbol.is_overridable = !flag_at(json, "isLocal");
-    if (!scope.is_subroutine) scope.body->constants.push_back(&symbol);
+    if (!scope.subroutine) scope.body->constants.push_back(&symbol);
     declarations_.emplace_back(&scope, [this, json, &symbol] {
       symbol.type = types_.read(text_at(json, "type"));
       const Expression* const written = code_.expression_at(json, "initializer");
       symbol.value = written != nullptr && written->is_misfolded
                          ? written
                          : code_.constant(text_at(json, "value"), symbol.type, symbol.place);
+      if (written != nullptr && is_ones_without_type(symbol, *written)) {
+        symbol.value = &tree_.expressions.emplace_back(
+            Expression{.is_misfolded = true,
+                       .type = symbol.type,
+                       .place = symbol.place,
+                       .text = "'1 as a parameter without a type, which has 1 bit in some tools and 32 in others"});
+      }
     });
+  }
+
+  /// The tree gives such a parameter the type `logic [31:0]`, so only the word before its name tells.
+  static bool is_ones_without_type(const Symbol& parameter, const Expression& value) {
+    const Span name = parameter.place.span();
+    if (value.kind != Expression::Kind::Fill || value.digits != std::string(32, '1') || name.file == nullptr)
+      return false;
+    std::string_view before = name.file->text().substr(0, name.begin);
+    before = before.substr(0, before.find_last_not_of(" \t\n") + 1);
+    return before.ends_with("parameter") || before.ends_with("localparam") || before.ends_with('(');
   }
 
   void add_enum(Json json, const Scope& scope) {
     types_.declare(json, *scope.body);
     for (const Json value : list_at(json, "members")) {
       Symbol& symbol = add_symbol(value, scope, Symbol::Kind::Constant);
-      if (!scope.is_subroutine) scope.body->constants.push_back(&symbol);
+      if (!scope.subroutine) scope.body->constants.push_back(&symbol);
       declarations_.emplace_back(&scope, [this, json, value, &symbol] {
         symbol.type = types_.declared_at(json["addr"]);
         symbol.value = code_.constant(text_at(value, "value"), symbol.type, symbol.place);
@@ -214,7 +236,8 @@ class TreeReader {
   void add_subroutine(Json json, const Scope& scope, const std::string& name) {
     Symbol& symbol = add_symbol(json, scope, Symbol::Kind::Subroutine);
     Scope& inner = inner_scope(scope, name);
-    inner.is_subroutine = true;
+    inner.subroutine = json["addr"].get_uint64();
+    symbol.is_misfolded = misfolded_.contains(*inner.subroutine);
     read_members(json, inner);
     for (const Json member : list_at(json, "members")) {
       if (text_at(member, "kind") == "Variable" && text_at(member, "name") == name &&
@@ -227,7 +250,7 @@ class TreeReader {
     }
     // A subroutine that is written in C has no code.
     if (optional_text_at(json, "flags").find("dpi") == std::string_view::npos)
-      uses_.emplace_back(&scope, [this, json, &symbol] { symbol.code = code_.statement(json["body"]); });
+      uses_.emplace_back(&inner, [this, json, &symbol] { symbol.code = code_.statement(json["body"]); });
   }
 
   /// The signal is found by its name, since the port of a shared body links to a copy that the tree lacks.
@@ -302,8 +325,8 @@ class TreeReader {
       if (const Expression* const test = code_.expression_at(json, key); test != nullptr && test->is_misfolded)
         throw Error(
             test->place.span(),
-            "slang 11 gets this constant wrong, since it depends on a pattern with indices for a descending range, or "
-            "on a part of a signed typedef; list the elements in order, or write $unsigned around the whole");
+            "slang 11 may get this constant wrong: it depends on a pattern with indices for a descending range, on a "
+            "part of a signed typedef or of a union, or on '1 as a parameter without a type; spell that part out");
     });
   }
 
@@ -352,6 +375,7 @@ class TreeReader {
 
   Tree& tree_;
   SourceFiles& files_;
+  std::set<Address>& misfolded_;
   TypeReader types_;
   CodeReader code_;
   std::deque<Scope> scopes_;
@@ -370,19 +394,23 @@ std::unique_ptr<Tree> read_tree(std::string json, SourceFiles& files, const Budg
   json = as_utf8(std::move(json));
   // slang's own limits bound the nesting, and each level takes two bytes at least.
   const std::size_t deepest = std::min<std::size_t>(json.size() / 2 + 2, 1'000'000);
-  auto tree = std::make_unique<Tree>();
   try {
     simdjson::dom::parser parser;
     if (const simdjson::error_code failure = parser.allocate(json.size(), deepest))
       throw simdjson::simdjson_error(failure);
     const Json document = parser.parse(json);
     json = std::string();
-    TreeReader(*tree, files, budget).read(document);
+    // A call may be read before its subroutine, so what is found out about one takes another pass.
+    for (std::set<Address> misfolded;;) {
+      auto tree = std::make_unique<Tree>();
+      const std::size_t known = misfolded.size();
+      TreeReader(*tree, files, misfolded, budget).read(document);
+      if (misfolded.size() == known) return tree;
+    }
   } catch (const simdjson::simdjson_error& error) {
     throw Error(
         fmt::format("the tree that slang wrote is cut short, or not in the form of slang 11 ({})", error.what()));
   }
-  return tree;
 }
 
 }  // namespace hypersafe::verilog
