@@ -95,6 +95,7 @@ const Expression* CodeReader::expression(Json json) {
   };
   for (const Expression* operand : own.operands) inherit_from(operand);
   for (const Expression::Setter& setter : own.setters) inherit_from(setter.value);
+  own.is_misfolded |= kind.ends_with("AssignmentPattern") && own.type->is_signed;
   if (const std::string_view known = optional_text_at(json, "constant"); !known.empty() && !own.is_misfolded)
     set_constant(own, known);
   return &own;

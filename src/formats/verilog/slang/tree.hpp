@@ -111,9 +111,9 @@ struct Expression {
   Cause cause = Cause::Context;
   /// It is a bit or a slice that slang takes for signed; see signs.hpp.
   bool is_wrongly_signed = false;
-  /// The value that slang has worked out for this is of no use, since it depends on such a part. Or it depends on a
-  /// member of a union with another sign than the union's, or on a pattern such as `'{0: a, 1: b}` for a range that
-  /// descends, both of which slang 11 evaluates wrongly.
+  /// The value that slang has worked out for this is of no use, since it depends on such a part, or on something else
+  /// that slang 11 evaluates wrongly: a member of a union with another sign than the union's, a pattern of a signed
+  /// type, or one such as `'{0: a, 1: b}` for a range that descends.
   bool is_misfolded = false;
   const DataType* type = nullptr;
   Place place;

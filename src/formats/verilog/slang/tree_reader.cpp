@@ -325,7 +325,7 @@ class TreeReader {
       if (const Expression* const test = code_.expression_at(json, key); test != nullptr && test->is_misfolded)
         throw Error(
             test->place.span(),
-            "slang 11 may get this constant wrong: it depends on a pattern with indices for a descending range, on a "
+            "slang 11 may get this constant wrong: it depends on a pattern that is signed or has indices, on a "
             "part of a signed typedef or of a union, or on '1 as a parameter without a type; spell that part out");
     });
   }
