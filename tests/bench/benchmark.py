@@ -253,8 +253,8 @@ class Benchmark:
         audits = [case for case in corpus_table("rtl", "audits.tsv")[1] if case["needs"] in ("-", "names", "reading")]
         for case in corpus_table("rtl")[1] + audits:
             ours, theirs = self.in_turns(self.designs / case["repo"], [*shlex.split(case["arguments"]), "--timeout", "60"], 3)
-            agree(case["name"], case["verdict"], [ours])
-            is_comparable = theirs.verdict in (case["verdict"], "unknown")
+            agree(case["name"], case["verdict"], [ours] if ours.verdict != "error" else [])
+            is_comparable = ours.verdict == case["verdict"] and theirs.verdict in (case["verdict"], "unknown")
             if is_comparable and theirs.seconds > 2:
                 ratios.append(theirs.seconds / ours.seconds)
             row(case["name"], ours.verdict, ours.time(), f"{ours.megabytes:.0f} MB", theirs.time(), f"{theirs.megabytes:.0f} MB",

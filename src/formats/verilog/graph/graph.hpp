@@ -54,6 +54,7 @@ enum class WordOp : std::uint8_t {
   ByWave,  ///< the value before the first wave of clock edges, after it, and so on; see views.hpp
 };
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a small_vector that is moved has room for all that it takes over.
 struct Operation {
   WordOp op = WordOp::Constant;
   bool is_signed = false;
@@ -140,6 +141,7 @@ class Graph {
   std::pair<std::size_t, Width> part_at(Node concatenation, Width index) const;
 
  private:
+  // NOLINTNEXTLINE(bugprone-exception-escape): it holds an Operation.
   struct Entry {
     Operation operation;
     Arc values;
