@@ -33,6 +33,23 @@ struct Saving {
   std::string effect;
 };
 
+/// What one engine did in a search that none finished.
+struct EngineReport {
+  std::string engine;
+  /// It is what the engine was at when it stopped.
+  std::string method;
+  /// It is the time on all cores together.
+  double seconds = 0;
+  std::size_t depth = 0;
+  std::uint64_t states = 0;
+};
+
+struct UnfinishedSearch {
+  /// It is a phrase such as "the search for a counterexample".
+  std::string phase;
+  std::vector<EngineReport> engines;
+};
+
 struct Stats {
   std::uint64_t states = 0;  ///< of the product, as stored
   std::uint64_t transitions = 0;
@@ -43,6 +60,7 @@ struct Stats {
   std::vector<Saving> savings;
   /// The concolic search says here whether it gave a concrete value to a term that the solver could not handle.
   std::optional<bool> made_concrete;
+  std::optional<UnfinishedSearch> unfinished;
 };
 
 struct Progress {

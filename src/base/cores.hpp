@@ -29,6 +29,7 @@ class CoreShare {
 
   void grant(unsigned count);
   unsigned granted() const { return granted_.load(std::memory_order_relaxed); }
+  unsigned held() const { return held_.load(std::memory_order_relaxed); }
   /// From now on no thread waits, so that a job that was stopped can unwind.
   void lift();
 
@@ -49,7 +50,7 @@ class CoreShare {
   Cores& cores_;
   std::atomic<unsigned> granted_ = 0;
   std::atomic<unsigned> held_ = 0;
-  std::atomic<bool> has_parallel_work_ = true;
+  std::atomic<bool> has_parallel_work_ = false;
   bool is_lifted_ = false;
 };
 

@@ -27,6 +27,7 @@ Ruling blocked(Ruling ruling, const Answer& obstacle) {
   ruling.is_blocked = true;
   ruling.answer.outcome = obstacle.outcome;
   ruling.answer.notes = obstacle.notes;
+  ruling.answer.stats.unfinished = obstacle.stats.unfinished;
   return unknown_for(std::move(ruling), std::get<GaveUp>(obstacle.outcome).reason);
 }
 
@@ -360,6 +361,7 @@ Ruling Judge::require_observation(Ruling proof, const Problem& blind) {
   if (ruling.witness() == nullptr && ruling.verdict == Verdict::Unknown) {
     proof.answer.notes.emplace_back(
         "There is no leak, but it is not known whether anything is observed once the secret differs.");
+    proof.answer.stats.unfinished = ruling.answer.stats.unfinished;
     return unknown_for(std::move(proof), ruling.reason);
   }
   proof.is_vacuous = false;

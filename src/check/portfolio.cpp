@@ -38,8 +38,7 @@ std::optional<Answer> Portfolio::ask(const Task& task, const Terms& terms) {
   if (race == races_.end()) {
     const Exprs::Watch watch(session_.context.exprs, session_.budget);
     Facts facts(session_.context.exprs, *task.problem, session_.facts);
-    race = races_.emplace(races_.end(), task, std::move(facts), terms, session_.candidates(terms.engines),
-                          session_.knowledge_of(*task.problem->models[0]).leader);
+    race = races_.emplace(races_.end(), task, std::move(facts), terms, session_.candidates(terms.engines));
   }
   race->is_wanted = true;
   race->terms.is_background &= terms.is_background;
@@ -117,21 +116,23 @@ std::vector<Portfolio::Entry> Portfolio::contenders() {
   return all;
 }
 
-Prospect Portfolio::prospect_of(const Race& race, const Runner& runner) const {
-  const Prospect prospect = runner.slot.fit.prospect;
-  return prospect == Prospect::Good && (favourite_lost_ || race.terms.is_background) ? Prospect::Poor : prospect;
+// The engine that answered the last task about a model is likely to answer the next, so it does not wait.
+bool Portfolio::is_due(const Race& race, const Runner& runner) const {
+  const auto is_running = [](const Runner& own) { return own.state == State::Running; };
+  if (std::none_of(race.runners.begin(), race.runners.end(), is_running) ||
+      runner.slot.engine == session_.knowledge_of(*race.task.problem->models[0]).last_winner)
+    return true;
+  const Runner& first = race.runners[0];
+  const bool is_alone = is_running(first) && first.slot.fit.goes_first &&
+                        race.seconds < tuning::row_of(first.slot.fit.prospect).head_start * race.pace_of(first);
+  return !is_alone && race.seconds >= tuning::row_of(runner.slot.fit.prospect).delay;
 }
 
 void Portfolio::start_due() {
   const std::vector<Entry> entries = contenders();
   if (entries.empty()) throw std::logic_error("the judge waits, but no engine is at work");
-  const Race* held_back = nullptr;
   for (const auto& [race, runner] : entries) {
-    if (race == held_back || runner->state == State::Postponed) continue;
-    if (runner->state == State::Waiting) start(*race, *runner);
-    const double head_start =
-        runner->slot.fit.head_start.value_or(tuning::row_of(prospect_of(*race, *runner)).head_start);
-    if (runner->state == State::Running && runner->seconds < head_start) held_back = race;
+    if (runner->state == State::Waiting && is_due(*race, *runner)) start(*race, *runner);
   }
   const auto is_postponed = [](const Entry& entry) { return entry.second->state == State::Postponed; };
   if (std::all_of(entries.begin(), entries.end(), is_postponed)) resume_postponed(nullptr);
@@ -169,6 +170,7 @@ void Portfolio::start(Race& race, Runner& runner, std::optional<double> slice) {
   };
   ++runner.tries;
   runner.had_company = false;
+  runner.course = {};
   runner.state = State::Running;
   // If it cannot even start, `collect` finds it running without a job.
   const std::optional<StopCause> cause = stop_of(
@@ -183,7 +185,7 @@ void Portfolio::resume_postponed(const Runner* except) {
   std::optional<Entry> next;
   for (const Entry& entry : contenders()) {
     if (entry.second->state != State::Postponed || entry.second == except) continue;
-    if (!next || entry.second->seconds < next->second->seconds) next = entry;
+    if (!next || entry.second->course.seconds() < next->second->course.seconds()) next = entry;
   }
   if (next) start(*next->first, *next->second);
 }
@@ -194,11 +196,9 @@ void Portfolio::take_turn() {
   std::vector<Demand> demands;
   for (const auto& [race, runner] : running) {
     runner->had_company |= running.size() > 1;
-    if (runner->job->share().take_parallel_work()) runner->parallel_turns = tuning::kParallelTurns;
-    // The favourite keeps its idle cores too: on a core that shares caches with its own, a rival would slow it down.
-    const Prospect prospect = prospect_of(*race, *runner);
-    demands.push_back({prospect, prospect == Prospect::Good || runner->parallel_turns != 0, runner->debt,
-                       runner->overrun, runner->slot.fit.wants_own_core && !race->terms.is_background});
+    runner->demand.weight = tuning::row_of(runner->slot.fit.prospect).weight * race->pace_of(*runner) *
+                            (race->terms.is_background ? tuning::kBackgroundWeight : 1);
+    demands.push_back(runner->demand);
   }
   const std::vector<unsigned> granted = share_cores(demands, cores_.count());
   for (std::size_t i = 0; i < running.size(); ++i) running[i].second->job->share().grant(granted[i]);
@@ -210,14 +210,15 @@ void Portfolio::take_turn() {
   const Race* counted = nullptr;
   for (std::size_t i = 0; i < running.size(); ++i) {
     const auto [race, runner] = running[i];
-    runner->debt = demands[i].debt;
-    runner->overrun = demands[i].overrun + (granted[i] == 0 && runner->job->share().must_yield() ? 1 : 0);
     if (std::exchange(counted, race) != race) race->seconds += kTurn.count();
-    if (granted[i] == 0) continue;
-    runner->seconds += kTurn.count();
-    if (runner->parallel_turns != 0) --runner->parallel_turns;
-    is_slow_ |= demands[i].prospect != Prospect::Good && !demands[i].wants_own_core &&
-                runner->seconds >= tuning::kSlow && !session_.is_long_run();
+    CoreShare& share = runner->job->share();
+    if (granted[i] != 0) runner->demand.is_parallel = share.take_parallel_work();
+    // Z3 cannot be paused, so it may hold a core past its grant.
+    const unsigned used = std::max(runner->demand.is_parallel ? granted[i] : std::min(granted[i], 1U), share.held());
+    runner->demand.charge(used);
+    runner->course.advance(used * kTurn.count(), runner->job->depth_reached());
+    is_slow_ |= runner->slot.fit.prospect != Prospect::Good && !session_.is_long_run() &&
+                runner->course.seconds() >= tuning::row_of(Prospect::Poor).delay;
   }
 }
 
@@ -228,16 +229,17 @@ void Portfolio::run_slice() {
   if (entries.empty()) throw std::logic_error("the judge waits, but no engine is at work");
   const auto has_fewer_tries = [](const Entry& a, const Entry& b) { return a.second->tries < b.second->tries; };
   const auto [race, runner] = *std::min_element(entries.begin(), entries.end(), has_fewer_tries);
-  const Prospect prospect = prospect_of(*race, *runner);
+  const Prospect prospect = runner->slot.fit.prospect;
   // Once a search is slow, the judge may ask for more.
   const bool stays_alone = entries.size() == 1 && (is_slow_ || prospect == Prospect::Good);
   double slice = stays_alone ? Budget::kNoLimit
-                             : tuning::row_of(prospect).first_slice * std::pow(tuning::kSliceGrowth, runner->tries);
+                             : tuning::row_of(prospect).head_start * std::pow(tuning::kSliceGrowth, runner->tries);
   if (race->terms.seconds) slice = std::min(slice, *race->terms.seconds - race->seconds);
   start(*race, *runner, slice);
   if (!runner->job || !runner->job->has_used_slice()) return;
   record(*race, *runner);
   runner->state = State::Waiting;
+  runner->course.advance(slice, {});
   race->seconds = std::nextafter(race->seconds + slice, Budget::kNoLimit);
   is_slow_ |= prospect != Prospect::Good;
 }
@@ -280,10 +282,7 @@ bool Portfolio::collect() {
     }
     has_news |= runner->state == State::Ended;
     if (race->winner() && race->task.wants_witness && &race->runners[*race->winner()] == runner)
-      session_.knowledge_of(*race->task.problem->models[0]).leader = runner->slot.engine;
-    const std::span<const Runner> beaten = race->winner() ? race->contenders() : std::span<Runner>();
-    favourite_lost_ |= std::any_of(beaten.begin(), beaten.end(),
-                                   [](const Runner& other) { return other.slot.fit.prospect == Prospect::Good; });
+      session_.knowledge_of(*race->task.problem->models[0]).last_winner = runner->slot.engine;
   }
   return has_news;
 }

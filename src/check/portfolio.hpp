@@ -23,7 +23,7 @@ class Portfolio {
   std::optional<Answer> ask(const Task& task, const Terms& terms = {});
   /// Whether an engine is still at work whose answer would be preferred to the one that `ask` gives.
   bool may_improve(const Task& task) const;
-  /// An engine that is no favourite has been at work for a good while.
+  /// An engine that may pass over faults has been at work for a good while.
   bool is_slow() const { return is_slow_; }
 
   /// Runs the engines until something changes. They rest while the caller works.
@@ -50,8 +50,8 @@ class Portfolio {
   using Entry = std::pair<Race*, Runner*>;
 
   std::vector<Entry> contenders();
-  Prospect prospect_of(const Race& race, const Runner& runner) const;
   void drop_unwanted();
+  bool is_due(const Race& race, const Runner& runner) const;
   void start_due();
   bool make_room_for(const Race& race, const Runner& runner);
   void start(Race& race, Runner& runner, std::optional<double> slice = {});
@@ -68,8 +68,6 @@ class Portfolio {
   std::condition_variable job_ended_;
   bool has_job_ended_ = false;
   bool is_slow_ = false;
-  /// A rival has beaten the favourite, which then is none for the rest of this property.
-  bool favourite_lost_ = false;
   std::vector<std::string> mishaps_;
   std::deque<Problem> problems_;
   std::list<Race> races_;

@@ -16,12 +16,25 @@ int urgency_of(Reason reason) {
   return reason == Reason::Failed ? 0 : reason == Reason::TooWide ? 1 : reason == Reason::Memory ? 2 : 3;
 }
 
+const char* purpose_of(const Task& task) {
+  switch (task.question) {
+    case Task::Question::ModelFault: return "the search for faults of the model";
+    case Task::Question::SpecFault: return "the search for faults of the spec";
+    case Task::Question::DeadEnd: return "the search for dead ends";
+    case Task::Question::Branching: return "the evaluation of the formula";
+    case Task::Question::Census: return "the count of the states";
+    default:
+      return !task.wants_witness                         ? "the search for any runs that meet the premises"
+             : task.property().quantifiers[0].universal ? "the search for a counterexample"
+                                                        : "the search for an example";
+  }
+}
+
 }  // namespace
 
-Race::Race(Task own_task, Facts own_facts, const Terms& own_terms, const Candidates& candidates,
-           const engines::Engine* leader)
+Race::Race(Task own_task, Facts own_facts, const Terms& own_terms, const Candidates& candidates)
     : task(std::move(own_task)), facts(std::move(own_facts)), terms(own_terms) {
-  Schedule schedule = schedule_for(task, facts, candidates, terms.is_in_plan_order, leader);
+  Schedule schedule = schedule_for(task, facts, candidates, terms.is_in_plan_order);
   for (const Schedule::Slot& slot : schedule.slots) runners.push_back({slot});
   notes = std::move(schedule.notes);
 }
@@ -50,6 +63,17 @@ bool Race::has_open_contender() const {
   return std::any_of(own.begin(), own.end(), [](const Runner& runner) { return runner.state != Runner::State::Ended; });
 }
 
+// A search that can only refute gets dearer with each level by nature, and its depth says nothing about a proof.
+double Race::pace_of(const Runner& runner) const {
+  const bool only_refutes = runner.slot.fit.only_refutes;
+  double pace = only_refutes ? 1 : runner.course.steadiness();
+  for (const Runner& rival : runners) {
+    if (rival.state == Runner::State::Running && (only_refutes || !rival.slot.fit.only_refutes))
+      pace = std::min(pace, runner.course.pace_beside(rival.course));
+  }
+  return std::max(pace, tuning::kLeastPace);
+}
+
 std::optional<Answer> Race::answer() const {
   if (const std::optional<std::size_t> first = winner()) return Answer{runners[*first].evidence.value()};
   if (has_open_contender()) return {};
@@ -62,6 +86,8 @@ std::optional<Answer> Race::answer() const {
 Answer Race::merge_failures() const {
   Answer answer{{}, notes};
   std::optional<Reason> reason;
+  std::vector<EngineReport> reports;
+  Stats largest;
   for (const Runner& runner : runners) {
     const Evidence& evidence = runner.evidence.value();
     const auto* const gave_up = evidence.as<engines::GaveUp>();
@@ -71,10 +97,20 @@ Answer Race::merge_failures() const {
       answer.method = evidence.method;
       answer.stats = evidence.stats;
     }
+    if (runner.tries != 0) {
+      reports.push_back({runner.slot.engine->name(), evidence.method, runner.course.seconds(), evidence.stats.depth,
+                         std::max(evidence.stats.states, evidence.stats.model_states)});
+    }
+    if (!reason || evidence.stats.states + evidence.stats.model_states > largest.states + largest.model_states)
+      largest = evidence.stats;
     const std::optional<Witness>& prefix = evidence.open_prefix;
     if (prefix && (!answer.open_prefix || prefix->prefix < answer.open_prefix->prefix)) answer.open_prefix = prefix;
     if (!reason || urgency_of(own) > urgency_of(*reason)) reason = own;
   }
+  answer.stats.states = largest.states;
+  answer.stats.transitions = largest.transitions;
+  answer.stats.model_states = largest.model_states;
+  answer.stats.unfinished = {purpose_of(task), std::move(reports)};
   answer.outcome = engines::GaveUp{reason.value_or(Reason::TooWide)};
   return answer;
 }

@@ -12,7 +12,7 @@ struct Terms {
   /// Under the user's bound on the depth, one engine may see a proof or a lasso where another sees none. Such an answer
   /// then counts only if the engines before it have given up.
   bool is_in_plan_order = false;
-  /// The answer may never be needed, so no engine is a favourite.
+  /// The answer may never be needed, so the engines get less time for it.
   bool is_background = false;
   EngineChoice engines = EngineChoice::Users;
 };
@@ -42,15 +42,12 @@ struct Race {
     std::exception_ptr failure;
     unsigned tries = 0;
     bool had_company = false;
-    double seconds = 0;
-    double debt = 0;
-    unsigned overrun = 0;
-    /// Turns for which it still counts as parallel.
-    unsigned parallel_turns = 0;
+    /// It is that of the last try.
+    Course course;
+    Demand demand;
   };
 
-  Race(Task own_task, Facts own_facts, const Terms& own_terms, const Candidates& candidates,
-       const engines::Engine* leader);
+  Race(Task own_task, Facts own_facts, const Terms& own_terms, const Candidates& candidates);
 
   Task task;
   Facts facts;
@@ -65,6 +62,8 @@ struct Race {
   /// The runners whose evidence could still be preferred: all, or those before the winner.
   std::span<Runner> contenders() { return std::span(runners).first(winner().value_or(runners.size())); }
   bool has_open_contender() const;
+  /// From 1 down, how promising a runner's progress is.
+  double pace_of(const Runner& runner) const;
   /// Nothing while there is none. If all have given up and one has failed, it throws what that one threw.
   std::optional<Answer> answer() const;
 

@@ -12,29 +12,33 @@ namespace tuning {
 
 /// How an engine is treated, by its prospect on a task.
 struct Row {
-  /// The engine runs for so long before the next one joins.
-  double head_start;
-  /// Where engines cannot run side by side, the engine's first slice of time.
-  double first_slice;
-  /// The engine's share of the cores, against others that are no favourite.
+  /// The engine's share of the cores while it keeps its pace.
   double weight;
+  /// If the engine goes first, it is alone for so long, times its pace. Without threads, this is its first slice.
+  double head_start;
+  /// Otherwise it joins once the task is so old.
+  double delay;
 };
 constexpr Row row_of(Prospect prospect) {
-  return prospect == Prospect::Good   ? Row{0.5, 0.5, 1}
-         : prospect == Prospect::Fair ? Row{0.5, 0.25, 2}
-                                      : Row{0.05, 0.05, 1};
+  return prospect == Prospect::Good   ? Row{6, 0.25, 0}
+         : prospect == Prospect::Fair ? Row{2, 0.25, 0}
+                                      : Row{0.5, 0.05, 0.5};
 }
 
-/// Beside a favourite, all other engines together get this part of what the favourite gets.
-inline constexpr double kShareOfRivals = 0.025;
-/// Slices grow so fast that all work that is thrown away is within a small factor of the last slice.
-inline constexpr double kSliceGrowth = 4;
+/// A task whose answer may never be needed has its weights multiplied by this.
+inline constexpr double kBackgroundWeight = 0.25;
+/// No engine's pace falls below this, so none starves.
+inline constexpr double kLeastPace = 0.125;
+/// An exhaustive search keeps its pace if the second half of its time has gained so many levels.
+inline constexpr double kSteadyLevels = 8;
+/// Any engine may need so long to get going, so shorter times say little about its pace.
+inline constexpr double kWarmUp = 0.1;
 /// The cores are dealt out anew this often.
 inline constexpr double kTurn = 0.02;
-/// An engine that had parallel work lately will soon have more, so it counts as parallel for so many turns.
-inline constexpr unsigned kParallelTurns = 10;
-/// Once an engine that is no favourite has run for so long, the search counts as slow.
-inline constexpr double kSlow = 0.5;
+/// Shares are evened out over about so long.
+inline constexpr double kMemory = 2;
+/// Slices grow so fast that all work that is thrown away is within a small factor of the last slice.
+inline constexpr double kSliceGrowth = 4;
 /// An engine that meets the memory limit in company gets up to so many tries.
 inline constexpr unsigned kMostTries = 3;
 
@@ -46,7 +50,7 @@ struct Schedule {
     engines::Fit fit;
   };
 
-  /// Each engine joins once the one before it has had its head start, or has ended.
+  /// Of several answers, that of the first slot is preferred.
   std::vector<Slot> slots;
   /// Why other engines stay out.
   std::vector<std::string> notes;
@@ -65,24 +69,44 @@ struct Candidates {
 };
 
 /// With `waits_for_first`, an answer may be held back until the first slot ends, so that must not be a long shot.
-/// `leader` has answered the last task about the model.
-Schedule schedule_for(const Task& task, const Facts& facts, const Candidates& candidates, bool waits_for_first,
-                      const engines::Engine* leader = nullptr);
+Schedule schedule_for(const Task& task, const Facts& facts, const Candidates& candidates, bool waits_for_first);
+
+/// How deep an engine has searched, against the core time that it has had.
+class Course {
+ public:
+  /// An engine that does not go level by level has no depth.
+  void advance(double seconds, std::optional<Depth> depth);
+  double seconds() const { return seconds_; }
+
+  /// From 1 down, how soon it got to its depth beside the time in which a rival got further.
+  double pace_beside(const Course& rival) const;
+  /// From 1 down, how many levels the second half of its time has gained. Levels that grow exponentially gain few.
+  double steadiness() const;
+
+ private:
+  struct Mark {
+    double seconds;
+    Depth depth;
+  };
+
+  double seconds_ = 0;
+  /// Both members rise from mark to mark.
+  std::vector<Mark> marks_;
+};
 
 /// A running engine's demand on the cores.
 struct Demand {
-  Prospect prospect = Prospect::Poor;
+  double weight = 1;
   /// The engine has work for more than one thread.
   bool is_parallel = false;
-  /// The core time that the engine has had while cores were scarce, divided by its weight.
-  double debt = 0;
-  /// Z3 cannot be paused, so it may keep a core past its grant. An overrun of so many turns shortens its later ones.
-  unsigned overrun = 0;
-  bool wants_own_core = false;
+  /// The core time that it has had lately.
+  double usage = 0;
+
+  /// Notes that it has held so many cores for one turn.
+  void charge(unsigned cores);
 };
 
-/// The cores for each demand during the next turn, which is added to the debts. Over many turns, all demands together
-/// get a few percent of the cores that a Good one could use, and else share by their prospects.
-std::vector<unsigned> share_cores(std::span<Demand> demands, unsigned cores);
+/// The cores for each demand during the next turn. Over many turns, the shares are as the weights.
+std::vector<unsigned> share_cores(std::span<const Demand> demands, unsigned cores);
 
 }  // namespace hypersafe::check

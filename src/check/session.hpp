@@ -41,7 +41,7 @@ struct ModelKnowledge {
   std::size_t live_states = 0;
   std::optional<Trace> dead_end;
   /// The engine that answered the last search for traces or for a value.
-  const engines::Engine* leader = nullptr;
+  const engines::Engine* last_winner = nullptr;
   /// The key says whether the model stutters, whether an initial state is enough, and whether a trace must be fair.
   std::map<std::array<bool, 3>, bool> has_traces;
   /// The key says whether a trace must be fair.

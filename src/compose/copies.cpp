@@ -61,6 +61,11 @@ Copies::Copies(const SearchContext& search_context, const Problem& problem, std:
   }
 }
 
+Copies::~Copies() {
+  if (search_context_.stats != nullptr && std::uncaught_exceptions() != 0)
+    search_context_.stats->model_states = model_states();
+}
+
 KeptGraphs::Recipe Copies::recipe_of(const Source& source) const {
   return KeptGraphs::recipe_of(search_context_.context.exprs, source.slice, source.observed.on_edges, source.stutters);
 }
@@ -220,7 +225,7 @@ bool Copies::are_complete() const {
 
 std::uint64_t Copies::model_states() const {
   std::uint64_t states = 0;
-  for (const Source& source : sources_) states += source.explorer->graph().size();
+  for (const Source& source : sources_) states += source.explorer->states();
   return states;
 }
 

@@ -28,6 +28,8 @@ struct SearchContext {
   Cluster* cluster = nullptr;
   /// Set only for the searches that share their graphs.
   KeptGraphs* kept = nullptr;
+  /// If set, a search that is stopped says here how large its graphs were.
+  Stats* stats = nullptr;
 };
 
 /// A part of an atom that reads a single trace. It is evaluated once per state or edge of that trace's graph.
@@ -70,6 +72,9 @@ class Copies {
   /// Steps that break `invariant` may be left out.
   Copies(const SearchContext& search_context, const Problem& problem, std::span<const ExprId> atoms, Mode mode,
          ExprId invariant = kTrue);
+
+  Copies(const Copies&) = delete;
+  ~Copies();
 
   const SearchContext& search_context() const { return search_context_; }
   Mode mode() const { return mode_; }

@@ -17,19 +17,16 @@ struct Fit {
     Remote,  ///< it can, but only if the user insists
     Poor,
     Fair,
-    Good,  ///< any other engine is there only in case it does not finish
+    Good,
   };
 
   Prospect prospect = None;
   /// For None and Remote, a sentence for the user, or nothing.
   std::string why_not;
-  /// The engine is likely to answer at once, so it does not wait for the engines before it.
+  /// The engine is likely to answer at once, so it starts alone.
   bool goes_first = false;
-  /// The engine runs for so many seconds before the next one joins, in place of the time that goes with its prospect.
-  std::optional<double> head_start;
-  /// The engine is as likely to answer as all others together, but has use for one core only. Once it has answered a
-  /// task about a model, it goes first in the next.
-  bool wants_own_core = false;
+  /// The engine can only find a witness, and not show that there is none.
+  bool only_refutes = false;
   /// Only one run of the engine can go on at a time.
   bool is_exclusive = false;
 };
@@ -79,12 +76,18 @@ struct Workspace {
   const Settings& settings;
   /// Set if all ranks run this task together.
   Cluster* cluster = nullptr;
+  /// If set, an engine that goes level by level tells its scheduler here how deep it is.
+  std::atomic<std::optional<std::uint32_t>>* depth_reached = nullptr;
   /// The engine keeps these up to date, so that they also tell of a run that is stopped.
   std::string method;
   Stats stats;
   std::optional<Witness> open_prefix;
 
+  void report_depth(Depth depth) const {
+    if (depth_reached != nullptr) depth_reached->store(static_cast<std::uint32_t>(depth), std::memory_order_relaxed);
+  }
   void report_progress() const {
+    report_depth(stats.depth);
     if (settings.progress) settings.progress({stats.depth, stats.states});
   }
 };
@@ -117,7 +120,7 @@ class Engine {
 
 using Engines = std::vector<const Engine*>;
 
-/// Every engine, in the order in which they join a search. Each build defines this.
+/// Every engine, in the order in which their answers are preferred. Each build defines this.
 const Engines& all_engines();
 
 }  // namespace hypersafe::engines

@@ -139,13 +139,21 @@ Json json_of(const Stats& stats) {
   Json savings = Json::array();
   for (const Saving& saving : stats.savings)
     savings.push_back({{"reduction", saving.reduction}, {"effect", saving.effect}});
+  Json unfinished;
+  if (stats.unfinished) {
+    unfinished = {{"phase", stats.unfinished->phase}, {"engines", Json::array()}};
+    for (const auto& [engine, method, seconds, depth, states] : stats.unfinished->engines)
+      unfinished["engines"].push_back(
+          {{"engine", engine}, {"method", method}, {"seconds", seconds}, {"depth", depth}, {"states", states}});
+  }
   return {{"states", stats.states},
           {"transitions", stats.transitions},
           {"model_states", stats.model_states},
           {"depth", stats.depth},
           {"seconds", stats.seconds},
           {"savings", savings},
-          {"made_concrete", or_null(stats.made_concrete)}};
+          {"made_concrete", or_null(stats.made_concrete)},
+          {"unfinished", unfinished}};
 }
 
 Json json_of(const Context& context, const Checked& checked) {

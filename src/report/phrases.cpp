@@ -41,6 +41,16 @@ std::string why_unknown(const Decision& result, Reason reason) {
   }
 }
 
+std::vector<std::string> account_of(const UnfinishedSearch& search) {
+  std::vector<std::string> lines{fmt::format("It was stopped in {}.", search.phase)};
+  for (const auto& [engine, method, seconds, depth, states] : search.engines) {
+    lines.push_back(fmt::format("Engine {}: {:.1f} s{}{}{}.", engine, seconds, method.empty() ? "" : ", at " + method,
+                                depth == 0 ? "" : fmt::format(", depth {}", depth),
+                                states == 0 ? "" : ", " + counted(states, "state")));
+  }
+  return lines;
+}
+
 }  // namespace
 
 const char* name_of(Verdict verdict) {
@@ -99,6 +109,7 @@ std::vector<std::string> findings_of(const Checked& checked) {
   if (result.roles) append(findings, summary_of(*result.roles));
   if (result.reason) {
     if (checked.problem->property.why_unchecked.empty()) findings.push_back(why_unknown(result, *result.reason));
+    if (result.stats.unfinished && cause_of(*result.reason)) append(findings, account_of(*result.stats.unfinished));
     if (result.is_open_prefix)
       findings.emplace_back(
           "The runs below settle the formula if they can go on for ever, fairly and within the premises. No such "

@@ -292,26 +292,37 @@ TEST(Budgets, StopAnOperationOnBddsThatNeedsNoMemory) {
   EXPECT_EQ(Checker(loaded.context, {.engine = "bdd"}, budget).check(loaded.problems[0]).reason, Reason::Timeout);
 }
 
-TEST(Shares, AnEngineThatKeptItsCorePastItsTurnPaysItBack) {
-  std::vector<check::Demand> demands{{.prospect = Fit::Fair, .overrun = 100}, {Fit::Fair}};
-  unsigned turns = 0;
-  for (int turn = 0; turn < 300; ++turn) turns += check::share_cores(demands, 1)[0];
-  EXPECT_NEAR(turns, 100, 2);
-  EXPECT_EQ(demands[0].overrun, 0U);
-}
-
-TEST(Shares, TheFavouriteLosesUnderATenthAndEveryRivalGetsATurn) {
-  for (const unsigned cores : {1U, 2U, 4U, 64U}) {
-    std::vector<check::Demand> demands{{Fit::Good, true}, {Fit::Fair}, {Fit::Poor}, {Fit::Poor, true}};
-    std::vector<unsigned> turns(demands.size());
-    for (int turn = 0; turn < 1000; ++turn) {
+TEST(Shares, FollowTheWeightsAndStarveNobody) {
+  for (const unsigned cores : {1U, 2U, 4U}) {
+    std::vector<check::Demand> demands{{6, true}, {2}, {1.9}, {0.1, true}};
+    std::vector<double> turns(demands.size());
+    for (int turn = 0; turn < 5000; ++turn) {
       const std::vector<unsigned> granted = check::share_cores(demands, cores);
       ASSERT_EQ(std::accumulate(granted.begin(), granted.end(), 0U), cores);
-      for (std::size_t i = 0; i < demands.size(); ++i) turns[i] += granted[i];
+      for (std::size_t i = 0; i < demands.size(); ++i) {
+        demands[i].charge(granted[i]);
+        turns[i] += granted[i];
+      }
     }
-    EXPECT_GT(turns[0], 920 * cores);
-    EXPECT_THAT(turns, ::testing::Each(::testing::Gt(5U)));
+    for (std::size_t i = 0; i < demands.size(); ++i) EXPECT_NEAR(turns[i] / 5000 / cores, demands[i].weight / 10, 0.02);
+    EXPECT_THAT(turns, ::testing::Each(::testing::Gt(40)));
   }
+}
+
+TEST(Shares, LevelsThatGrowExponentiallyAndLevelsThatComeLateLowerThePace) {
+  check::Course steady;
+  check::Course exploding;
+  for (Depth turn = 1; turn <= 500; ++turn) {
+    steady.advance(0.02, turn);
+    exploding.advance(0.02, std::bit_width(turn));
+  }
+  EXPECT_EQ(steady.steadiness(), 1);
+  EXPECT_LT(exploding.steadiness(), 0.2);
+  EXPECT_EQ(steady.pace_beside(exploding), 1);
+  EXPECT_LT(exploding.pace_beside(steady), 0.1);
+  check::Course without_levels;
+  without_levels.advance(10, {});
+  EXPECT_EQ(without_levels.steadiness() * without_levels.pace_beside(steady), 1);
 }
 
 }  // namespace

@@ -149,12 +149,8 @@ class BddEngine final : public Engine {
       has_circuit |= facts.of(*model).is_circuit && model->outline.instances.empty();
     }
     if (bits > kMostBits) return {Fit::None};
-    if (has_circuit && !task.asks_about_all_states()) {
-      const bool is_worth_it = models.size() == 1 && bits <= kMostCircuitBits;
-      return {.prospect = is_worth_it ? Fit::Poor : Fit::Remote, .head_start = 0, .is_exclusive = true};
-    }
-    if (models.size() > 1) return {.prospect = Fit::Fair, .head_start = 0, .is_exclusive = true};
-    return {.prospect = Fit::Fair, .head_start = 0.2, .wants_own_core = true, .is_exclusive = true};
+    const bool is_hopeless = has_circuit && !task.asks_about_all_states() && bits > kMostCircuitBits;
+    return {.prospect = is_hopeless ? Fit::Remote : Fit::Fair, .is_exclusive = true};
   }
 
   // The diagrams of a model are kept for its later tasks, so the model must stay the one that those name.

@@ -61,6 +61,7 @@ bool ExploredModel::explore(const Bdd& target, Depth depth, Workspace& workspace
     is_met = !is_false(search.levels.back() & target);
     if (!is_false(target)) workspace.stats.depth = levels_without_fault_;
     workspace.report_progress();
+    workspace.report_depth(search.levels.size());
   }
   return is_fault_free();
 }

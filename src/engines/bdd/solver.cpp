@@ -62,6 +62,7 @@ std::unique_ptr<BddMachine> machine_for(Exprs& exprs, const Reachability& questi
 
 Outcome BddSolver::solve(const Reachability& question) {
   Exprs& exprs = workspace_.context.exprs;
+  if (question.on_checked) question.on_checked(0);
   const std::unique_ptr<BddMachine> machine = machine_for(exprs, question);
   const Bdd in_state = machine->encoding.translate(exprs, question.target.in_state);
   const Bdd in_step =

@@ -52,9 +52,7 @@ class BoundedEngine final : public Engine {
 
   Fit fit(const Task& task, const Facts& /*facts*/) const override {
     if (std::optional<Fit> unfit = unfit_for_reachability(task)) return *unfit;
-    // It runs beside one other engine: the relational one before it where that takes part, and else ABC.
-    if (task.depth == kAnyDepth && task.compares_copies()) return {Fit::Fair};
-    return {.prospect = Fit::Fair, .head_start = 0};
+    return {.prospect = Fit::Fair, .only_refutes = true};
   }
 
   std::vector<Rewrite> rewrites(const Task& /*task*/, Exprs& /*exprs*/) const override {

@@ -118,7 +118,7 @@ class ConcolicEngine final : public Engine {
     if (concolic::has_solver() && std::all_of(models.begin(), models.end(), is_circuit)) return {Fit::Remote};
     if (!concolic::has_solver())
       return {Fit::None, "A concolic search could find violations; build with the package libz3-dev."};
-    return {Fit::Poor};
+    return {.prospect = Fit::Poor, .only_refutes = true};
   }
 
   std::vector<Rewrite> rewrites(const Task& /*task*/, Exprs& /*exprs*/) const override {

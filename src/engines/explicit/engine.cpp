@@ -44,7 +44,7 @@ class ExplicitEngine final : public Engine {
   std::string name() const override { return "explicit"; }
 
   Fit fit(const Task& task, const Facts& facts) const override {
-    Fit fit = fit_of_enumeration(task, facts);
+    Fit fit = fit_of_enumeration(facts);
     if (task.question == Task::Question::Census) fit.prospect = std::max(fit.prospect, Fit::Poor);
     // That search has a copy of the state in each state.
     if (task.question == Task::Question::ShortLasso) fit.prospect = std::min(fit.prospect, Fit::Poor);

@@ -11,8 +11,6 @@ namespace {
 constexpr double kWidestEasyStep = 16;
 constexpr double kWidestEasyStart = 24;
 constexpr double kWidestPossible = 34;
-/// There, BDDs are as likely to win.
-constexpr double kSecondsAloneOnOneTrace = 0.2;
 
 Known dead_ends_in(const compose::Copies& copies) {
   return copies.has_seen(explore::Status::DeadEnd) ? Known::Yes : Known::No;
@@ -26,7 +24,7 @@ ExplicitSearch::ExplicitSearch(const Task& own_task, const Facts& own_facts, Wor
       workspace(own_workspace),
       stats(workspace.stats),
       search_context{workspace.context, workspace.workers, workspace.budget, workspace.settings.reductions, facts,
-                     workspace.cluster},
+                     workspace.cluster, nullptr, &stats},
       mode{task.stuttering, task.is_fair} {
   // An invariant of states must see the dead ends too, which a stuttering step shows to the monitor.
   if (is_invariant_of_states(workspace.context.exprs, task.property())) mode.stuttering = Stuttering::All;
@@ -39,16 +37,15 @@ ExplicitSearch::ExplicitSearch(const Task& own_task, const Facts& own_facts, Wor
     search_context.kept = &workspace.settings.cache->of<compose::KeptGraphs>();
 }
 
-Fit fit_of_enumeration(const Task& task, const Facts& facts) {
+Fit fit_of_enumeration(const Facts& facts) {
   const bool is_step = facts.step.bits >= facts.start.bits;
   const Width& widest = is_step ? facts.step : facts.start;
   if (widest.bits > kWidestPossible) {
     return {Fit::Remote, fmt::format("{} has {:.0f} bits of {}, too many to enumerate.", widest.model->name,
                                      widest.bits, is_step ? "input" : "initial values")};
   }
-  if (facts.step.bits > kWidestEasyStep || facts.start.bits > kWidestEasyStart) return {Fit::Poor};
-  if (task.problem->models.size() > 1) return {Fit::Good};
-  return {.prospect = Fit::Good, .head_start = kSecondsAloneOnOneTrace};
+  const bool is_easy = facts.step.bits <= kWidestEasyStep && facts.start.bits <= kWidestEasyStart;
+  return {.prospect = is_easy ? Fit::Good : Fit::Poor, .goes_first = true};
 }
 
 Attempt evidence_of(const ExplicitSearch& search, compose::Copies& copies, const compose::Path& path,

@@ -132,8 +132,7 @@ class RelationalEngine final : public Engine {
   Fit fit(const Task& task, const Facts& facts) const override {
     if (std::optional<Fit> unfit = unfit_for_reachability(task)) return *unfit;
     if (task.depth != kAnyDepth || !task.compares_copies()) return {Fit::Remote};
-    if (facts.are_secrets_out_of_reach) return {.prospect = Fit::Fair, .goes_first = true};
-    return {.prospect = Fit::Fair, .head_start = 0};
+    return {.prospect = Fit::Fair, .goes_first = facts.are_secrets_out_of_reach};
   }
 
   std::vector<Rewrite> rewrites(const Task& /*task*/, Exprs& /*exprs*/) const override {
