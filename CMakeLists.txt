@@ -23,6 +23,9 @@ if(HYPERSAFE_SANITIZE)
   add_link_options(-fsanitize=${HYPERSAFE_SANITIZE})
 endif()
 
+# A folder on PATH, such as slang's from conda-forge, may have other versions of our libraries beside it.
+set(CMAKE_FIND_USE_SYSTEM_ENVIRONMENT_PATH OFF)
+
 if(EMSCRIPTEN)
   include(cmake/playground.cmake)
   return()

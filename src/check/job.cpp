@@ -29,8 +29,9 @@ void Job::run(const engines::Engine& engine, const Task& task, const Facts& fact
   share_.enter();
   try {
     Workers workers(surroundings.cores.count(), &share_);
-    evidence_ = transform::solve(engine, task, facts,
-                                 {*context_, workers, budget, surroundings.settings, surroundings.cluster, &depth_reached_});
+    evidence_ =
+        transform::solve(engine, task, facts,
+                         {*context_, workers, budget, surroundings.settings, surroundings.cluster, &depth_reached_});
   } catch (...) {
     failure_ = std::current_exception();
   }

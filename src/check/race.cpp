@@ -24,7 +24,7 @@ const char* purpose_of(const Task& task) {
     case Task::Question::Branching: return "the evaluation of the formula";
     case Task::Question::Census: return "the count of the states";
     default:
-      return !task.wants_witness                         ? "the search for any runs that meet the premises"
+      return !task.wants_witness                        ? "the search for any runs that meet the premises"
              : task.property().quantifiers[0].universal ? "the search for a counterexample"
                                                         : "the search for an example";
   }

@@ -21,7 +21,7 @@ constexpr double kEffortPerBisimulationEdge = 256;
 }  // namespace
 
 Copies::Copies(const SearchContext& search_context, const Problem& problem, std::span<const ExprId> atoms, Mode mode,
-               ExprId invariant)
+               ExprId invariant, const Sharing* sharing)
     : search_context_(search_context), mode_(mode) {
   Exprs& exprs = search_context.context.exprs;
   const bool may_narrow = search_context.reductions.join && std::none_of(atoms.begin(), atoms.end(), [&](ExprId atom) {
@@ -52,6 +52,9 @@ Copies::Copies(const SearchContext& search_context, const Problem& problem, std:
   for (const ExprId atom : atoms) atoms_.push_back(faults.split(atom));
   cut_atoms();
   for (Source& source : sources_) {
+    const bool may_agree = sharing != nullptr && may_narrow && sources_.size() == 1;
+    if (search_context.reductions.cases)
+      source.observed.agreed = may_agree ? agreed_under(*sharing) : explore::Agreed();
     source.explorer.emplace(exprs, source.slice, source.observed, source.stutters, search_context.workers,
                             search_context.budget);
     if (search_context.kept == nullptr || search_context.kept->empty()) continue;
@@ -67,7 +70,7 @@ Copies::~Copies() {
 }
 
 KeptGraphs::Recipe Copies::recipe_of(const Source& source) const {
-  return KeptGraphs::recipe_of(search_context_.context.exprs, source.slice, source.observed.on_edges, source.stutters);
+  return KeptGraphs::recipe_of(search_context_.context.exprs, source.slice, source.observed, source.stutters);
 }
 
 // A small graph is explored again, so that a property's counterexample does not depend on the properties before it.
@@ -152,6 +155,39 @@ void Copies::cut_atoms() {
       cuts_.push_back({part, trace, entry->second, reads[part].edge});
     }
   }
+}
+
+explore::Agreed Copies::agreed_under(const Sharing& sharing) const {
+  const Exprs& exprs = search_context_.context.exprs;
+  const Slice& slice = source(0).slice;
+  // An atom may read an agreed input only to compare it with itself on another trace.
+  std::vector<bool> is_read(slice.roles.size());
+  std::vector<bool> is_cut(exprs.size());
+  for (const Cut& cut : cuts_) is_cut[cut.expr] = true;
+  const auto note_read = [&](ExprId id) {
+    if (is_variable(exprs[id].op)) is_read[exprs[id].variable()] = true;
+  };
+  std::vector<ExprId> roots;
+  for (const Total& atom : atoms_) roots.push_back(atom.value);
+  for (const Fairness& condition : slice.total->fairness) append(roots, std::array{condition.request, condition.grant});
+  std::for_each(roots.begin(), roots.end(), note_read);
+  for (const ExprId id : exprs.below(roots, [&](ExprId own) -> bool { return is_cut[own]; })) {
+    const Expr node = exprs[id];
+    const auto [a, b] = std::pair(exprs[node.op == Op::Equal ? node.args[0] : kFalse],
+                                  exprs[node.op == Op::Equal ? node.args[1] : kFalse]);
+    const bool compares_copies = is_variable(a.op) && a.op == b.op && a.variable() == b.variable();
+    if (!is_cut[id] && !compares_copies) std::for_each(node.operands().begin(), node.operands().end(), note_read);
+  }
+  explore::Agreed agreed;
+  for (VarId id = 0; id < slice.roles.size(); ++id) {
+    const auto shares_it = [&](const Sharing::Sources& own) { return own.contains(id); };
+    if (!std::all_of(sharing.variables.begin() + 1, sharing.variables.end(), shares_it)) continue;
+    if (slice.roles[id] == Role::Stored) agreed.state.push_back(slice.model().variables[id].now);
+    if (slice.roles[id] == Role::Input && !is_read[id]) agreed.inputs.push_back(slice.model().variables[id].now);
+  }
+  sort_unique(agreed.inputs);
+  sort_unique(agreed.state);
+  return agreed;
 }
 
 std::size_t Copies::fairness_conditions(std::size_t trace) const {

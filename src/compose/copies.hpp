@@ -8,6 +8,7 @@
 #include "explore/bisimulation.hpp"
 #include "explore/explorer.hpp"
 #include "problem/facts.hpp"
+#include "problem/sharing.hpp"
 #include "spec/normal_form.hpp"
 #include "spec/read.hpp"
 
@@ -69,9 +70,9 @@ class Copies {
     const Graph& graph() const { return quotient ? *quotient : explorer->graph(); }
   };
 
-  /// Steps that break `invariant` may be left out.
+  /// Steps that break `invariant` may be left out, and no tuple has a step unless it meets `sharing`.
   Copies(const SearchContext& search_context, const Problem& problem, std::span<const ExprId> atoms, Mode mode,
-         ExprId invariant = kTrue);
+         ExprId invariant = kTrue, const Sharing* sharing = nullptr);
 
   Copies(const Copies&) = delete;
   ~Copies();
@@ -106,6 +107,7 @@ class Copies {
 
  private:
   void cut_atoms();
+  explore::Agreed agreed_under(const Sharing& sharing) const;
   KeptGraphs::Recipe recipe_of(const Source& source) const;
   const TotalModel& narrowed(const Model& model, std::size_t trace, ExprId invariant);
 

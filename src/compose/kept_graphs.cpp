@@ -38,10 +38,17 @@ void describe(const Exprs& exprs, std::span<const ExprId> roots, KeptGraphs::Rec
 
 }  // namespace
 
-KeptGraphs::Recipe KeptGraphs::recipe_of(const Exprs& exprs, const Slice& slice, std::span<const ExprId> on_edges,
+KeptGraphs::Recipe KeptGraphs::recipe_of(const Exprs& exprs, const Slice& slice, const explore::Observed& observed,
                                          bool stutters) {
-  Recipe recipe{stutters ? 1 : 0, static_cast<Value>(slice.roles.size()), static_cast<Value>(on_edges.size())};
-  std::vector<ExprId> roots = to_vector(on_edges);
+  Recipe recipe{stutters ? 1 : 0, static_cast<Value>(slice.roles.size()), std::ssize(observed.on_edges)};
+  std::vector<ExprId> roots = observed.on_edges;
+  // Without agreed inputs, the edges are the same whatever else is agreed.
+  if (observed.agreed && !observed.agreed->inputs.empty()) {
+    append(recipe, std::array{std::ssize(observed.agreed->inputs), std::ssize(observed.agreed->state)});
+    append(roots, observed.agreed->inputs);
+    append(roots, observed.agreed->state);
+  }
+  recipe.push_back(-1);
   for (VarId id = 0; id < slice.roles.size(); ++id) {
     const Variable& variable = slice.model().variables[id];
     append(recipe, std::array{static_cast<Value>(slice.roles[id]), static_cast<Value>(variable.kind),

@@ -13,7 +13,7 @@ class KeptGraphs {
   using Recipe = std::vector<Value>;
   using Entries = std::vector<std::pair<Recipe, explore::Explorer::Findings>>;
 
-  static Recipe recipe_of(const Exprs& exprs, const Slice& slice, std::span<const ExprId> on_edges, bool stutters);
+  static Recipe recipe_of(const Exprs& exprs, const Slice& slice, const explore::Observed& observed, bool stutters);
 
   bool empty() const;
   std::optional<explore::Explorer::Findings> take(const Recipe& recipe);

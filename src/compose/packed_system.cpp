@@ -11,6 +11,8 @@ using explore::Status;
 using search::Flag;
 using search::Sink;
 
+const explore::Agreed kNothingAgreed;
+
 explore::Packing letter_of(const Copies* copies) {
   explore::Packing letter;
   if (copies == nullptr) return letter;
@@ -172,7 +174,8 @@ PackedSystem::PackedSystem(const SearchContext& search_context, const Slice& sli
       copies_(copies),
       automaton_(automaton),
       letter_(letter_of(copies)),
-      stepper_(search_context.context.exprs, slice, {letter_}, copies != nullptr && copies->source(0).stutters),
+      stepper_(search_context.context.exprs, slice, {letter_}, copies != nullptr && copies->source(0).stutters,
+               search_context.reductions.cases ? &kNothingAgreed : nullptr),
       workers_(search_context.workers.count()) {}
 
 PackedSystem::PackedSystem(Copies& copies, spec::Automaton& automaton)

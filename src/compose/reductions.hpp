@@ -8,6 +8,8 @@ namespace hypersafe {
 struct Reductions {
   bool cone = true;          ///< drop variables that cannot influence the spec
   bool free_inputs = true;   ///< do not store variables that are inputs in disguise
+  bool cases = true;         ///< try only the inputs that make a difference
+  bool late_choices = true;  ///< give an unknown constant its value when it is first read
   bool join = true;          ///< pair only those steps that agree where the spec requires it
   bool bisimulation = true;  ///< merge states that the spec cannot tell apart
   bool symmetry = true;      ///< store sorted tuples where the spec treats copies alike
@@ -17,7 +19,9 @@ struct Reductions {
   bool classes = true;       ///< try to prove safety by classes of states, without the product
   bool game = true;          ///< try to prove a formula with alternation by a simulation game
 
-  static constexpr Reductions none() { return {false, false, false, false, false, false, false, false, false, false}; }
+  static constexpr Reductions none() {
+    return {false, false, false, false, false, false, false, false, false, false, false, false};
+  }
 };
 
 }  // namespace hypersafe

@@ -1,11 +1,14 @@
 #include "explore/case_generator.hpp"
 
+#include <numeric>
+
 #include "base/collections.hpp"
 
 namespace hypersafe::explore {
 namespace {
 
-/// Every case has registers of its own, and gets few states at a time.
+/// Every case has registers of its own, so where there are many, each gets few states at a time.
+constexpr std::size_t kManyCases = 128;
 constexpr std::size_t kRowsPerCase = 64;
 
 Plan plan_of(Exprs& exprs, std::span<const Unknown> of_whole, const Clauses& clauses) {
@@ -19,7 +22,7 @@ Plan plan_of(Exprs& exprs, std::span<const Unknown> of_whole, const Clauses& cla
 }  // namespace
 
 CaseGenerator::CaseGenerator(Exprs& exprs, const Packing& source, std::span<const Unknown> unknowns,
-                             std::span<const Total> constraints, std::vector<Packing> outputs)
+                             std::span<const Total> constraints, std::vector<Packing> outputs, const Agreed* agreed)
     : source_(source) {
   Clauses whole{{}, to_vector(constraints), std::move(outputs)};
   std::vector<ExprId> inputs;
@@ -27,7 +30,12 @@ CaseGenerator::CaseGenerator(Exprs& exprs, const Packing& source, std::span<cons
     whole.assignments.push_back(unknown.assignment != nullptr ? std::optional(*unknown.assignment) : std::nullopt);
     if (unknown.is_input) inputs.push_back(unknown.leaf);
   }
-  CaseSplit split = split_cases(exprs, std::move(whole), source.exprs, std::move(inputs));
+  CaseSplit split;
+  if (agreed != nullptr && !inputs.empty()) {
+    split = split_inputs(exprs, std::move(whole), source, unknowns, *agreed);
+  } else {
+    add_cases(split, exprs, std::move(whole), source.exprs, std::move(inputs));
+  }
   for (Clauses& clauses : split.cases) {
     Plan plan = plan_of(exprs, unknowns, clauses);
     cases_.emplace_back(exprs, source, std::move(plan), std::move(clauses.outputs));
@@ -57,56 +65,62 @@ CaseGenerator::Runner::Runner(const CaseGenerator& generator, const Budget& budg
 }
 
 Generator::Runner& CaseGenerator::Runner::runner_of(std::size_t of_case) {
-  const std::size_t rows = runners_.size() == 1 ? Machine::kMostRows : kRowsPerCase;
+  const std::size_t rows = runners_.size() < kManyCases ? Machine::kMostRows : kRowsPerCase;
   if (!runners_[of_case])
     runners_[of_case] = std::make_unique<Generator::Runner>(generator_.cases_[of_case], budget_, rows);
   return *runners_[of_case];
 }
 
-void CaseGenerator::Runner::descend(std::uint32_t node, std::size_t row, std::uint32_t state) {
+bool CaseGenerator::Runner::descend(std::uint32_t node, std::span<std::uint32_t> members, const Batch& batch) {
+  if (members.empty()) return true;
   const CaseSplit::Node& at = generator_.nodes_[node];
-  if (at.selector == kNoExpr) return members_.push_back({at.halves[0], state});
-  if (at.is_input) descend(at.halves[0], row, state);
-  const bool is_low = !at.is_input && selected_[at.selector * Machine::kMostRows + row] <= at.pivot;
-  descend(at.halves[is_low ? 0 : 1], row, state);
+  if (at.selector == kNoExpr) return run_case(at.halves[0], members, batch);
+  if (at.is_input) return descend(at.halves[0], members, batch) && descend(at.halves[1], members, batch);
+  const Value* const selected = &selected_[at.selector * Machine::kMostRows];
+  const auto is_low = [&](std::uint32_t state) { return selected[state - first_selected_] <= at.pivot; };
+  const auto high = std::partition(members.begin(), members.end(), is_low);
+  return descend(at.halves[0], {members.begin(), high}, batch) && descend(at.halves[1], {high, members.end()}, batch);
 }
 
-void CaseGenerator::Runner::find_members(const Word* states, std::size_t stride, std::size_t count) {
-  Machine& machine = selector_machine_.value();
-  members_.clear();
-  for (std::size_t first = 0; first < count; first += machine.capacity()) {
-    const std::size_t rows = std::min(machine.capacity(), count - first);
-    machine.unpack(generator_.source_, generator_.source_slots_, rows, states + first * stride, stride);
-    machine.run(0, rows);
-    for (std::size_t i = 0; i < generator_.selector_slots_.size(); ++i)
-      machine.read(generator_.selector_slots_[i], rows, &selected_[i * Machine::kMostRows]);
-    for (std::size_t row = 0; row < rows; ++row) descend(generator_.nodes_.size() - 1, row, first + row);
+bool CaseGenerator::Runner::run_case(std::size_t of_case, std::span<const std::uint32_t> members, const Batch& batch) {
+  const std::size_t words = generator_.source_.words();
+  gathered_.resize(members.size() * words);
+  for (std::size_t word = 0; word < words; ++word) {
+    for (std::size_t i = 0; i < members.size(); ++i)
+      gathered_[i * words + word] = batch.states[members[i] * batch.stride + word];
   }
-  std::sort(members_.begin(), members_.end());
+  bool goes_on = true;
+  const auto renumber = [&](const Rows& rows) {
+    std::array<std::uint32_t, Machine::kMostRows> sources;
+    for (std::size_t row = 0; row < rows.count; ++row) sources[row] = members[rows.source[row]];
+    return goes_on = batch.consume({rows.count, sources.data(), rows.columns});
+  };
+  gathered_statuses_.resize(members.size());
+  runner_of(of_case).run(gathered_.data(), words, members.size(), gathered_statuses_.data(), std::ref(renumber),
+                         batch.yield);
+  for (std::size_t i = 0; i < members.size(); ++i)
+    batch.statuses[members[i]] = std::max(batch.statuses[members[i]], gathered_statuses_[i]);
+  return goes_on;
 }
 
 void CaseGenerator::Runner::run(const Word* states, std::size_t stride, std::size_t count, Status* statuses,
                                 const RowConsumer& consume, Yield yield) {
   if (runners_.size() == 1) return runner_of(0).run(states, stride, count, statuses, consume, yield);
-  find_members(states, stride, count);
   std::fill_n(statuses, count, Status::DeadEnd);
-  const std::size_t words = generator_.source_.words();
-  bool goes_on = true;
-  for (std::size_t first = 0, end = 0; first < members_.size() && goes_on; first = end) {
-    gathered_.clear();
-    for (; end < members_.size() && members_[end].of_case == members_[first].of_case; ++end)
-      append(gathered_, std::span(states + members_[end].state * stride, words));
-    const std::span<const Member> members(&members_[first], end - first);
-    const auto renumber = [&](const Rows& rows) {
-      std::array<std::uint32_t, Machine::kMostRows> sources;
-      for (std::size_t row = 0; row < rows.count; ++row) sources[row] = members[rows.source[row]].state;
-      return goes_on = consume({rows.count, sources.data(), rows.columns});
-    };
-    gathered_statuses_.resize(members.size());
-    runner_of(members[0].of_case)
-        .run(gathered_.data(), words, members.size(), gathered_statuses_.data(), renumber, yield);
-    for (std::size_t i = 0; i < members.size(); ++i)
-      statuses[members[i].state] = std::max(statuses[members[i].state], gathered_statuses_[i]);
+  Machine& machine = selector_machine_.value();
+  std::array<std::uint32_t, Machine::kMostRows> members;
+  for (first_selected_ = 0; first_selected_ < count; first_selected_ += machine.capacity()) {
+    const std::size_t rows = std::min(machine.capacity(), count - first_selected_);
+    if (!generator_.selector_slots_.empty()) {
+      machine.unpack(generator_.source_, generator_.source_slots_, rows, states + first_selected_ * stride, stride);
+      machine.run(0, rows);
+    }
+    for (std::size_t i = 0; i < generator_.selector_slots_.size(); ++i)
+      machine.read(generator_.selector_slots_[i], rows, &selected_[i * Machine::kMostRows]);
+    std::iota(members.begin(), members.end(), first_selected_);
+    if (!descend(generator_.nodes_.size() - 1, std::span(members).first(rows),
+                 {states, stride, statuses, consume, yield}))
+      return;
   }
 }
 

@@ -1,16 +1,17 @@
 #pragma once
 
-#include "explore/case_split.hpp"
 #include "explore/generator.hpp"
+#include "explore/input_cases.hpp"
 
 namespace hypersafe::explore {
 
 /// A Generator for each case of a relation, so that a state pays only for the part of a long text that applies to it.
 class CaseGenerator {
  public:
-  /// `source` holds the known leaves. `outputs` are read from each solution.
+  /// `source` holds the known leaves. `outputs` are read from each solution. With `agreed`, inputs that would only
+  /// repeat a step are left out.
   CaseGenerator(Exprs& exprs, const Packing& source, std::span<const Unknown> unknowns,
-                std::span<const Total> constraints, std::vector<Packing> outputs);
+                std::span<const Total> constraints, std::vector<Packing> outputs, const Agreed* agreed = nullptr);
 
   bool is_total() const { return is_total_; }
   /// Of the longest case.
@@ -27,23 +28,27 @@ class CaseGenerator {
              Yield yield = Yield::Steps);
 
    private:
-    struct Member {
-      std::uint32_t of_case;
-      std::uint32_t state;
-      auto operator<=>(const Member&) const = default;
+    /// The states of one call.
+    struct Batch {
+      const Word* states;
+      std::size_t stride;
+      Status* statuses;
+      const RowConsumer& consume;
+      Yield yield;
     };
 
-    void find_members(const Word* states, std::size_t stride, std::size_t count);
-    void descend(std::uint32_t node, std::size_t row, std::uint32_t state);
+    /// The members are states by their index. These give whether to go on.
+    bool descend(std::uint32_t node, std::span<std::uint32_t> members, const Batch& batch);
+    bool run_case(std::size_t of_case, std::span<const std::uint32_t> members, const Batch& batch);
     Generator::Runner& runner_of(std::size_t of_case);
 
     const CaseGenerator& generator_;
     const Budget& budget_;
     std::vector<std::unique_ptr<Generator::Runner>> runners_;
     std::optional<Machine> selector_machine_;
-    /// A column for each selector.
+    /// A column for each selector, which starts with the state `first_selected_`.
     std::vector<Value> selected_;
-    std::vector<Member> members_;
+    std::size_t first_selected_ = 0;
     std::vector<Word> gathered_;
     std::vector<Status> gathered_statuses_;
   };

@@ -25,16 +25,15 @@ struct Selector {
 
 class Splitter {
  public:
-  Splitter(Exprs& exprs, std::vector<ExprId> known, std::vector<ExprId> inputs)
-      : exprs_(exprs), known_(std::move(known)), inputs_(std::move(inputs)) {
+  Splitter(CaseSplit& split, Exprs& exprs, std::vector<ExprId> known, std::vector<ExprId> inputs)
+      : split_(split), exprs_(exprs), known_(std::move(known)), inputs_(std::move(inputs)) {
     sort_unique(known_);
     sort_unique(inputs_);
   }
 
-  CaseSplit split(Clauses whole) {
+  std::uint32_t split(Clauses whole) {
     const std::vector<ExprId> nodes = nodes_of(whole);
-    add(std::move(whole), nodes.size() < kLeastWhole ? std::vector<ExprId>() : nodes);
-    return std::move(split_);
+    return add(std::move(whole), nodes.size() < kLeastWhole ? std::vector<ExprId>() : nodes);
   }
 
  private:
@@ -127,8 +126,7 @@ class Splitter {
       node = CaseSplit::Node{.halves = {static_cast<std::uint32_t>(split_.cases.size())}};
       split_.cases.push_back(std::move(clauses));
     }
-    split_.nodes.push_back(*node);
-    return static_cast<std::uint32_t>(split_.nodes.size() - 1);
+    return split_.add(*node);
   }
 
   /// Nothing unless both halves are clearly smaller than the whole, and together not much larger.
@@ -153,10 +151,10 @@ class Splitter {
                            {add(std::move(halves[0]), nodes[0]), add(std::move(halves[1]), nodes[1])}};
   }
 
+  CaseSplit& split_;
   Exprs& exprs_;
   std::vector<ExprId> known_;
   std::vector<ExprId> inputs_;
-  CaseSplit split_;
 };
 
 }  // namespace
@@ -175,8 +173,9 @@ std::vector<ExprId*> Clauses::places() {
   return all;
 }
 
-CaseSplit split_cases(Exprs& exprs, Clauses whole, std::vector<ExprId> known, std::vector<ExprId> inputs) {
-  return Splitter(exprs, std::move(known), std::move(inputs)).split(std::move(whole));
+std::uint32_t add_cases(CaseSplit& split, Exprs& exprs, Clauses whole, std::vector<ExprId> known,
+                        std::vector<ExprId> inputs) {
+  return Splitter(split, exprs, std::move(known), std::move(inputs)).split(std::move(whole));
 }
 
 }  // namespace hypersafe::explore

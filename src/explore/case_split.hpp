@@ -29,9 +29,16 @@ struct CaseSplit {
   /// The root comes last.
   std::vector<Node> nodes;
   std::vector<Clauses> cases;
+
+  std::uint32_t add(const Node& node) {
+    nodes.push_back(node);
+    return static_cast<std::uint32_t>(nodes.size() - 1);
+  }
 };
 
-/// A selector reads only `known` leaves, or is one of the `inputs`. There is a single case where halving does not pay.
-CaseSplit split_cases(Exprs& exprs, Clauses whole, std::vector<ExprId> known, std::vector<ExprId> inputs);
+/// Adds the cases of `whole`, and gives the number of their node. A selector reads only `known` leaves, or is one of
+/// the `inputs`. There is a single case where halving does not pay.
+std::uint32_t add_cases(CaseSplit& split, Exprs& exprs, Clauses whole, std::vector<ExprId> known,
+                        std::vector<ExprId> inputs);
 
 }  // namespace hypersafe::explore

@@ -218,7 +218,7 @@ Explorer::Explorer(Exprs& exprs, const Slice& slice, const Observed& observed, b
     : workers_(workers),
       budget_(budget),
       label_(packing_of(exprs, observed.on_edges)),
-      stepper_(exprs, slice, {label_}, stutter),
+      stepper_(exprs, slice, {label_}, stutter, observed.agreed ? &*observed.agreed : nullptr),
       observed_(packing_of(exprs, observed.on_states)),
       observer_(exprs, stepper_.state(), {}, {}, {observed_}),
       index_(stepper_.state().layout),

@@ -11,6 +11,8 @@ namespace hypersafe::explore {
 struct Observed {
   std::vector<ExprId> on_states;  ///< these read stored variables only
   std::vector<ExprId> on_edges;
+  /// If set, inputs that would only repeat a step are left out.
+  std::optional<Agreed> agreed;
 };
 
 /// Builds the Graph of a slice on demand, evaluating the model once per state. States are expanded in parallel, in

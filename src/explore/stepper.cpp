@@ -4,7 +4,8 @@
 
 namespace hypersafe::explore {
 
-Stepper::Stepper(Exprs& exprs, const Slice& slice, std::vector<Packing> labels, bool stutter) : slice_(slice) {
+Stepper::Stepper(Exprs& exprs, const Slice& slice, std::vector<Packing> labels, bool stutter, const Agreed* agreed)
+    : slice_(slice) {
   Packing next;
   for (const VarId id : slice.with_role(Slice::Role::Stored)) {
     const Variable& variable = slice.model().variables[id];
@@ -14,7 +15,8 @@ Stepper::Stepper(Exprs& exprs, const Slice& slice, std::vector<Packing> labels, 
   labels.insert(labels.begin(), next);
   Plan start = make_plan(exprs, initial_unknowns(slice), slice.total->initial.constraints);
   initial_ = std::make_unique<Generator>(exprs, Packing(), std::move(start), std::vector{state_});
-  steps_ = std::make_unique<CaseGenerator>(exprs, state_, step_unknowns(slice), slice.total->next.constraints, labels);
+  steps_ = std::make_unique<CaseGenerator>(exprs, state_, step_unknowns(slice), slice.total->next.constraints, labels,
+                                           agreed);
   if (!stutter || is_total()) return;
 
   std::vector<ExprId> shown;

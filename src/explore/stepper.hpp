@@ -11,8 +11,9 @@ namespace hypersafe::explore {
 /// In the rows of a step, the words of the next state come first, and then those of the labels.
 class Stepper {
  public:
-  /// With `stutter`, a dead end steps to itself, under any inputs. The slice must outlive the stepper.
-  Stepper(Exprs& exprs, const Slice& slice, std::vector<Packing> labels, bool stutter);
+  /// With `stutter`, a dead end steps to itself, under any inputs. With `agreed`, inputs that would only repeat a step
+  /// are left out. The slice must outlive the stepper.
+  Stepper(Exprs& exprs, const Slice& slice, std::vector<Packing> labels, bool stutter, const Agreed* agreed = nullptr);
 
   const Slice& slice() const { return slice_; }
   const Packing& state() const { return state_; }

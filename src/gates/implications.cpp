@@ -12,6 +12,11 @@ constexpr std::size_t kMostFlags = 192;
 constexpr std::size_t kMostLatchesInTest = 8;
 constexpr std::size_t kFewestReadersOfTest = 4;
 constexpr std::size_t kMostTests = 64;
+constexpr std::size_t kWidestMode = 5;
+constexpr std::size_t kMostModeValues = 128;
+constexpr std::size_t kWidestCounter = 32;
+constexpr std::size_t kMostCounters = 96;
+constexpr std::size_t kMostOrders = 256;
 constexpr std::size_t kMostLemmas = 20'000;
 /// A condition that the samples seldom meet would seem to imply anything.
 constexpr int kFewestStatesOfGuard = 16;
@@ -79,6 +84,69 @@ Literal copies_differ(Aig& logic, const Register& signal) {
   return any;
 }
 
+/// The conditions that a narrow register, which is equal in both copies, has one of its values.
+std::vector<Literal> mode_values_in(std::span<const Register> registers, Guesses& guesses) {
+  std::vector<Literal> conditions;
+  for (std::size_t width = 2; width <= kWidestMode; ++width) {
+    for (const Register& signal : registers) {
+      if (signal.latches.size() != width || conditions.size() >= kMostModeValues ||
+          !guesses.invariant().equates(signal))
+        continue;
+      for (unsigned value = 0; value < 1U << width; ++value) {
+        Literal has_value = kOne;
+        for (std::size_t bit = 0; bit < width; ++bit)
+          has_value = guesses.logic().both(has_value, Aig::input(signal.latches[bit]) ^ (~value >> bit & 1));
+        conditions.push_back(has_value);
+      }
+    }
+  }
+  return conditions;
+}
+
+using Number = std::span<const std::size_t>;
+
+bool ever_exceeds(Number a, Number b, const Samples& samples) {
+  return std::any_of(samples.all().begin(), samples.all().end(), [&](const Samples::Sample& sample) {
+    Lanes exceeds = 0;
+    for (std::size_t bit = 0; bit < a.size(); ++bit) {
+      const Lanes differs = sample.state[a[bit]] ^ sample.state[b[bit]];
+      exceeds = (differs & sample.state[a[bit]]) | (~differs & exceeds);
+    }
+    return (exceeds & sample.runs) != 0;
+  });
+}
+
+Literal is_at_most(Aig& logic, Number a, Number b) {
+  Literal at_most = kOne;
+  for (std::size_t bit = 0; bit < a.size(); ++bit) {
+    const Literal high = Aig::input(b[bit]);
+    at_most = logic.select(Aig::input(a[bit]), logic.both(high, at_most), logic.either(high, at_most));
+  }
+  return at_most;
+}
+
+/// Adds the guesses that one register is never above another of its width, as work that is left stays below a timer.
+void guess_orders(Guesses& guesses, std::span<const Register> registers, const Samples& samples) {
+  std::vector<const Register*> counters;
+  for (const Register& signal : registers) {
+    const auto varies = [&](std::size_t latch) { return guesses.invariant().root_of(latch) > kOne; };
+    if (signal.latches.size() > 1 && signal.latches.size() <= kWidestCounter && counters.size() < kMostCounters &&
+        std::any_of(signal.latches.begin(), signal.latches.end(), varies))
+      counters.push_back(&signal);
+  }
+  std::size_t added = 0;
+  for (const Register* low : counters) {
+    for (const Register* high : counters) {
+      if (low->latches.size() != high->latches.size() || added >= kMostOrders ||
+          ever_exceeds(low->latches, high->latches, samples) || !ever_exceeds(high->latches, low->latches, samples))
+        continue;
+      for (const auto copy : {&Register::latches, &Register::twins})
+        guesses.add_lemma(is_at_most(guesses.logic(), low->*copy, high->*copy), {});
+      ++added;
+    }
+  }
+}
+
 /// The values of some logic in the sampled states.
 class SampledLogic {
  public:
@@ -130,16 +198,23 @@ void guess_implications(Guesses& guesses, const Transition& transition, std::spa
       events.insert(events.end(), {{Aig::input(latch), {}}, {Aig::input(latch) ^ 1, {}}});
   }
 
+  const std::vector<Literal> mode_values = mode_values_in(registers, guesses);
   const SampledLogic sampled(guessed.logic, samples);
+  guess_orders(guesses, registers, samples);
   std::vector<Literal> guards;
+  const auto offer = [&](Literal guard) {
+    if (sampled.meet(guard, kOne, kFewestStatesOfGuard)) guards.push_back(guard);
+  };
   for (const Literal condition : conditions) {
-    for (const Literal guard : {condition, condition ^ 1}) {
-      if (sampled.meet(guard, kOne, kFewestStatesOfGuard)) guards.push_back(guard);
-    }
+    offer(condition);
+    offer(condition ^ 1);
   }
+  // The value of a mode guards only equalities, since it would double the guesses about single latches.
+  const std::size_t general_guards = guards.size();
+  std::for_each(mode_values.begin(), mode_values.end(), offer);
   for (const auto& [event, equated] : events) {
-    for (const Literal guard : guards) {
-      if (guessed.lemmas.size() == kMostLemmas) return;
+    for (const Literal guard : std::span(guards).first(equated ? guards.size() : general_guards)) {
+      if (guessed.lemmas.size() >= kMostLemmas) return;
       if (guard / 2 != event / 2 && !sampled.meet(guard, event))
         guesses.add_lemma(guesses.logic().both(guard, event) ^ 1, equated);
     }

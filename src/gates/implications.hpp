@@ -24,8 +24,9 @@ class Samples {
 };
 
 /// Adds the guesses "where this condition holds, that register is equal in both copies" and "..., that latch has this
-/// value", as far as the samples allow them. The conditions are the bits of narrow registers, such as valid bits, and
-/// small tests of the state that steer many gates; each also negated.
+/// value", as far as the samples allow them. The conditions are the bits of narrow registers, such as valid bits, small
+/// tests of the state that steer many gates, and the values of enums and small counters. It also guesses which
+/// registers never exceed others.
 void guess_implications(Guesses& guesses, const Transition& transition, std::span<const Register> registers,
                         const Samples& samples);
 

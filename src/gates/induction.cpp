@@ -7,6 +7,8 @@ namespace {
 
 constexpr std::size_t kGuessesPerQuestion = 128;
 constexpr int kConflictsPerQuestion = 2000;
+/// The loss of one equality may cost the whole proof, so a single guess gets more, until one has been too hard.
+constexpr int kConflictsForHardGuess = 50'000;
 constexpr int kConflictsForBadStates = 50'000;
 constexpr std::size_t kStepsPastRefutation = 4;
 
@@ -86,11 +88,14 @@ class Induction {
   /// Whether any guess was dropped.
   bool weed(std::span<const std::size_t> group) {
     for (bool has_dropped = false;; has_dropped = true) {
-      const Solver::Answer answer = assumed_.value().solver.solve(breaks_any(group), kConflictsPerQuestion);
+      const bool insists = group.size() == 1 && !has_met_hard_guess_;
+      const Solver::Answer answer =
+          assumed_.value().solver.solve(breaks_any(group), insists ? kConflictsForHardGuess : kConflictsPerQuestion);
       if (answer == Solver::Answer::No) return has_dropped;
       if (answer == Solver::Answer::Yes) {
         walk_from_solution();
       } else if (group.size() == 1) {
+        has_met_hard_guess_ = true;
         guesses_.drop(group[0]);
       } else {
         has_dropped |= weed(group.first(group.size() / 2));
@@ -130,6 +135,7 @@ class Induction {
   Walk& walk_;
   const Budget& budget_;
   bool is_start_ = false;
+  bool has_met_hard_guess_ = false;
   std::optional<AssumedStep> assumed_;
   /// The guesses' logic on the state after the step.
   Image after_;

@@ -5,7 +5,7 @@
 namespace hypersafe {
 
 /// True only if `condition`, which must be free of faults, is false for all values of its variables.
-/// It bisects the variables' intervals and gives up after a bounded effort.
-bool refute(const Exprs& exprs, ExprId condition);
+/// It bisects the variables' intervals, then tries their values, and gives up after a bounded effort.
+bool refute(Exprs& exprs, ExprId condition);
 
 }  // namespace hypersafe

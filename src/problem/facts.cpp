@@ -2,6 +2,7 @@
 
 #include "base/collections.hpp"
 #include "model/freedom.hpp"
+#include "problem/late_choices.hpp"
 #include "problem/plan.hpp"
 
 namespace hypersafe {
@@ -48,6 +49,36 @@ std::pair<double, double> open_bits_of(Exprs& exprs, const Slice& slice, bool is
   return {start_plan.unpruned_bits, is_circuit ? step_plan.open_bits : step_plan.unpruned_bits};
 }
 
+/// A wide constant would only split a later state as widely as it splits the start.
+double late_bits_of(Exprs& exprs, const Slice& slice) {
+  constexpr unsigned kWidestConstant = 4;
+  constexpr std::size_t kMostConstants = 256;
+  const Model& model = slice.model();
+  const std::vector<VarId> constants = unknown_constants_of(exprs, model);
+  if (constants.empty() || constants.size() > kMostConstants) return 0;
+  std::unordered_map<ExprId, ExprId> starts;
+  for (const Assignment& start : model.initial.assignments) {
+    if (is_single(start)) starts[model.variables[start.target].now] = start.choices[0].low;
+  }
+  std::vector<ExprId> roots;
+  for (const Total& constraint : slice.total->next.constraints) roots.push_back(constraint.value);
+  for (const VarId id : slice.with_role(Slice::Role::Stored)) {
+    const std::optional<TotalAssignment>& step = slice.total->next.assignments[id];
+    for (const Choice& choice : step && !contains(constants, id) ? step->choices : std::vector<Choice>())
+      append(roots, std::array{choice.guard, choice.low, choice.high});
+  }
+  const std::vector<ExprId> read =
+      exprs.leaves(exprs.substitute(roots, [&](ExprId id) { return starts.contains(id) ? starts[id] : kNoExpr; }));
+  double bits = 0;
+  for (const VarId id : constants) {
+    const Variable& constant = model.variables[id];
+    if (slice.roles[id] == Slice::Role::Stored && constant.domain.bits() <= kWidestConstant &&
+        !contains(read, constant.now))
+      bits += constant.domain.bits();
+  }
+  return bits;
+}
+
 }  // namespace
 
 ModelFacts::ModelFacts(Exprs& exprs, const Model& model) : total(exprs, model), is_circuit(is_made_of_gates(model)) {
@@ -88,7 +119,9 @@ void Facts::derive(Exprs& exprs, const Problem& problem, FactCache& cache) {
     measured.push_back(slice);
     const auto [start_bits, step_bits] = open_bits_of(exprs, slice, of(model).is_circuit);
     if (step_bits > step.bits) step = {step_bits, &model};
-    if (start_bits > start.bits) start = {start_bits, &model};
+    if (start_bits <= start.bits) continue;
+    start = {start_bits, &model};
+    late_bits = start_bits <= kFewBits || of(model).is_circuit ? 0 : late_bits_of(exprs, slice);
   }
 }
 

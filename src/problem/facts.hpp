@@ -50,6 +50,8 @@ class Facts {
   /// Those of the widest copy. Only bits that can influence the formula count, and a few bits count as none.
   Width step;
   Width start;
+  /// So many bits of that start belong to small unknown constants that the first step does not read.
+  double late_bits = 0;
   /// It is a leak question, and no secret can influence its formula.
   bool are_secrets_out_of_reach = false;
 

@@ -158,7 +158,9 @@ ExprId Composition::add_loop(std::vector<VarId> compared, std::vector<Fairness> 
   for (std::size_t trace = 0; trace < copies_.size(); ++trace) {
     ModelCopy& copy = copies_[trace];
     const Slice slice(exprs_, copy.total(), task_.property().leaves_on(exprs_, trace), {.free_as_inputs = false});
-    for (const VarId id : slice.with_role(Slice::Role::Stored)) compared.push_back(copy.variable(id));
+    for (const VarId id : slice.with_role(Slice::Role::Stored)) {
+      if (copy.source().variables[id].kind != Variable::Kind::Frozen) compared.push_back(copy.variable(id));
+    }
     for (const Fairness& condition : copy.total().fairness) {
       const ExprId moves = pacing_ ? exprs_.negate(pacing_->waits(trace)) : kTrue;
       if (task_.is_fair)

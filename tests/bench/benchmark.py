@@ -7,15 +7,16 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
 from pathlib import Path
 from statistics import geometric_mean
 
 import chart
 import courses
+import realistic
 import tools
 from families import FAMILIES, SILENT_SPEC, TABLE_FORMS, silent_model, table_model
 from generate import write
+from tables import agree, row, table
 from tools import Run
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -32,26 +33,13 @@ METHODS = ("lock5.smv lock_symmetry.hq", "stack3.smv stack3_atomic.smv stack_ref
 ARMS = (2500, 10000, 40000)
 
 
-def table(*headings: str) -> None:
-    print(f"\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
-
-
-def row(*cells: object) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-
-
-def agree(name: str, expected: str, runs: Iterable[Run]) -> None:
-    if wrong := [run.verdict for run in runs if run.verdict not in (expected, "stopped")]:
-        sys.exit(f"{name}: {wrong[0]}, but it should be {expected}")
-
-
 class Benchmark:
     def __init__(self, program: Path, folder: Path, families: list[str], chart_file: Path | None,
                  baseline: Path | None, designs: Path | None, by_hand: Path | None, nusmv: Path | None,
-                 smv_files: list[Path]) -> None:
+                 smv_files: list[Path], problems: Path | None) -> None:
         self.program, self.folder, self.families, self.chart_file = program, folder, families, chart_file
         self.baseline_program, self.designs, self.by_hand = baseline, designs, by_hand
-        self.nusmv_program, self.smv_files = nusmv, smv_files
+        self.nusmv_program, self.smv_files, self.problems = nusmv, smv_files, problems
 
     def ours(self, name: str, *options: str, size: int | None = None, broken: bool = False, runs: int = 3) -> Run:
         write(self.folder, name, FAMILIES[name](*([size] if size else []), broken=broken))
@@ -79,6 +67,18 @@ class Benchmark:
             print(f"\nGeometric mean over {', '.join(HEADLINE)}: {geometric_mean(ratios[n] for n in HEADLINE):.0f}")
         if self.chart_file:
             self.chart_file.write_text(chart.bars(times))
+
+    def schedule(self) -> None:
+        if self.problems is None:
+            print("\nschedule: skipped, because --problems is not given")
+            return
+        realistic.default_beside_best_engine(self.program, self.problems, self.folder)
+
+    def rumur(self) -> None:
+        if self.problems is None:
+            print("\nrumur: skipped, because --problems is not given")
+            return
+        realistic.beside_rumur(self.program, self.problems / "designs", self.folder)
 
     def in_turns(self, folder: Path, arguments: list[str], turns: int) -> list[Run]:
         """Runs the program and the baseline in turns, so that a change in the machine's load meets both.
@@ -288,7 +288,7 @@ def corpus_table(kind: str, name: str = "expected.tsv") -> tuple[Path, list[dict
 
 
 def main() -> None:
-    parts = ["peers", "baseline", "methods", "lassos", "twins", "growth", "text", "silence",
+    parts = ["rumur", "schedule", "peers", "baseline", "methods", "lassos", "twins", "growth", "text", "silence",
              "extremes", "ranks", "autohyper", "circuits", "cores", "designs_beside_baseline", "nusmv"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/hypersafe")
@@ -300,10 +300,12 @@ def main() -> None:
     parser.add_argument("--by-hand", type=lambda path: Path(path).resolve(), help="the script miter_by_hand.py")
     parser.add_argument("--nusmv", type=lambda path: Path(path).resolve(), help="the program NuSMV")
     parser.add_argument("--smv", type=lambda path: Path(path).resolve(), nargs="+", default=[], help="files and folders for it")
+    parser.add_argument("--problems", type=lambda path: Path(path).resolve(), help="a folder with designs/ and methods/")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(arguments.program.resolve(), Path(folder), arguments.families, arguments.chart,
-                              arguments.baseline, arguments.designs, arguments.by_hand, arguments.nusmv, arguments.smv)
+                              arguments.baseline, arguments.designs, arguments.by_hand, arguments.nusmv, arguments.smv,
+                              arguments.problems)
         for part in arguments.parts:
             if part in ("autohyper", "circuits", "cores", "designs_beside_baseline") and "HYPERSAFE_CORPUS" not in os.environ:
                 print(f"\n{part}: skipped, because HYPERSAFE_CORPUS is not set")

@@ -28,7 +28,7 @@ void expect_row(const fs::path& folder, const Row& row, std::optional<std::chron
   SCOPED_TRACE(row.at("arguments") + ": " + row.at("why"));
   Arguments command{"env", "PWD=" + folder.string(), HYPERSAFE_PROGRAM, "check"};
   using Separator = boost::escaped_list_separator<char>;
-  for (const std::string& word : boost::tokenizer(row.at("arguments"), Separator("", " ", "'")))
+  for (const std::string& word : boost::tokenizer(row.at("arguments"), Separator("\\", " ", "'")))
     command.push_back(word);
   Child child(command, folder);
   if (pause) {

@@ -52,6 +52,9 @@ TEST_F(Verilog, TextPastAsciiNeverEndsAFileSilently) {
   EXPECT_EQ(leak("`include \"bom.vh\"\nassign out = `OUT; // 鍵").status, 1);
   // These bytes are Shift JIS and Latin-1, and the last is a backslash in ASCII.
   EXPECT_EQ(leak("initial $display(\"\x8C\xAE\", \"caf\xE9\"); // \x95\x5C\nassign out = key;").status, 1);
+  EXPECT_EQ(leak("/* caf\xE9*/ assign out = key; /**/").status, 1);
+  write("latin.vh", "/* caf\xE9*/ assign out = key; /**/");
+  EXPECT_THAT(leak("`include \"latin.vh\"").errors, ::testing::ContainsRegex("latin.vh:1:7: error: .*UTF-8"));
   EXPECT_THAT(leak("assign out = pub; endmodule\n\u3000module other;").errors,
               ::testing::ContainsRegex("d.v:3:1: error: .*ASCII"));
 }

@@ -213,6 +213,27 @@ TEST_P(Portfolio, WhenAllGiveUpTheResultSaysWhyAndHowFarTheyGot) {
   EXPECT_EQ(result.is_vacuous, std::nullopt);
 }
 
+TEST_P(Portfolio, ASearchThatIsStoppedNamesItsPhaseAndWhatEachEngineDid) {
+  const FakeEngine hasty(
+      Fit::Fair,
+      [&](const Task& task, const Facts& facts, Workspace& workspace) {
+        if (task.question == Task::Question::Traces) return Evidence{engines::Proved{}};
+        workspace.method = "counting";
+        workspace.stats = {.states = 12, .depth = 3};
+        budget_.interrupt();
+        return never_answer(task, facts, workspace);
+      },
+      true);
+  const Decision result =
+      decide("MODULE main VAR x : 0..5; ASSIGN init(x) := 0; next(x) := x + 1;", "forall A. G x[A] < 9", {&hasty});
+  EXPECT_EQ(result.reason, Reason::Interrupted);
+  const UnfinishedSearch search = result.stats.unfinished.value();
+  EXPECT_EQ(search.phase, "the search for faults of the model");
+  ASSERT_EQ(search.engines.size(), 1U);
+  EXPECT_EQ(std::tuple(search.engines[0].method, search.engines[0].depth, search.engines[0].states),
+            std::tuple("counting", 3, 12));
+}
+
 TEST_P(Portfolio, UnderADepthARivalsBoundDoesNotPreemptAProof) {
   const FakeEngine first(Fit::Good, after_rival());
   const FakeEngine bounded(Fit::Fair, rival([] { return Evidence{engines::CheckedUpTo{50}}; }));

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "problem/late_choices.hpp"
 #include "support/loaded.hpp"
 #include "support/random_problems.hpp"
 #include "support/reference.hpp"
@@ -12,9 +13,10 @@ namespace {
 /// All reductions, none, and each alone.
 std::vector<Reductions> reduction_sets() {
   std::vector<Reductions> sets{{}, Reductions::none()};
-  for (bool Reductions::*const one : {&Reductions::cone, &Reductions::free_inputs, &Reductions::join,
-                                      &Reductions::bisimulation, &Reductions::symmetry, &Reductions::stepwise,
-                                      &Reductions::rows, &Reductions::first_look, &Reductions::classes}) {
+  for (bool Reductions::*const one :
+       {&Reductions::cone, &Reductions::free_inputs, &Reductions::cases, &Reductions::join, &Reductions::bisimulation,
+        &Reductions::symmetry, &Reductions::stepwise, &Reductions::rows, &Reductions::first_look,
+        &Reductions::classes}) {
     sets.emplace_back(Reductions::none()).*one = true;
   }
   return sets;
@@ -92,6 +94,121 @@ TEST(Differential, AnyBodyAgreesWithTheReference) {
                                                  : "exists A. exists B. ";
     compare_with_reference(model, prefix + random.formula(traces, 1 + random.below(3)));
   }
+}
+
+/// Actions that read only some inputs, and a phase that only the public ones steer. Some seeds add dead ends.
+std::string model_with_actions(RandomProblems& random) {
+  const auto any_of = [&](std::initializer_list<const char*> texts) {
+    return texts.begin()[random.below(texts.size())];
+  };
+  const auto arms = [&](std::initializer_list<const char*> guards, std::initializer_list<const char*> values) {
+    std::string text = "case ";
+    for (unsigned arm = random.below(3); arm < 3; ++arm)
+      text += fmt::format("act = {} & {} : {}; ", random.below(4), any_of(guards), any_of(values));
+    return text;
+  };
+  std::string text =
+      "MODULE main IVAR act : 0..3; who : boolean; key : boolean; VAR phase : 0..2; x : 0..2; y : boolean;\n";
+  text += "ASSIGN init(x) := 0; init(y) := FALSE;" + std::string(random.one_in(4) ? "" : "init(phase) := 0;");
+  text += "next(phase) := " + arms({"who", "TRUE", "phase = 1", "!y"}, {"(phase + 1) mod 3", "0", "2"}) +
+          "TRUE : phase; esac;\n";
+  text += "next(x) := " + arms({"phase = 1", "phase = 2 & who", "key", "phase = 0"}, {"toint(key)", "2", "{0, 1}"}) +
+          "TRUE : x; esac;\n";
+  text += "next(y) := " + arms({"phase = 2", "phase = 1 & !who", "x = 2"}, {"x = 1", "who", "TRUE"}) +
+          "TRUE : FALSE; esac;\n";
+  text += fmt::format("DEFINE shown := {} ? act : toint(who);\n", any_of({"key", "y", "key & phase = 1"}));
+  return text + any_of({"", "", "", "TRANS x = 2 -> act = 1 & phase = 0\n", "JUSTICE who\n"});
+}
+
+TEST(Differential, CasesOfInputsAgreeWithTheReference) {
+  const std::array premises{"G same(act, who)[A, B]", "G same(act, who)[A, B] & same(phase)[A, B]", "G same(act)[A, B]",
+                            "G same(act, who, x)[A, B]", "G (same(act, who)[A, B] & (act[A] != 1 | !y[B]))"};
+  const std::array claims{"G same(y)[A, B]",    "G (y[A] & who[A] -> y[B])", "G (x[A] != act[B] | !y[A])",
+                          "G (y[A] -> F y[B])", "G same(phase)[A, B]",       "G same(shown)[A, B]"};
+  for (unsigned seed = 0; seed < seeds(150) && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    compare_with_reference(model_with_actions(random),
+                           fmt::format("forall A. forall B. {} -> {}", premises[seed % 5], claims[seed / 5 % 6]));
+  }
+}
+
+/// The fewest steps after which the reference reaches each value of the variable `x`.
+std::map<Value, std::size_t> distances_of_x(const Context& context, const Model& model) {
+  const NaiveGraph graph(context, model, false);
+  std::map<Value, std::size_t> distances;
+  std::set<std::size_t> level(graph.initial.begin(), graph.initial.end());
+  for (std::size_t steps = 0; steps <= graph.diameter; ++steps) {
+    for (const std::size_t state : std::exchange(level, {})) {
+      distances.try_emplace(graph.states[state][0], steps);
+      for (const NaiveGraph::Step& step : graph.steps[state]) level.insert(step.target);
+    }
+  }
+  return distances;
+}
+
+TEST(Differential, ConstantsThatAreChosenLateReachWhatTheReferenceDoes) {
+  for (unsigned seed = 0; seed < seeds(100) && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const std::function<std::string(int)> test = [&](int depth) -> std::string {
+      const std::array atoms{"a", "b", "c", "x = 0", "x > 1", "next(c)"};
+      if (depth == 0) return std::string(random.one_in(2) ? "!" : "") + '(' + atoms[random.below(atoms.size())] + ')';
+      const unsigned form = random.below(3);
+      return '(' + test(depth - 1) + std::array{" & ", " | ", " ? a : "}[form] + test(depth - 1) + ')';
+    };
+    const std::string text = fmt::format(
+        "MODULE main VAR x : 0..4; FROZENVAR a : boolean; b : boolean; c : boolean; ASSIGN init(x) := 0;\n"
+        "next(x) := x = 0 & {} ? 1 : x = 1 & {} ? 2 : x > 0 & {} ? 3 : x = 2 & {} ? 4 : 0; TRANS x < 2 | {}",
+        test(1), test(2), test(2), test(1), test(2));
+    SCOPED_TRACE(text);
+    Loaded loaded(text);
+    const LateChoices late(loaded.context.exprs, loaded.model, kFalse);
+    EXPECT_EQ(distances_of_x(loaded.context, late.model()), distances_of_x(loaded.context, loaded.model));
+  }
+}
+
+/// A program of ten unknown bits, which reads them one or two at a time.
+std::string model_with_program(RandomProblems& random) {
+  const auto bit = [&] {
+    return random.one_in(3) ? std::string("code[at]") : fmt::format("code[{}]", random.below(10));
+  };
+  std::string text =
+      "MODULE main FROZENVAR code : array 0..9 of boolean; key : array 0..6 of boolean;\n"
+      "VAR at : 0..9; out : boolean; ASSIGN init(at) := 0; init(out) := FALSE;\n";
+  text += fmt::format("next(at) := case at < 2 : at + 1; {} & out : {}; at = {} : {}; TRUE : {}; esac;\n", bit(),
+                      random.below(10), 2 + random.below(7), random.below(10),
+                      random.one_in(6) ? "at + 1" : "(at + 1) mod 10");
+  text += fmt::format(
+      "next(out) := case at = {} & {} : key[{}]; at > {} & ({} | {}) : key[at mod 7] & {}; TRUE : out & {}; esac;\n",
+      1 + random.below(9), bit(), random.below(7), 1 + random.below(9), bit(), bit(), bit(), bit());
+  return text + (random.one_in(5) ? "TRANS at = 5 -> " + bit() : "");
+}
+
+// The reference could not list these start states, so BDDs stand in for it. The conformance suite holds them to it.
+TEST(Differential, ConstantsThatAreChosenLateGiveWhatBddsGive) {
+  const std::array specs{"forall A. forall B. same(code)[A, B] -> G same(at)[A, B]",
+                         "forall A. forall B. same(code)[A, B] & G same(at)[A, B] -> G (at[A] = 8 -> same(out)[A, B])",
+                         "forall A. G !(at[A] = 7 & out[A] & !code[3][A])"};
+  unsigned late = 0;
+  for (unsigned seed = 0; seed < seeds(45) && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const std::string model = model_with_program(random);
+    SCOPED_TRACE(model + specs[seed % 3]);
+    Loaded loaded(model, specs[seed % 3]);
+    const auto outcome = [&](const char* engine) {
+      try {
+        const Decision result = loaded.check({.dead_ends = DeadEnds::Ignore, .engine = engine});
+        if (result.method.ends_with("as they are read")) {
+          expect_same_for_any_threads(loaded, {.dead_ends = DeadEnds::Ignore}, result);
+          ++late;
+        }
+        return std::pair(static_cast<int>(result.verdict), result.witness ? result.witness->answer_length() : 0);
+      } catch (const ReachableFault& fault) {
+        return std::pair(-1, fault.paths()[0].trace.size());
+      }
+    };
+    EXPECT_EQ(outcome("explicit"), outcome("bdd"));
+  }
+  EXPECT_GT(late, 0U);
 }
 
 TEST(Differential, TheShallowerOfFaultAndViolationIsReported) {

@@ -97,8 +97,9 @@ TEST(LongTexts, EveryFormOfATableFallsIntoShortCases) {
     Exprs& exprs = loaded.context.exprs;
     const TotalModel total(exprs, loaded.model);
     const std::vector<Variable>& variables = loaded.model.variables;
-    explore::CaseSplit split = explore::split_cases(exprs, {total.next.assignments, total.next.constraints, {}},
-                                                    {variables[0].now}, {variables.back().now});
+    explore::CaseSplit split;
+    explore::add_cases(split, exprs, {total.next.assignments, total.next.constraints, {}}, {variables[0].now},
+                       {variables.back().now});
     for (explore::Clauses& clauses : split.cases) {
       std::vector<ExprId> roots;
       for (const ExprId* place : clauses.places()) roots.push_back(*place);

@@ -231,12 +231,12 @@ class Page(unittest.TestCase):
                 end
             endmodule""")
         self.open(design, self.write("s.hq", "forall A. G (mode[A] != 3 | count[A] = 0)"))
-        self.assertEqual(self.lines(), ["count <= count + 12'h400;", "DONE: mode <= 3;"])
+        self.assertEqual(self.lines(), ["count <= count + 12'h400", "DONE: mode <= 3"])
         self.press("ArrowLeft")
-        self.assertRegex(" / ".join(self.lines()), r"^RUN: begin count <= \{count\[11:10\], 10'd3\}; / .*mode <= DONE;$")
+        self.assertRegex(" / ".join(self.lines()), r"^RUN: begin count <= \{count\[11:10\], 10'd3\} / .*mode <= DONE$")
         self.assertEqual(self.state_of("A"), "count = 0x403")
         self.press("ArrowLeft")
-        self.assertEqual(self.lines(), ["count <= count + 12'h400;", "IDLE: if (go) mode <= RUN;"])
+        self.assertEqual(self.lines(), ["count <= count + 12'h400", "IDLE: if (go) mode <= RUN"])
 
     def test_states_that_are_cut_short_get_different_labels(self):
         still = "".join(f"VAR c{i} : boolean; ASSIGN init(c{i}) := FALSE; next(c{i}) := c{i};\n" for i in range(11))

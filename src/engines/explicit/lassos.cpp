@@ -133,7 +133,8 @@ Evidence find_lasso(ExplicitSearch search, const spec::NormalForm& form, spec::G
   search.search_context.cluster = nullptr;
   goal.never_completes = true;
   spec::Automaton automaton(search.workspace.context.exprs, form, goal, search.workspace.budget);
-  compose::Copies copies(search.search_context, *search.task.problem, automaton.atoms(), search.mode, goal.invariant);
+  compose::Copies copies(search.search_context, *search.task.problem, automaton.atoms(), search.mode, goal.invariant,
+                         search.task.sharing);
   if (!copies.start()) return {FaultMet{0}};
   const compose::Monitor monitor(copies, automaton);
   return with_restarts(copies, [&] {

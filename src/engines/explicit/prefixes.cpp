@@ -181,7 +181,8 @@ class PrefixSearch {
 Evidence find_prefix(const ExplicitSearch& search, const spec::NormalForm& form, const spec::Goal& goal) {
   search.workspace.report_depth(0);
   spec::Automaton automaton(search.search_context.context.exprs, form, goal, search.search_context.budget);
-  compose::Copies copies(search.search_context, *search.task.problem, automaton.atoms(), search.mode, goal.invariant);
+  compose::Copies copies(search.search_context, *search.task.problem, automaton.atoms(), search.mode, goal.invariant,
+                         search.task.sharing);
   if (copies.size() > 1 && !copies.start()) return {FaultMet{0}};
   const compose::Monitor monitor(copies, automaton);
   if (search.search_context.cluster != nullptr) automaton.share(*search.search_context.cluster);

@@ -23,8 +23,14 @@ ExplicitSearch::ExplicitSearch(const Task& own_task, const Facts& own_facts, Wor
       facts(own_facts),
       workspace(own_workspace),
       stats(workspace.stats),
-      search_context{workspace.context, workspace.workers, workspace.budget, workspace.settings.reductions, facts,
-                     workspace.cluster, nullptr, &stats},
+      search_context{workspace.context,
+                     workspace.workers,
+                     workspace.budget,
+                     workspace.settings.reductions,
+                     facts,
+                     workspace.cluster,
+                     nullptr,
+                     &stats},
       mode{task.stuttering, task.is_fair} {
   // An invariant of states must see the dead ends too, which a stuttering step shows to the monitor.
   if (is_invariant_of_states(workspace.context.exprs, task.property())) mode.stuttering = Stuttering::All;
@@ -37,15 +43,17 @@ ExplicitSearch::ExplicitSearch(const Task& own_task, const Facts& own_facts, Wor
     search_context.kept = &workspace.settings.cache->of<compose::KeptGraphs>();
 }
 
-Fit fit_of_enumeration(const Facts& facts) {
-  const bool is_step = facts.step.bits >= facts.start.bits;
+Fit fit_of_enumeration(const Facts& facts, bool has_late_choices) {
+  const double start_bits = facts.start.bits - (has_late_choices ? facts.late_bits : 0);
+  const bool is_step = facts.step.bits >= start_bits;
   const Width& widest = is_step ? facts.step : facts.start;
-  if (widest.bits > kWidestPossible) {
+  if (std::max(facts.step.bits, start_bits) > kWidestPossible) {
     return {Fit::Remote, fmt::format("{} has {:.0f} bits of {}, too many to enumerate.", widest.model->name,
                                      widest.bits, is_step ? "input" : "initial values")};
   }
-  const bool is_easy = facts.step.bits <= kWidestEasyStep && facts.start.bits <= kWidestEasyStart;
-  return {.prospect = is_easy ? Fit::Good : Fit::Poor, .goes_first = true};
+  if (facts.step.bits > kWidestEasyStep || start_bits > kWidestEasyStart)
+    return {.prospect = Fit::Poor, .goes_first = true};
+  return {.prospect = Fit::Good, .goes_first = true};
 }
 
 Attempt evidence_of(const ExplicitSearch& search, compose::Copies& copies, const compose::Path& path,

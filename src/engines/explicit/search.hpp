@@ -20,7 +20,7 @@ struct ExplicitSearch {
 };
 
 /// How well the states of a task can be enumerated.
-Fit fit_of_enumeration(const Facts& facts);
+Fit fit_of_enumeration(const Facts& facts, bool has_late_choices);
 
 /// Nothing if the copies have new graphs, on which the search must start again.
 using Attempt = std::optional<Evidence>;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <boost/algorithm/string.hpp>
 #include <boost/regex.hpp>
 #include <fstream>
@@ -97,6 +98,17 @@ std::map<std::string, std::string> parameters_of(const LoadOptions& options) {
   return values;
 }
 
+/// In a text that is no UTF-8, slang may take the end of a comment or a string for the rest of a character. This gives
+/// the bytes that would start such a character.
+std::vector<std::uint32_t> misleading_bytes_in(std::string_view text) {
+  std::vector<std::uint32_t> offsets;
+  for (std::uint32_t offset = 0; offset < text.size(); ++offset) {
+    const auto length = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text[offset])));
+    if (length > 1 && text.substr(offset + 1, length - 1).find_first_of("*\"") != text.npos) offsets.push_back(offset);
+  }
+  return offsets;
+}
+
 std::string escaped_name(const std::string& name) { return '\\' + name + ' '; }
 
 }  // namespace
@@ -152,10 +164,13 @@ std::string Slang::link_to(const fs::path& target, const std::string& ending) {
 // slang follows a link, and so finds the includes beside the file. A text that is not the file's own needs a copy.
 std::string Slang::add_source(const SourceFile& file) {
   std::error_code ignored;
-  const bool is_on_disk = file.is_from_disk() && fs::is_regular_file(file.name(), ignored) &&
-                          SourceFile::read(file.name()).text() == file.text();
+  std::string text(file.text());
+  for (const std::uint32_t offset : misleading_bytes_in(file.text())) text[offset] = '\x80';
+  const bool is_on_disk =
+      file.is_from_disk() && fs::is_regular_file(file.name(), ignored) && SourceFile::read(file.name()).text() == text;
   std::string name = is_on_disk ? link_to(file.name(), ".sv") : fmt::format("hypersafe-{}.sv", links_++);
-  if (!is_on_disk) write_file(folder_.path() / name, file.text());
+  if (!is_on_disk) write_file(folder_.path() / name, text);
+  handed_over_.insert(&file);
   files_.add(name, file);
   return name;
 }
@@ -253,6 +268,13 @@ std::unique_ptr<Tree> Slang::compile(bool has_own_bodies) {
   }
   std::ifstream read_files(folder_.path() / "files.txt");
   for (std::string path; std::getline(read_files, path);) files_.named(path);
+  for (const SourceFile* file : files()) {
+    for (const std::uint32_t offset :
+         handed_over_.contains(file) ? std::vector<std::uint32_t>() : misleading_bytes_in(file->text()))
+      throw Error(
+          {file, offset, offset + 1},
+          "this byte is no UTF-8, and would hide from slang the end of a comment or a string; save the file as UTF-8");
+  }
 
   warnings_.clear();
   std::optional<Redefinition> redefinition;

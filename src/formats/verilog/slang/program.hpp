@@ -53,6 +53,8 @@ class Slang {
   std::size_t links_ = 0;
   /// These are the design's files, and the names that slang knows them by.
   std::vector<std::pair<const SourceFile*, std::string>> sources_;
+  /// slang finds all other files by itself.
+  std::set<const SourceFile*> handed_over_;
   std::vector<std::string> options_;
   std::map<std::string, std::string> parameters_;
   std::set<std::string> with_older_keywords_;

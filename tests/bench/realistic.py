@@ -1,0 +1,71 @@
+"""The parts of the benchmark on realistic designs."""
+import csv
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from statistics import geometric_mean
+
+import tools
+from families import FAMILIES
+from generate import write
+from tables import agree, row, table
+from tools import Run
+
+ENGINES = ("explicit", "bdd", "relational", "bounded", "abc", "concolic")
+# The rows whose best engine is quicker than this say little about the shares of the cores.
+LONG_SECONDS = 0.5
+
+
+def beside_rumur(program: Path, designs: Path, folder: Path) -> None:
+    ratios: dict[str, list[float]] = {"explicit": [], "default": []}
+    table("design", "Rumur", "`--engine explicit`", "times faster", "default", "times faster")
+    for product in sorted([*designs.glob("*.m"), *Path(__file__).with_name("murphi").glob("*.m")], key=lambda path: path.name):
+        name = product.stem
+        shutil.copy(product, folder)
+        subprocess.run([sys.executable, str(designs / "generate.py"), *name.split("_")], cwd=folder, check=True)
+        rumur = tools.rumur(folder, name)
+        cells = []
+        for kind, options in (("explicit", ["--engine", "explicit"]), ("default", [])):
+            ours = tools.hypersafe(program, folder, f"{name}.smv", f"{name}.hq", *options, runs=5)
+            agree(name, "holds", [ours, rumur])
+            ratios[kind].append(rumur.seconds / ours.seconds)
+            cells += [ours.time(), f"{ratios[kind][-1]:.0f}"]
+        row(name, rumur.time(), *cells)
+    for kind, own in ratios.items():
+        print(f"\n{kind}: geometric mean {geometric_mean(own):.0f}, from {min(own):.0f} to {max(own):.0f}")
+
+
+def best_engine(program: Path, folder: Path, arguments: list[str], default: Run) -> tuple[str, Run]:
+    """Only the best time matters, so each engine gets no longer than the best before it."""
+    best = ("none is quicker", default)
+    for engine in ENGINES:
+        run = tools.hypersafe(program, folder, *arguments, "--engine", engine, "--timeout", f"{best[1].seconds:.3f}", runs=1)
+        if run.verdict == default.verdict and run.seconds < best[1].seconds:
+            best = (engine, run)
+    return best
+
+
+def default_beside_best_engine(program: Path, problems: Path, folder: Path) -> None:
+    questions = []
+    for kind in ("designs", "methods"):
+        with open(problems / kind / "expected.tsv", encoding="utf-8") as file:
+            questions += [(problems / kind, shlex.split(case["arguments"]), case["outcome"], case["seconds"])
+                          for case in csv.DictReader(file, delimiter="\t")]
+    for name, family in FAMILIES.items():
+        write(folder, name, family())
+        questions.append((folder, [f"{name}.smv", f"{name}.hq"], "holds", "60"))
+    ratios = []
+    table("problem", "default", "best engine", "its time", "ratio")
+    for place, arguments, outcome, seconds in questions:
+        default = tools.hypersafe(program, place, *arguments, "--timeout", seconds, runs=1)
+        if default.verdict == "unknown":
+            row(Path(arguments[0]).stem, f"over {seconds} s", "-", "-", "-")
+            continue
+        agree(arguments[0], outcome, [default])
+        engine, best = best_engine(program, place, arguments, default)
+        if best.seconds > LONG_SECONDS:
+            ratios.append(default.seconds / best.seconds)
+        row(Path(arguments[0]).stem, default.time(), engine, best.time(), f"{default.seconds / best.seconds:.1f}")
+    print(f"\nOn the {len(ratios)} rows whose best engine takes over {LONG_SECONDS} s: geometric mean {geometric_mean(ratios):.1f}")
