@@ -196,8 +196,7 @@ void Portfolio::take_turn() {
   std::vector<Demand> demands;
   for (const auto& [race, runner] : running) {
     runner->had_company |= running.size() > 1;
-    runner->demand.weight = tuning::row_of(runner->slot.fit.prospect).weight * race->pace_of(*runner) *
-                            (race->terms.is_background ? tuning::kBackgroundWeight : 1);
+    runner->demand.weight = tuning::row_of(runner->slot.fit.prospect).weight * race->pace_of(*runner);
     demands.push_back(runner->demand);
   }
   const std::vector<unsigned> granted = share_cores(demands, cores_.count());

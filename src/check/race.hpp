@@ -12,7 +12,7 @@ struct Terms {
   /// Under the user's bound on the depth, one engine may see a proof or a lasso where another sees none. Such an answer
   /// then counts only if the engines before it have given up.
   bool is_in_plan_order = false;
-  /// The answer may never be needed, so the engines get less time for it.
+  /// The answer may never be needed, so any other task comes first for an engine that runs only once.
   bool is_background = false;
   EngineChoice engines = EngineChoice::Users;
 };

@@ -22,11 +22,12 @@ Schedule schedule_for(const Task& task, const Facts& facts, const Candidates& ca
 
 void Course::advance(double seconds, std::optional<Depth> depth) {
   seconds_ += seconds;
+  is_on_levels_ = depth.has_value();
   if (depth && (marks_.empty() || *depth > marks_.back().depth)) marks_.push_back({seconds_, *depth});
 }
 
 double Course::pace_beside(const Course& rival) const {
-  if (marks_.empty()) return 1;
+  if (!is_on_levels_) return 1;
   const auto further = std::partition_point(rival.marks_.begin(), rival.marks_.end(),
                                             [&](const Mark& mark) { return mark.depth <= marks_.back().depth; });
   if (further == rival.marks_.end()) return 1;
@@ -34,7 +35,7 @@ double Course::pace_beside(const Course& rival) const {
 }
 
 double Course::steadiness() const {
-  if (marks_.empty()) return 1;
+  if (!is_on_levels_) return 1;
   const auto later = std::partition_point(marks_.begin(), marks_.end(),
                                           [&](const Mark& mark) { return mark.seconds <= seconds_ / 2; });
   const Depth gained = marks_.back().depth - (later == marks_.begin() ? 0 : std::prev(later)->depth);

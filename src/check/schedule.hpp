@@ -25,8 +25,6 @@ constexpr Row row_of(Prospect prospect) {
                                       : Row{0.5, 0.05, 0.5};
 }
 
-/// A task whose answer may never be needed has its weights multiplied by this.
-inline constexpr double kBackgroundWeight = 0.25;
 /// No engine's pace falls below this, so none starves.
 inline constexpr double kLeastPace = 0.125;
 /// An exhaustive search keeps its pace if the second half of its time has gained so many levels.
@@ -74,7 +72,7 @@ Schedule schedule_for(const Task& task, const Facts& facts, const Candidates& ca
 /// How deep an engine has searched, against the core time that it has had.
 class Course {
  public:
-  /// An engine that does not go level by level has no depth.
+  /// An engine has no depth while it does not go level by level, and its pace is then 1.
   void advance(double seconds, std::optional<Depth> depth);
   double seconds() const { return seconds_; }
 
@@ -90,6 +88,7 @@ class Course {
   };
 
   double seconds_ = 0;
+  bool is_on_levels_ = false;
   /// Both members rise from mark to mark.
   std::vector<Mark> marks_;
 };

@@ -93,8 +93,10 @@ void Expander::select(std::size_t row) {
 
 Expander::Route Expander::lay_out(const JointMoves& joint) {
   Route route{.joint = &joint};
-  Interner<std::uint32_t> distinct;
-  std::vector<std::span<const std::uint32_t>> offsets(traces_);
+  auto& [distinct, offsets, choice, entry] = scratch_;
+  distinct.clear();
+  offsets.resize(traces_);
+  route.flat.reserve(joint.moves.size() * (traces_ + 1));
   for (const JointMoves::Move& move : joint.moves) {
     route.completes |= spec::Automaton::is_complete(move.target);
     if (spec::Automaton::is_complete(move.target)) continue;
@@ -114,8 +116,8 @@ Expander::Route Expander::lay_out(const JointMoves& joint) {
       route.successors += successors;
       continue;
     }
-    std::vector<std::size_t> choice(traces_);
-    std::vector<std::uint32_t> entry(traces_ + 1, move.target);
+    choice.assign(traces_, 0);
+    entry.assign(traces_ + 1, move.target);
     do {
       for (std::size_t trace = 0; trace < traces_; ++trace) entry[trace + 1] = offsets[trace][choice[trace]];
       if (distinct.insert(entry)) append(route.flat, entry);
@@ -131,6 +133,7 @@ Expander::Route Expander::lay_out(const JointMoves& joint) {
 
 void Expander::number_columns(Route& route) const {
   route.by_columns = route.flat;
+  route.columns.reserve(std::min(route.flat.size(), kMostColumns + 1));
   for (std::size_t i = 0; i < route.flat.size(); ++i) {
     if (i % (traces_ + 1) == 0) continue;
     const std::pair<std::uint32_t, std::uint32_t> column(i % (traces_ + 1) - 1, route.flat[i]);

@@ -118,6 +118,14 @@ class Expander {
   std::array<State, kRows> states_{};
   std::array<const Route*, kRows> row_routes_{};
 
+  /// `lay_out` reuses these, since a model with many shapes has a route for every few tuples.
+  struct {
+    Interner<std::uint32_t> distinct;
+    std::vector<std::span<const std::uint32_t>> offsets;
+    std::vector<std::size_t> choice;
+    std::vector<std::uint32_t> entry;
+  } scratch_;
+
   std::vector<StateId> selected_;
   std::vector<Word> summary_;
 

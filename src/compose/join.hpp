@@ -1,6 +1,6 @@
 #pragma once
 
-#include <numeric>
+#include <bit>
 
 #include "compose/copies.hpp"
 #include "spec/automaton.hpp"
@@ -57,38 +57,43 @@ class Join {
   }
 
  private:
-  static constexpr std::size_t kFewItems = 8;
+  static constexpr std::size_t kFewItems = 4;
 
   Value value(const Cut& cut, std::uint32_t item) const {
     const Graph& graph = copies_->graph(cut.trace);
     return (cut.on_edge ? graph.values_of_label(item) : graph.values_of_state(item))[cut.column];
   }
 
-  /// Compares an item of `trace` with what the earlier choices demand of it, or with another item.
-  std::strong_ordering compare(std::size_t trace, std::uint32_t item, const std::uint32_t* other = nullptr) const {
-    for (const auto& [earlier, later] : equalities_) {
-      if (later.trace != trace) continue;
-      const auto order =
-          value(later, item) <=> (other != nullptr ? value(later, *other) : value(earlier, chosen[earlier.trace]));
-      if (order != 0) return order;
-    }
-    return std::strong_ordering::equal;
+  bool meets_equalities(std::size_t trace, std::uint32_t item) const {
+    return std::all_of(equalities_.begin(), equalities_.end(), [&](const Equality& own) {
+      return own.later.trace != trace || value(own.later, item) == value(own.earlier, chosen[own.earlier.trace]);
+    });
   }
 
-  std::span<const std::uint32_t> matches(std::size_t trace) {
-    const std::vector<std::uint32_t>& own = items[trace];
-    std::vector<std::uint32_t>& order = orders_[trace];
+  /// Hashes the values that the equalities compare on `trace`: those of an item, or those that the earlier choices
+  /// demand.
+  std::uint32_t hash_of(std::size_t trace, std::optional<std::uint32_t> item) const {
+    Word hash = 0;
+    for (const auto& [earlier, later] : equalities_) {
+      if (later.trace != trace) continue;
+      const Value own = item ? value(later, *item) : value(earlier, chosen[earlier.trace]);
+      hash = (std::rotl(hash, 29) ^ static_cast<Word>(own)) * 0x9E3779B97F4A7C15ULL;
+    }
+    return static_cast<std::uint32_t>(hash >> 32);
+  }
+
+  /// Gives the items that may meet the equalities. Each is a hash in its upper half, and a position in its lower.
+  std::span<const Word> candidates(std::size_t trace) {
+    std::vector<Word>& order = orders_[trace];
     if (!is_sorted_[trace]) {
-      order.resize(own.size());
-      std::iota(order.begin(), order.end(), 0);
-      std::stable_sort(order.begin(), order.end(),
-                       [&](auto a, auto b) { return std::is_lt(compare(trace, own[a], &own[b])); });
+      order.clear();
+      for (const std::uint32_t item : items[trace]) order.push_back(Word{hash_of(trace, item)} << 32 | order.size());
+      std::sort(order.begin(), order.end());
       is_sorted_[trace] = true;
     }
-    const auto first =
-        std::partition_point(order.begin(), order.end(), [&](auto i) { return std::is_lt(compare(trace, own[i])); });
-    const auto end = std::partition_point(first, order.end(), [&](auto i) { return compare(trace, own[i]) == 0; });
-    return {std::to_address(first), std::to_address(end)};
+    const Word wanted = hash_of(trace, {});
+    const auto first = std::lower_bound(order.begin(), order.end(), wanted << 32);
+    return {first, std::find_if(first, order.end(), [&](Word entry) { return entry >> 32 != wanted; })};
   }
 
   template <class Enter, class Visit>
@@ -102,17 +107,20 @@ class Join {
     const auto is_here = [&](const Equality& equality) { return equality.later.trace == trace; };
     const bool is_constrained = std::any_of(equalities_.begin(), equalities_.end(), is_here);
     if (is_constrained && items[trace].size() > kFewItems) {
-      for (const std::uint32_t position : matches(trace)) take(position);
+      for (const Word entry : candidates(trace)) {
+        const auto position = static_cast<std::uint32_t>(entry);
+        if (meets_equalities(trace, items[trace][position])) take(position);
+      }
       return;
     }
     for (std::uint32_t position = 0; position < items[trace].size(); ++position) {
-      if (!is_constrained || compare(trace, items[trace][position]) == 0) take(position);
+      if (!is_constrained || meets_equalities(trace, items[trace][position])) take(position);
     }
   }
 
   const Copies* copies_ = nullptr;
   std::span<const Equality> equalities_;
-  std::vector<std::vector<std::uint32_t>> orders_;
+  std::vector<std::vector<Word>> orders_;
   std::vector<bool> is_sorted_;
 };
 

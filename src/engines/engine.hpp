@@ -83,8 +83,9 @@ struct Workspace {
   Stats stats;
   std::optional<Witness> open_prefix;
 
-  void report_depth(Depth depth) const {
-    if (depth_reached != nullptr) depth_reached->store(static_cast<std::uint32_t>(depth), std::memory_order_relaxed);
+  /// Without a depth, the engine says that it is at other work than a level.
+  void report_depth(std::optional<Depth> depth) const {
+    if (depth_reached != nullptr) depth_reached->store(depth, std::memory_order_relaxed);
   }
   void report_progress() const {
     report_depth(stats.depth);

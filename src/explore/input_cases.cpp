@@ -16,8 +16,8 @@ constexpr std::uint64_t kMostValuesOfInput = 64;
 constexpr std::uint64_t kMostValuesOfState = 8;
 constexpr std::size_t kStateSelectorsTried = 3;
 constexpr std::size_t kMostCases = 512;
-/// Rebuilding so many nodes takes some hundredths of a second.
-constexpr double kMostRebuiltNodes = 1e6;
+/// Rebuilding so many nodes takes about a hundredth of a second.
+constexpr double kMostRebuiltNodes = 2e5;
 
 class InputSplitter {
  public:

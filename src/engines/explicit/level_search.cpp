@@ -41,7 +41,9 @@ bool LevelSearch::try_quotient(double cost) {
 }
 
 bool LevelSearch::advance() {
+  search_.workspace.report_depth(bfs_.depth());
   if (!bfs_.advance()) return false;
+  search_.workspace.report_depth({});
   search_.stats.states = bfs_.states();
   search_.stats.transitions = bfs_.transitions();
   search_.stats.model_states = copies_.model_states();
