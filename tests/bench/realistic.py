@@ -19,7 +19,7 @@ LONG_SECONDS = 0.5
 
 
 def beside_rumur(program: Path, designs: Path, folder: Path) -> None:
-    ratios: dict[str, list[float]] = {"explicit": [], "default": []}
+    ratios: dict[str, list[float]] = {"explicit": [], "auto": []}
     table("design", "Rumur", "`--engine explicit`", "times faster", "default", "times faster")
     for product in sorted([*designs.glob("*.m"), *Path(__file__).with_name("murphi").glob("*.m")], key=lambda path: path.name):
         name = product.stem
@@ -27,14 +27,14 @@ def beside_rumur(program: Path, designs: Path, folder: Path) -> None:
         subprocess.run([sys.executable, str(designs / "generate.py"), *name.split("_")], cwd=folder, check=True)
         rumur = tools.rumur(folder, name)
         cells = []
-        for kind, options in (("explicit", ["--engine", "explicit"]), ("default", [])):
-            ours = tools.hypersafe(program, folder, f"{name}.smv", f"{name}.hq", *options, runs=5)
+        for engine, own in ratios.items():
+            ours = tools.hypersafe(program, folder, f"{name}.smv", f"{name}.hq", "--engine", engine, runs=5)
             agree(name, "holds", [ours, rumur])
-            ratios[kind].append(rumur.seconds / ours.seconds)
-            cells += [ours.time(), f"{ratios[kind][-1]:.0f}"]
+            own.append(rumur.seconds / ours.seconds)
+            cells += [ours.time(), f"{own[-1]:.0f}"]
         row(name, rumur.time(), *cells)
-    for kind, own in ratios.items():
-        print(f"\n{kind}: geometric mean {geometric_mean(own):.0f}, from {min(own):.0f} to {max(own):.0f}")
+    for engine, own in ratios.items():
+        print(f"\n--engine {engine}: geometric mean {geometric_mean(own):.0f}, from {min(own):.0f} to {max(own):.0f}")
 
 
 def best_engine(program: Path, folder: Path, arguments: list[str], default: Run) -> tuple[str, Run]:
