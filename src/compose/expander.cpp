@@ -121,7 +121,7 @@ Expander::Route Expander::lay_out(const JointMoves& joint) {
     do {
       for (std::size_t trace = 0; trace < traces_; ++trace) entry[trace + 1] = offsets[trace][choice[trace]];
       if (distinct.insert(entry)) append(route.flat, entry);
-    } while (next_tuple(choice, [&](std::size_t trace) { return offsets[trace].size(); }));
+    } while (next_tuple(choice, [&](std::size_t trace) { return scratch_.offsets[trace].size(); }));
   }
   route.successors += distinct.size();
   route.is_plain = !route.completes && !joint.model_faults && joint.faulting_groups.empty() && route.wide.empty() &&

@@ -1,5 +1,7 @@
 #include "compose/alternation/simulation_game.hpp"
 
+#include <numeric>
+
 #include "base/collections.hpp"
 #include "platform/atomic_ref.hpp"
 
