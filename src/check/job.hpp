@@ -31,7 +31,10 @@ class Job {
   CoreShare& share() { return share_; }
   /// Asks it to give up, and does not wait.
   void stop();
-  std::optional<Depth> depth_reached() const { return depth_reached_.load(std::memory_order_relaxed); }
+  std::optional<Depth> depth_reached() const {
+    const Depth depth = depth_reached_.load(std::memory_order_relaxed);
+    return depth == kAnyDepth ? std::nullopt : std::optional(depth);
+  }
   bool has_ended() const { return has_ended_; }
   /// It was cut short only because its slice was over.
   bool has_used_slice() const { return has_used_slice_; }
@@ -47,7 +50,7 @@ class Job {
   std::unique_ptr<Context> context_;
   engines::Evidence evidence_;
   std::exception_ptr failure_;
-  std::atomic<std::optional<std::uint32_t>> depth_reached_{std::nullopt};
+  std::atomic<Depth> depth_reached_ = kAnyDepth;
   std::atomic<bool> has_ended_ = false;
   bool has_used_slice_ = false;
   std::thread thread_;

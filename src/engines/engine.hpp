@@ -76,8 +76,8 @@ struct Workspace {
   const Settings& settings;
   /// Set if all ranks run this task together.
   Cluster* cluster = nullptr;
-  /// If set, an engine that goes level by level tells its scheduler here how deep it is.
-  std::atomic<std::optional<std::uint32_t>>* depth_reached = nullptr;
+  /// If set, an engine that goes level by level tells its scheduler here how deep it is. kAnyDepth is no depth.
+  std::atomic<Depth>* depth_reached = nullptr;
   /// The engine keeps these up to date, so that they also tell of a run that is stopped.
   std::string method;
   Stats stats;
@@ -85,7 +85,7 @@ struct Workspace {
 
   /// Without a depth, the engine says that it is at other work than a level.
   void report_depth(std::optional<Depth> depth) const {
-    if (depth_reached != nullptr) depth_reached->store(depth, std::memory_order_relaxed);
+    if (depth_reached != nullptr) depth_reached->store(depth.value_or(kAnyDepth), std::memory_order_relaxed);
   }
   void report_progress() const {
     report_depth(stats.depth);
