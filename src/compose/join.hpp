@@ -93,7 +93,8 @@ class Join {
     }
     const Word wanted = hash_of(trace, {});
     const auto first = std::lower_bound(order.begin(), order.end(), wanted << 32);
-    return {first, std::find_if(first, order.end(), [&](Word entry) { return entry >> 32 != wanted; })};
+    const auto last = std::find_if(first, order.end(), [&](Word entry) { return entry >> 32 != wanted; });
+    return std::span(order).subspan(first - order.begin(), last - first);
   }
 
   template <class Enter, class Visit>

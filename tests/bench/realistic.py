@@ -41,7 +41,8 @@ def best_engine(program: Path, folder: Path, arguments: list[str], default: Run)
     """Only the best time matters, so each engine gets no longer than the best before it."""
     best = ("none is quicker", default)
     for engine in ENGINES:
-        run = tools.hypersafe(program, folder, *arguments, "--engine", engine, "--timeout", f"{best[1].seconds:.3f}", runs=1)
+        run = tools.hypersafe(program, folder, *arguments, "--engine", engine, "--timeout", f"{best[1].seconds:.3f}",
+                              "--memory", "8G", runs=1)
         if run.verdict == default.verdict and run.seconds < best[1].seconds:
             best = (engine, run)
     return best
@@ -59,7 +60,7 @@ def default_beside_best_engine(program: Path, problems: Path, folder: Path) -> N
     ratios = []
     table("problem", "default", "best engine", "its time", "ratio")
     for place, arguments, outcome, seconds in questions:
-        default = tools.hypersafe(program, place, *arguments, "--timeout", seconds, runs=1)
+        default = tools.hypersafe(program, place, *arguments, "--timeout", seconds, "--memory", "8G", runs=1)
         if default.verdict == "unknown":
             row(Path(arguments[0]).stem, f"over {seconds} s", "-", "-", "-")
             continue
