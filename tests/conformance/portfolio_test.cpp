@@ -290,7 +290,7 @@ TEST_P(Portfolio, AllEnginesTogetherUseNoMoreCoresThanThreads) {
 
 // Its workers share a growing table and an automaton, and must not wait for one of them that has lost its core.
 TEST_P(Portfolio, AParallelSearchEndsThoughItsCoresComeAndGo) {
-  const FakeEngine search(Fit::Poor, answer_rightly);
+  const FakeEngine search(Fit::Fair, answer_rightly);
   const FakeEngine endless(Fit::Fair, never_answer);
   const Decision result = decide(
       "MODULE main IVAR cmd : 0..2; noise : boolean; VAR x : 0..40008; d : 0..7; ASSIGN init(x) := 0; init(d) := 0;\n"

@@ -2,6 +2,7 @@
 
 #include "base/shared_tables.hpp"
 #include "compose/alphabet.hpp"
+#include "compose/join.hpp"
 
 namespace hypersafe::compose {
 
@@ -52,6 +53,8 @@ class Acceptor {
   virtual Outlook outlook(State state) const = 0;
   /// A hash of what the state stands for.
   virtual Word fingerprint(State state) const = 0;
+  /// The state has no arc for labels that break one of these.
+  virtual std::span<const Equality> required(State /*state*/) const { return {}; }
   /// Must run between the step that reaches a new state and a step from it.
   virtual void prepare() {}
   /// Frees memory, while no step runs.

@@ -12,11 +12,13 @@ class Body final : public Acceptor {
         automaton_(automaton),
         strength_(strength),
         alphabet_(copies),
+        equalities_(copies, automaton),
         readers_(by_worker.size()) {}
 
   Strength strength() const override { return strength_; }
   std::vector<State> initial() override { return {intern(spec::Automaton::kInitial, 0)}; }
   Outlook outlook(State state) const override { return states_[state].outlook; }
+  std::span<const Equality> required(State state) const override { return states_[state].required; }
   Word fingerprint(State state) const override {
     return automaton_.fingerprint(states_[state].formulas) + states_[state].awaited;
   }
@@ -27,6 +29,7 @@ class Body final : public Acceptor {
     std::uint32_t awaited;
     bool owes_until;
     Outlook outlook;
+    std::span<const Equality> required;
   };
   struct Reader {
     Reader(const Alphabet& alphabet, spec::Automaton& automaton) : letters(alphabet), steps(automaton) {}
@@ -38,11 +41,17 @@ class Body final : public Acceptor {
 
   std::uint64_t traces_ahead(spec::Automaton::State formulas) {
     const std::vector<ExprId> atoms = automaton_.atoms_ahead(formulas);
-    const std::unique_lock lock = context_.budget.lock(exprs_mutex_);
+    const std::unique_lock lock = context_.budget.lock(mutex_);
     std::uint64_t traces = 0;
     for (const ExprId leaf : context_.context.exprs.leaves(atoms))
       traces |= std::uint64_t{1} << context_.context.exprs[leaf].trace();
     return traces;
+  }
+
+  std::span<const Equality> required_at(spec::Automaton::State formulas) {
+    std::vector<Equality> own = equalities_.at(formulas).on_edges;
+    const std::unique_lock lock = context_.budget.lock(mutex_);
+    return required_.try_emplace(formulas, std::move(own)).first->second;
   }
 
   State intern(spec::Automaton::State formulas, std::uint32_t awaited) {
@@ -51,7 +60,8 @@ class Body final : public Acceptor {
     const Described state{formulas,
                           awaited,
                           automaton_.owes_until(formulas),
-                          {traces_ahead(formulas), automaton_.owes_nothing(formulas)}};
+                          {traces_ahead(formulas), automaton_.owes_nothing(formulas)},
+                          required_at(formulas)};
     return static_cast<State>(numbers_.find_or_add(key, [&](std::size_t /*shard*/) { return states_.add(state); }));
   }
 
@@ -76,11 +86,13 @@ class Body final : public Acceptor {
   }
 
   const SearchContext& context_;
-  /// A walk over expressions uses their scratch memory.
-  std::mutex exprs_mutex_;
+  /// It guards `required_`, and the scratch memory that a walk over expressions uses.
+  std::mutex mutex_;
   spec::Automaton& automaton_;
   Strength strength_;
   Alphabet alphabet_;
+  RequiredEqualities equalities_;
+  std::map<spec::Automaton::State, std::vector<Equality>> required_;
   std::vector<std::unique_ptr<Reader>> readers_;
   SharedMap numbers_;
   SharedList<Described> states_;

@@ -162,16 +162,23 @@ void Projection::add_arcs(std::span<const std::uint32_t> stem, Arc inner, Scratc
   add_targets(accepting, scratch, arcs);
 }
 
+/// Finds the values that the last trace's label must have, given the labels before it.
+void Projection::demand_of_last(State inner, Scratch& scratch) const {
+  scratch.demands.clear();
+  for (const auto& [earlier, later] : inner_.required(inner)) {
+    if (later.trace + 1 != scratch.labels.size()) continue;
+    const Graph& known = copies_.graph(earlier.trace);
+    scratch.demands.push_back({later.column, known.values_of_label(scratch.labels[earlier.trace])[earlier.column]});
+  }
+}
+
 void Projection::step_block(std::uint32_t block, std::uint32_t members, Labels outer, unsigned worker,
                             std::vector<Arc>& arcs) {
   Scratch& scratch = scratches_[worker];
   const std::span<const std::uint32_t> stem = stems_[blocks_[block].stem];
   const StateId first_id = blocks_[block].first_id;
   const unsigned last = traces_ - 1;
-  const auto label_of = [&](std::size_t trace) {
-    const StateId id = scratch.ids[trace];
-    return id == kLeft ? 0 : graph(trace).shape_of(id).label(scratch.groups[trace]);
-  };
+  const Graph& own = graph(last);
   scratch.labels.resize(first_ + traces_);
   std::copy(outer.begin(), outer.end(), scratch.labels.begin());
   scratch.groups.assign(traces_, 0);
@@ -185,14 +192,27 @@ void Projection::step_block(std::uint32_t block, std::uint32_t members, Labels o
   };
   do {
     tick(scratch);
-    for (unsigned trace = 0; trace < last; ++trace) scratch.labels[first_ + trace] = label_of(trace);
+    for (unsigned trace = 0; trace < last; ++trace) {
+      const StateId id = scratch.ids[trace];
+      scratch.labels[first_ + trace] = id == kLeft ? 0 : graph(trace).shape_of(id).label(scratch.groups[trace]);
+    }
+    demand_of_last(stem[0], scratch);
     const Begun begun = inner_.begin_step(stem[0], scratch.labels);
     for (std::uint32_t rest = members; rest != 0; rest &= rest - 1) {
       scratch.ids[last] = first_id + static_cast<StateId>(std::countr_zero(rest));
       const std::uint32_t groups = count_groups(last, scratch.ids[last], worker);
-      for (scratch.groups[last] = 0; scratch.groups[last] < groups; ++scratch.groups[last]) {
+      const std::optional<explore::Shape> shape =
+          scratch.ids[last] == kLeft ? std::nullopt : std::optional(own.shape_of(scratch.ids[last]));
+      tick(scratch);
+      for (std::uint32_t group = 0; group < groups; ++group) {
+        const LabelId label = shape ? shape->label(group) : 0;
+        const auto is_met = [&](const Demand& demand) {
+          return own.values_of_label(label)[demand.column] == demand.value;
+        };
+        if (!std::all_of(scratch.demands.begin(), scratch.demands.end(), is_met)) continue;
         tick(scratch);
-        scratch.labels.back() = label_of(last);
+        scratch.groups[last] = group;
+        scratch.labels.back() = label;
         scratch.inner_arcs.clear();
         inner_.step(begun, scratch.labels, worker, scratch.inner_arcs);
         for (const Arc arc : scratch.inner_arcs) add_arcs(stem, arc, scratch, arcs);

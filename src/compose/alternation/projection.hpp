@@ -49,7 +49,12 @@ class Projection final : public Acceptor {
     Outlook outlook;
   };
   static constexpr std::size_t kIdsInStem = 2;
+  struct Demand {
+    unsigned column;
+    Value value;
+  };
   struct alignas(64) Scratch {
+    std::vector<Demand> demands;
     std::vector<StateId> ids;
     std::vector<LabelId> labels;
     std::vector<std::uint32_t> groups;
@@ -68,6 +73,7 @@ class Projection final : public Acceptor {
   void tick(Scratch& scratch) const;
   std::uint32_t count_groups(std::size_t trace, StateId id, unsigned worker) const;
   void add_arcs(std::span<const std::uint32_t> stem, Arc inner, Scratch& scratch, std::vector<Arc>& arcs);
+  void demand_of_last(State inner, Scratch& scratch) const;
   void add_targets(bool accepting, Scratch& scratch, std::vector<Arc>& arcs);
   State state_of(std::uint32_t stem, StateId last);
 
