@@ -10,14 +10,14 @@
 
 namespace hypersafe {
 
-/// How a Verilog design is read. Other formats have no options.
+/// How a Verilog design is read. An SMV model takes only `parameters`, and other formats have no options.
 struct LoadOptions {
   /// It is empty for the only module that no other holds. With `a,b`, there is a model for each.
   std::string top;
   std::vector<std::string> file_lists;  ///< of further files, +incdir+ and +define+, as simulators take them
   std::vector<std::string> include_folders;
   std::vector<std::string> defines;      ///< NAME or NAME=VALUE
-  std::vector<std::string> parameters;   ///< NAME=VALUE, of the top module
+  std::vector<std::string> parameters;   ///< NAME=VALUE, of the top module or of an SMV model
   std::vector<std::string> black_boxes;  ///< modules
   /// Uninitialised registers and `x` are read as 0, not as any value.
   bool zero_init = false;

@@ -21,6 +21,8 @@ struct SpecQuestion {
   std::optional<File> spec;
   /// Selects one property, by its name or by its number from 1.
   std::string property;
+  /// The properties of these follow those of `spec`, and are numbered on.
+  std::vector<File> further_specs;
 };
 
 /// Asks whether these secrets influence these signals. Each text is written as for the option of `hypersafe check`.

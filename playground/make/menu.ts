@@ -92,10 +92,16 @@ function libraryEntries(): Entry[] {
 
 export function gatherMenu(): Group[] {
   const library = { en: "The library of specs", ja: "仕様のライブラリ" };
+  const designs = { en: "Designs", ja: "設計の例" };
   const lint = { en: "Models to lint", ja: "リント用のモデル" };
   return [
     ...courseGroups(),
     { title: library, page: translated(() => "docs/specs.html#the-library"), entries: libraryEntries() },
+    {
+      title: designs,
+      page: translated(() => "docs/designs.html"),
+      entries: examples.designs.map((own) => entryOf(own)),
+    },
     { title: lint, page: translated(() => "docs/lint.html"), entries: examples.lint.map((own) => entryOf(own)) },
   ];
 }

@@ -4,7 +4,22 @@ const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 
 const keywords = words(`MODULE VAR IVAR FROZENVAR DEFINE CONSTANTS ASSIGN INIT INVAR TRANS FAIRNESS JUSTICE COMPASSION
   SPEC CTLSPEC LTLSPEC INVARSPEC COMPUTE NAME MIN MAX ISA init next case esac process array of in union mod xor xnor self
-  forall exists Forall Exists property at same changed secret`);
+  forall exists Forall Exists property at same changed secret PARAMETER TYPE ACTION WHEN DO END HYPERSPEC`);
+/** These are favourite names too, so each is a keyword only before what its pattern matches. */
+const keywordsBefore = new Map<string, RegExp>([
+  ["if", /^\s+[\w"(!-]/],
+  ["elsif", /^\s+[\w"(!-]/],
+  ["for", /^\s+\w+\s+in\b/],
+  ["define", /^\s+\w+\s*(\(|:=)/],
+  ["record", /^\s*($|--|\w+\s*:)/],
+  ["then", /^(\s*($|--)|\s+[A-Za-z_"])/],
+  ["else", /^(\s*($|--)|\s+[A-Za-z_"])/],
+  ["do", /^(\s*($|--)|\s+[A-Za-z_"])/],
+  ["end", /^\s*($|--|;)/],
+  ["count", /^\(/],
+  ["sum", /^\(/],
+  ["enabled", /^\(/],
+]);
 const types = words("boolean word signed unsigned");
 const temporal = /^(?:[XGFUWRVYZHOST]|[AE]B?[XFG]|BU)$/;
 
@@ -32,7 +47,8 @@ function token(stream: StringStream, state: State): string | null {
   const word = stream.current();
   // `secret` is also a favourite name, and a keyword only where it starts a declaration.
   if (word === "secret" && (stream.column() > 0 || !stream.match(/^\s+[\w"]/, false))) return null;
-  if (keywords.has(word)) return "keyword";
+  const follower = keywordsBefore.get(word);
+  if (keywords.has(word) || (follower && stream.match(follower, false))) return "keyword";
   if (types.has(word)) return "typeName";
   return temporal.test(word) ? "atom" : null;
 }

@@ -34,8 +34,8 @@ class HazardFinder {
       const Expr node = exprs_[id];
       if (node.op == Op::Fault) {
         const FaultSite& site = context_.site_of(id);
-        hazards.push_back(
-            {Probe::in(place, condition, exprs_, faults_), site.span, site.message, nullptr, stops_the_model});
+        hazards.push_back({Probe::in(place, condition, exprs_, faults_), site.span, site.message, nullptr,
+                           stops_the_model, site.where});
         continue;
       }
       for (int i = 0; i < arity(node.op); ++i) {

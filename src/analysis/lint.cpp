@@ -141,7 +141,7 @@ class Linter {
   }
 
   LintFinding confirmed(const Hazard& hazard, ShortSearch::Hit hit) const {
-    LintFinding finding{Kind::Fault, true, hazard.span, hazard.message, hit.path};
+    LintFinding finding{Kind::Fault, true, hazard.span, hazard.message + hazard.where, hit.path};
     const Valuation& now = hit.path[hit.path.size() - std::min<std::size_t>(2, hit.path.size())];
     if (hit.faults) {
       witness::fault_at_end(context_, model_, hit.path);
@@ -179,10 +179,13 @@ class Linter {
     if (std::optional<ShortSearch::Hit> hit = answers.hit(index)) return confirmed(hazard, std::move(*hit));
     const Example example = find_example(context_, model_, hazard.probe.condition);
     if (example.status == Example::Status::None) return {};
-    if (!answers.is_never_met(index)) return LintFinding{Kind::Fault, false, hazard.span, hazard.message};
+    if (!answers.is_never_met(index))
+      return LintFinding{Kind::Fault, false, hazard.span, hazard.message + hazard.where};
     const std::vector<ExprId> leaves = exprs_.leaves({&hazard.probe.condition, 1});
     const auto is_inferred = [&](ExprId leaf) { return model_.variables[exprs_[leaf].variable()].is_inferred; };
-    if (example.status != Example::Status::Found || !hazard.stops_the_model ||
+    // NuSMV reads such a model only as `expand` writes it, which has no faults.
+    const bool is_extended = model_.exports != nullptr || !model_.actions.empty() || !hazard.where.empty();
+    if (example.status != Example::Status::Found || !hazard.stops_the_model || is_extended ||
         std::any_of(leaves.begin(), leaves.end(), is_inferred))
       return {};
     return LintFinding{Kind::UnreachableFault, true, hazard.span,

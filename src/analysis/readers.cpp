@@ -29,6 +29,7 @@ Readers::Readers(const Exprs& exprs, const Model& model, std::span<const Problem
         read_.insert(model.variables[source.variable()].name);
     }
   }
+  for (const Action& action : model.actions) read_.insert(model.variables[action.taken].name);
   // Other formats do not record uses, and a variable of theirs may be an output.
   for (const Variable& variable : model.variables) {
     if (model.outline.instances.empty()) read_.insert(variable.name);

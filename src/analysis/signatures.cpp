@@ -91,7 +91,10 @@ class Profiler {
   // Reading a part of what a parameter stands for is no use of the parameter's own value.
   std::string kind_of_non_value(const std::string& name) const {
     const Named* found = named(name);
-    return found == nullptr ? "not read as a value" : found->kind == Named::Kind::Array ? "array" : "module";
+    return found == nullptr                     ? "not read as a value"
+           : found->kind == Named::Kind::Array  ? "array"
+           : found->kind == Named::Kind::Record ? "record"
+                                                : "module";
   }
 
   void add(Signature signature) {
@@ -146,32 +149,41 @@ class Profiler {
     }
   }
 
-  /// The array of which `name` is an element, or else `name`; and the `array ... of` of its type.
+  /// The name without its last indices and with `[]` for the others in arrays of records; and the `array ... of` of its
+  /// type.
   std::pair<std::string, std::string> whole_of(std::string name) const {
     std::string dimensions;
-    while (name.ends_with(']')) {
-      const std::string outer = name.substr(0, name.rfind('['));
-      const Named* array = named(outer);
-      if (array == nullptr || array->kind != Named::Kind::Array) break;
-      dimensions.insert(0, fmt::format("array {}..{} of ", array->indices.low, array->indices.high));
-      name = outer;
+    std::string fields;
+    for (std::size_t end = name.find_last_of(".["); end != std::string::npos; end = name.find_last_of(".[")) {
+      const Named* const outer = named(name.substr(0, end));
+      if (outer == nullptr || !outer->is_compound()) break;
+      if (outer->kind == Named::Kind::Record || !fields.empty()) {
+        fields.insert(0, outer->kind == Named::Kind::Record ? name.substr(end) : "[]");
+      } else if (outer->parts == nullptr) {
+        dimensions.insert(0, fmt::format("array {}..{} of ", outer->indices.low, outer->indices.high));
+      } else {
+        std::vector<std::string> indices;
+        for (const std::string& suffix : outer->suffixes()) indices.push_back(suffix.substr(1, suffix.size() - 2));
+        dimensions.insert(0, fmt::format("array {{{}}} of ", fmt::join(indices, ", ")));
+      }
+      name.resize(end);
     }
-    return {name, dimensions};
+    return {name + fields, dimensions};
   }
 
-  void add_member(std::vector<Signature>& members, const Signature& signature) const {
-    const bool is_further_element = !members.empty() && signature.type && members.back().type == signature.type &&
-                                    whole_of(members.back().name).first == whole_of(signature.name).first;
-    if (is_further_element) {
-      members.back().values = members.back().values | signature.values;
+  void add_member(std::vector<Signature>& members, const Signature& signature) {
+    const auto [first, is_new] = member_of_.try_emplace(whole_of(signature.name).first, members.size());
+    if (!is_new && signature.type && members[first->second].type == signature.type) {
+      members[first->second].values = members[first->second].values | signature.values;
     } else {
+      first->second = members.size();
       members.push_back(signature);
     }
   }
 
   void finish_member(Signature& member, const std::string& instance) const {
     const auto [whole, dimensions] = whole_of(member.name);
-    if (member.type && !dimensions.empty()) describe(member);
+    if (member.type && whole != member.name) describe(member);
     member.declaration.insert(0, dimensions);
     member.name = whole.substr(instance.empty() ? 0 : instance.size() + 1);
   }
@@ -179,6 +191,8 @@ class Profiler {
   Context& context_;
   const Model& model_;
   std::vector<Signature> signatures_;
+  /// This gives the place among its instance's members of the entry for all elements of an array.
+  std::unordered_map<std::string, std::size_t> member_of_;
 };
 
 }  // namespace

@@ -134,7 +134,7 @@ Pending<Finding<DeadEnd>> FollowUps::dead_end(std::size_t states, const Terms& t
 
 bool FollowUps::is_known_live(const Model& model, const Task& search) const {
   return model.stutters(search.stuttering) || session_.knowledge_of(model).live_states == SIZE_MAX ||
-         facts_of(model).is_total;
+         facts_of(model).is_live;
 }
 
 Pending<Finding<const Model*>> FollowUps::without_traces(const Model& model, const Task& search) {

@@ -44,7 +44,7 @@ class FollowUps {
 
  private:
   const ModelFacts& facts_of(const Model& model) const { return *session_.facts.of(session_.context.exprs, model); }
-  bool may_have_dead_end(const Model& model) const { return !model.has_assumptions && !facts_of(model).is_total; }
+  bool may_have_dead_end(const Model& model) const { return !model.has_assumptions && !facts_of(model).is_live; }
   bool is_known_live(const Model& model, const Task& search) const;
   Finding<Endurance> try_long_run(const Model& model);
   Pending<Finding<Fault>> first_model_fault(Depth within, const Terms& terms);

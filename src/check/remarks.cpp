@@ -6,6 +6,7 @@
 #include "check/confirm.hpp"
 #include "check/judge.hpp"
 #include "check/leak_proof.hpp"
+#include "check/left_out.hpp"
 #include "check/smallest_cause.hpp"
 #include "spec/implications.hpp"
 #include "witness/blame.hpp"
@@ -129,6 +130,12 @@ class Remarks {
       result_.blame = witness::find_blame(context_, problem_, *prefix);
     }
     check_vacuity();
+    if (result_.verdict == Verdict::Holds) {
+      stop_of([&] {
+        if (auto note = note_on_pairs_left_out(session_, portfolio_, ruling_.search, brief_))
+          result_.notes.push_back(*note);
+      });
+    }
     if (result_.verdict != Verdict::Holds || result_.is_vacuous != false || result_.witness) return;
     if (!formulation_.blind) {
       find_idle_implications();

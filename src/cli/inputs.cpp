@@ -16,16 +16,14 @@ bool is_named_like_model(const std::string& file) {
 
 namespace {
 
-/// Removes the spec from `files`: the one named *.hq, or else the last of several unless it is named like a model.
-std::optional<std::string> take_spec(std::vector<std::string>& files) {
-  const auto is_spec = [](const std::string& file) { return boost::iends_with(file, ".hq"); };
-  auto spec = std::find_if(files.begin(), files.end(), is_spec);
-  if (spec == files.end() && files.size() > 1 && !is_named_like_model(files.back())) --spec;
-  if (spec == files.end()) return {};
-  std::string path = *spec;
-  files.erase(spec);
-  if (std::any_of(files.begin(), files.end(), is_spec)) throw Error("more than one spec file is given");
-  return path;
+/// Removes the specs from `files`: those named *.hq, or else the last of several unless it is named like a model.
+std::vector<std::string> take_specs(std::vector<std::string>& files) {
+  const auto is_model = [](const std::string& file) { return !boost::iends_with(file, ".hq"); };
+  auto first = std::stable_partition(files.begin(), files.end(), is_model);
+  if (first == files.end() && files.size() > 1 && !is_named_like_model(files.back())) --first;
+  std::vector<std::string> specs(first, files.end());
+  files.erase(first, files.end());
+  return specs;
 }
 
 /// Each use of the option gives one value.
@@ -40,7 +38,8 @@ void add_verilog_options(CLI::App& command, InputOptions& options) {
       ->type_name("NAME,...");
   add_repeatable(command, "-I", design.include_folders, "DIR", "Look for Verilog includes here");
   add_repeatable(command, "-D", design.defines, "NAME[=VALUE]", "Define a Verilog macro");
-  add_repeatable(command, "-G", design.parameters, "NAME=VALUE", "Set a parameter of the top module");
+  add_repeatable(command, "-G", design.parameters, "NAME=VALUE",
+                 "Set a PARAMETER of an SMV model, or a parameter of a design's top module");
   add_repeatable(command, "-f", design.file_lists, "FILE", "Read Verilog files, +incdir+ and +define+ from this list");
   add_repeatable(command, "-F", design.relative_file_lists, "FILE", "The same, with paths that count from the list");
   add_repeatable(command, "-y", design.library_folders, "DIR",
@@ -71,7 +70,7 @@ void add_leak_options(CLI::App& command, LeakQuestion& leak) {
 void InputOptions::add_to(CLI::App& command, bool with_spec) {
   takes_spec = with_spec;
   const char* const description =
-      takes_spec ? "One model for all traces, or one per quantifier; then the spec (.hq)" : "The model";
+      takes_spec ? "One model for all traces, or one per quantifier; then the specs (.hq)" : "The model";
   command.add_option("files", files, description)->type_name("FILE");
   add_verilog_options(command, *this);
   if (!takes_spec) return;
@@ -85,16 +84,19 @@ Inputs::Inputs(Run& run, const InputOptions& options) : request{.needs_only_cone
   LoadOptions design = options.verilog;
   // Simulators take words such as +libext+.v among the files.
   std::erase_if(files, [&](const std::string& word) { return add_plus_option(word, design); });
-  const std::optional<std::string> spec = take_spec(files);
+  const std::vector<std::string> specs = take_specs(files);
   if (!options.leak.secrets.empty() && !options.property.empty() && options.property != "noninterference" &&
       options.property != "1")
     throw Error("a leak question is one property, named 'noninterference'");
-  if (spec && !options.leak.secrets.empty()) throw Error("give a spec file or --secret, not both");
+  if (!specs.empty() && !options.leak.secrets.empty()) throw Error("give a spec file or --secret, not both");
   sources = run.load(files, design);
   if (!options.leak.secrets.empty()) {
     request.question = options.leak;
-  } else if (spec) {
-    request.question = SpecQuestion{File(*spec, std::string(run.read(*spec).text())), options.property};
+  } else if (!specs.empty()) {
+    const auto file_at = [&](const std::string& path) { return File(path, std::string(run.read(path).text())); };
+    SpecQuestion question{file_at(specs[0]), options.property};
+    std::transform(specs.begin() + 1, specs.end(), std::back_inserter(question.further_specs), file_at);
+    request.question = std::move(question);
   } else if (options.takes_spec) {
     request.question = SpecQuestion{.property = options.property};
   }

@@ -67,7 +67,8 @@ class Prompt {
       return true;
     }
     try {
-      if (line.find('=') == std::string::npos) throw Error("that is none of the choices");
+      if (line.find('=') == std::string::npos && !simulation_.is_action(line))
+        throw Error("that is none of the choices");
       options_ = simulation_.options(line, 2);
     } catch (const Error& error) {
       say(fmt::format("{}. {}", error.what(), kPromptHelp));

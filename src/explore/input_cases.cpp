@@ -137,8 +137,59 @@ class InputSplitter {
     return fields;
   }
 
+  bool is_open_action(const Part& part, Stage stage, std::size_t input) const {
+    return unknowns_[input].action == unknowns_[input].leaf && !part.clauses.assignments[input] &&
+           belongs_to(stage, input);
+  }
+
+  /// Gives the part in which this action is taken. Without one, none of those is taken that the stage has open.
+  Part with_action(const Part& part, Stage stage, ExprId action) {
+    std::set<ExprId> ruled_out;
+    for (const std::size_t input : inputs_) {
+      if (action != kNoExpr || is_open_action(part, stage, input)) ruled_out.insert(unknowns_[input].action);
+    }
+    ruled_out.erase(kNoExpr);
+    ruled_out.erase(action);
+    Clauses clauses = part.clauses;
+    std::unordered_map<ExprId, ExprId> values;
+    for (const std::size_t input : inputs_) {
+      const Unknown& own = unknowns_[input];
+      if (clauses.assignments[input] || (own.leaf != action && !ruled_out.contains(own.action))) continue;
+      const Value value = own.leaf == action ? 1 : own.domain->plainest();
+      fix(clauses, input, value);
+      values[own.leaf] = exprs_.constant(value);
+    }
+    exprs_.substitute_in(places_of_behaviour(clauses),
+                         [&](ExprId id) { return values.contains(id) ? values[id] : kNoExpr; });
+    return measured(std::move(clauses));
+  }
+
+  /// Each action is a case, in which its guard is tested before its other arguments are tried.
+  std::uint32_t add_by_action(const Part& part, Stage stage) {
+    std::vector<ExprId> actions;
+    for (const std::size_t input : inputs_) {
+      if (is_open_action(part, stage, input)) actions.push_back(unknowns_[input].leaf);
+    }
+    actions.push_back(kNoExpr);
+    const auto is_broken = [](const Total& constraint) {
+      return constraint.value == kFalse && constraint.fault == kFalse;
+    };
+    std::optional<std::uint32_t> all;
+    for (const ExprId action : actions) {
+      Part own = with_action(part, stage, action);
+      const std::vector<Total>& constraints = own.clauses.constraints;
+      if ((all || action != kNoExpr) && std::any_of(constraints.begin(), constraints.end(), is_broken)) continue;
+      const std::uint32_t node = add_by_state(std::move(own), stage);
+      all = all ? split_.add({kTrue, 0, true, {*all, node}}) : node;
+    }
+    return all.value();
+  }
+
   /// Gives the number of its node.
   std::uint32_t add_by_state(Part part, Stage stage) {
+    if (std::any_of(inputs_.begin(), inputs_.end(),
+                    [&](std::size_t input) { return is_open_action(part, stage, input); }))
+      return add_by_action(part, stage);
     double least = kLargestRest * cost_of(part, stage);
     std::size_t selector = 0;
     std::vector<Part> best;

@@ -68,11 +68,12 @@ void refuse_vhdl(const std::string& file) {
   throw Error(fmt::format("{} is VHDL, which cannot be read; 'ghdl --synth --out=verilog' converts it", file));
 }
 
-Model read_model(Context& context, SourceFile source, std::span<const SecretName> secrets) {
+Model read_model(Context& context, SourceFile source, std::span<const SecretName> secrets,
+                 std::span<const std::string> parameters) {
   refuse_vhdl(source.name());
   const SourceFile& file = context.keep(std::move(source));
   const Reader reader = reader_of(format_of(file));
-  Model model = reader != nullptr ? reader(context, file) : read_smv(context, file, secrets);
+  Model model = reader != nullptr ? reader(context, file) : read_smv(context, file, secrets, parameters);
   model.name = file.name();
   return model;
 }

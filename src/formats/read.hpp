@@ -18,8 +18,10 @@ struct SecretName {
   bool holds_member(std::string_view signal) const;
 };
 
-/// Reads a model in any format but Verilog; its first word tells the format. Throws Error.
-Model read_model(Context& context, SourceFile source, std::span<const SecretName> secrets = {});
+/// Reads a model in any format but Verilog; its first word tells the format. It takes those of the `parameters`,
+/// each `NAME=VALUE`, that it has. Throws Error.
+Model read_model(Context& context, SourceFile source, std::span<const SecretName> secrets = {},
+                 std::span<const std::string> parameters = {});
 
 struct VerilogDesign {
   /// A simulator's file list: where its files stand among `files`, and what else it says.

@@ -10,10 +10,11 @@ enum class Format { Smv, Aiger, Dot, ExplicitSystem, BooleanProgram };
 Format format_of(const SourceFile& file);
 
 using Reader = Model (*)(Context&, const SourceFile&);
-/// Null for SMV, whose reader also takes secrets. Each build defines this, with the readers that it has.
+/// Null for SMV, whose reader also takes secrets and parameters. Each build defines this, with the readers that it has.
 Reader reader_of(Format format);
 
-Model read_smv(Context& context, const SourceFile& file, std::span<const SecretName> secrets);
+Model read_smv(Context& context, const SourceFile& file, std::span<const SecretName> secrets,
+               std::span<const std::string> parameters);
 /// AIGER 1.9, ASCII or binary.
 Model read_aiger(Context& context, const SourceFile& file);
 /// AutoHyper's explicit-state systems.

@@ -20,6 +20,8 @@ class Scanner {
 
   Scanner(const SourceFile& file, NameLength name_length);
 
+  void read_names_by(NameLength name_length) { name_length_ = name_length; }
+
   std::string_view rest() const { return file_.text().substr(offset_); }
   /// What follows the next `length` bytes and any blanks after them.
   std::string_view after(std::size_t length) const { return file_.text().substr(skip_blanks(offset_ + length)); }

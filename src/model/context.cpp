@@ -19,14 +19,14 @@ Value Context::symbol(std::string_view name) {
   return value;
 }
 
-ExprId Context::fault(const Span& span, std::string message) {
-  sites_.push_back({span, std::move(message)});
+ExprId Context::fault(const Span& span, std::string message, std::string where) {
+  sites_.push_back({span, std::move(message), std::move(where)});
   return exprs.fault(static_cast<std::uint32_t>(sites_.size() - 1));
 }
 
 Error Context::error_at(ExprId fault) const {
   const FaultSite& site = site_of(fault);
-  return {site.span, site.message};
+  return {site.span, site.message + site.where};
 }
 
 }  // namespace hypersafe

@@ -18,6 +18,8 @@ inline constexpr Interval kSymbolValues{INT32_MIN, INT32_MIN + Value{1 << 24}};
 struct FaultSite {
   Span span;
   std::string message;
+  /// In a loop or a function, it goes on with the values of the indices, as in ", where i = 2".
+  std::string where;
 };
 
 /// What the models and specs of one run share. It must outlive them and every result.
@@ -40,7 +42,7 @@ class Context {
   Value symbol(std::string_view name);
   const std::string& symbol_name(Value symbol) const { return symbol_names_[symbol - kSymbolValues.low]; }
 
-  ExprId fault(const Span& span, std::string message);
+  ExprId fault(const Span& span, std::string message, std::string where = {});
   const FaultSite& site_of(ExprId fault) const { return sites_[exprs[fault].args[0]]; }
   Error error_at(ExprId fault) const;
 

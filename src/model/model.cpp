@@ -108,6 +108,19 @@ std::optional<Interval> positions_of(Interval wanted, Interval declared, bool is
                                                                                       : std::nullopt;
 }
 
+std::vector<std::string> Named::suffixes() const {
+  if (parts != nullptr) return parts->suffixes;
+  std::vector<std::string> all;
+  for (Value i = indices.low; kind == Kind::Array && i <= indices.high; ++i)
+    all.push_back('[' + std::to_string(i) + ']');
+  return all;
+}
+
+bool Named::has_parts_of(const Named& other) const {
+  if (kind != other.kind || (parts == nullptr) != (other.parts == nullptr)) return false;
+  return parts == nullptr ? indices == other.indices : parts->suffixes == other.parts->suffixes;
+}
+
 std::optional<Interval> Named::positions_at(Interval wanted) const {
   return positions_of(wanted, indices, is_ascending, bits.size(), true);
 }

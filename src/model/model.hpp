@@ -10,6 +10,10 @@
 
 namespace hypersafe {
 
+namespace smv {
+struct Exports;
+}
+
 /// An inferred bound beyond this only reflects the end of the 64-bit range.
 inline constexpr Value kLargestBound = Value{1} << 48;
 
@@ -31,6 +35,8 @@ struct Variable {
   std::string stands_for;
   /// It is a two-state register without an initial value, which a simulator starts at 0.
   bool simulates_as_zero = false;
+  /// It is an input by which the model itself picks a member of a set, in an action.
+  bool is_choice = false;
 
   bool is_input() const { return kind == Kind::Input; }
   bool is_unbounded() const { return is_inferred && !domain.range().within({-kLargestBound, kLargestBound}); }
@@ -85,7 +91,14 @@ struct Term {
 
 /// What a name stands for. Parts have names of their own: `buffer[0]`, `cell.value`.
 struct Named {
-  enum class Kind { Term, Array, Module };
+  enum class Kind { Term, Array, Module, Record };
+  /// The fields of a record, the elements of an array that an enum indexes, or the arguments of an action.
+  struct Parts {
+    /// Each part adds one of these to the name, as in `.clock` or `[red]`.
+    std::vector<std::string> suffixes;
+    /// An array has the index of each part here.
+    ValueList indices;
+  };
 
   Kind kind = Kind::Term;
   Term term;
@@ -104,6 +117,15 @@ struct Named {
   std::vector<std::string> members;
   /// Of a design's enum: the names of its values.
   std::shared_ptr<const std::map<Value, std::string>> labels;
+  std::shared_ptr<const Parts> parts;
+  /// It is a PARAMETER, which a trace does not show.
+  bool is_setting = false;
+
+  bool is_compound() const { return kind == Kind::Array || kind == Kind::Record; }
+  /// What each element, field or argument adds to the name.
+  std::vector<std::string> suffixes() const;
+  /// Whether both have the same indices or fields, whatever those hold.
+  bool has_parts_of(const Named& other) const;
 
   /// Where the elements with these indices stand among `bits`.
   std::optional<Interval> positions_at(Interval wanted) const;
@@ -140,6 +162,17 @@ struct BlackBoxInstance {
   std::vector<ExprId> outputs;
 };
 
+/// A guarded command. Each step takes one; actions.hpp has the constraints that say so.
+struct Action {
+  /// This Boolean input has the action's name.
+  VarId taken = 0;
+  /// These inputs are its arguments, and then its choices.
+  std::vector<VarId> arguments;
+  ExprId guard = kTrue;
+  /// It is true, unless a statement faults whose value does not reach the next state.
+  ExprId check = kTrue;
+};
+
 /// Which states without a step repeat for ever. A path to any other is no trace.
 enum class Stuttering {
   None,
@@ -154,14 +187,17 @@ struct Model {
   Relation initial;  ///< over `State` leaves
   Relation next;
   std::vector<Fairness> fairness;
+  std::vector<Action> actions;
   std::unordered_map<std::string, Named> names;
   std::unordered_map<std::string, Value> symbols;
   std::vector<Property> properties;
+  /// It is null unless an SMV file has parameters, types, functions or a HYPERSPEC.
+  std::shared_ptr<const smv::Exports> exports;
   /// The Boolean DEFINEs as they were written, to explain their values. A very large model has none.
   std::unordered_map<std::string, Formula> definitions;
   std::vector<CaseArm> arms;
-  /// Of a design: the assignments to its registers and to the wires that are asked about, in the order in which they
-  /// run.
+  /// The assignments in actions, or those to a design's registers and to the wires that are asked about, in the order
+  /// in which they run.
   std::vector<CaseArm> statements;
   Outline outline;
   /// It was read from Verilog, so a spec about it may use Verilog's spellings.
@@ -171,6 +207,8 @@ struct Model {
   std::unordered_map<std::string, std::string> flat_names;
   /// The constraints of `next` are a circuit's assumptions, which limit its environment and make no dead ends.
   bool has_assumptions = false;
+  /// Every state has a step or a fault, because some action is always possible and only actions make constraints.
+  bool can_always_act = false;
   /// A TRANS or an INVAR names these variables, though what it says of them is always true.
   std::vector<VarId> trivially_constrained;
   std::vector<Cut> cuts;

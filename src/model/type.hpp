@@ -26,6 +26,22 @@ struct Type {
 constexpr Type kBoolean{Type::Boolean};
 constexpr Type kInteger{Type::Integer};
 
+/// The values that a loop runs through, in their written order.
+struct ValueList {
+  Type type;
+  /// It counts only if nothing is listed, and is empty if its ends are reversed.
+  Interval range;
+  std::vector<Value> listed;
+
+  /// A range of all values counts one less.
+  std::uint64_t size() const {
+    return !listed.empty() ? listed.size() : range.low > range.high ? 0 : std::min(range.width(), UINT64_MAX - 1) + 1;
+  }
+  Value operator[](std::uint64_t position) const {
+    return listed.empty() ? range.low + static_cast<Value>(position) : listed[position];
+  }
+};
+
 /// The values that a variable may take, numbered in ascending order by their codes.
 class Domain {
  public:

@@ -24,7 +24,7 @@ bool premises_read_only_inputs(const Exprs& exprs, const Task& task, const Facts
 bool path_goes_on(const Task& task, const Facts& facts, std::size_t trace, const IsKnownLive& is_known_live) {
   const Model& model = *task.problem->models[trace];
   if (owes_fairness(task, model)) return false;
-  return inputs_can_repeat(facts.of(model)) || model.stutters(task.stuttering) ||
+  return facts.of(model).is_live || inputs_can_repeat(facts.of(model)) || model.stutters(task.stuttering) ||
          (is_known_live && is_known_live(trace));
 }
 

@@ -20,7 +20,7 @@ bool is_made_of_gates(const Model& model) {
     return std::all_of(relation.assignments.begin(), relation.assignments.end(), is_single);
   };
   const bool has_words = std::any_of(model.variables.begin(), model.variables.end(), is_word);
-  return (!has_words || !model.memories.empty()) && model.initial.constraints.empty() &&
+  return (!has_words || !model.memories.empty()) && model.actions.empty() && model.initial.constraints.empty() &&
          states == model.next.assignments.size() && are_single(model.initial) && are_single(model.next);
 }
 
@@ -46,7 +46,13 @@ std::pair<double, double> open_bits_of(Exprs& exprs, const Slice& slice, bool is
   if (is_circuit && (model.next.constraints.empty() || start_bits > kHopelessBits)) return {start_bits, input_bits};
   const auto [start_plan, step_plan] = plans_of(exprs, slice);
   // A circuit's assumptions rule out few of its inputs.
-  return {start_plan.unpruned_bits, is_circuit ? step_plan.open_bits : step_plan.unpruned_bits};
+  double step_bits = is_circuit ? step_plan.open_bits : step_plan.unpruned_bits;
+  for (const Action& action : model.actions) {
+    double bits = 0;
+    for (const VarId id : action.arguments) bits += model.variables[id].domain.bits();
+    step_bits = std::max(step_bits, bits);
+  }
+  return {start_plan.unpruned_bits, step_bits};
 }
 
 /// A wide constant would only split a later state as widely as it splits the start.
@@ -87,6 +93,7 @@ ModelFacts::ModelFacts(Exprs& exprs, const Model& model) : total(exprs, model), 
   const auto reads_state = [&](ExprId id) { return (exprs[id].reads & (Expr::kState | Expr::kNext)) != 0; };
   constrains_only_inputs = std::none_of(constraints.begin(), constraints.end(), reads_state);
   is_total = plans_of(exprs, Slice(exprs, total, {}, {.fairness = false})).second.is_total;
+  is_live = is_total || model.can_always_act;
 }
 
 std::shared_ptr<const ModelFacts> FactCache::of(Exprs& exprs, const Model& model) {

@@ -15,6 +15,8 @@ struct ModelFacts {
   TotalModel total;
   /// Every state has a step, or a fault, under every input.
   bool is_total = true;
+  /// Every state has a step, or a fault, under some input.
+  bool is_live = true;
   /// Every state allows the same inputs.
   bool constrains_only_inputs = true;
   /// It is gates, latches and memories, and leaves nothing open but its inputs and its start.

@@ -303,10 +303,15 @@ Plan make_plan(Exprs& exprs, std::span<const Unknown> unknowns, std::span<const 
 }
 
 std::vector<Unknown> input_unknowns(const Slice& slice) {
-  std::vector<Unknown> inputs;
-  for (const VarId id : slice.with_role(Slice::Role::Input)) {
-    inputs.push_back({slice.model().variables[id].now, &slice.model().variables[id].domain, true, nullptr});
+  const Model& model = slice.model();
+  std::vector<ExprId> action_of(model.variables.size(), kNoExpr);
+  for (const Action& action : model.actions) {
+    action_of[action.taken] = model.variables[action.taken].now;
+    for (const VarId id : action.arguments) action_of[id] = action_of[action.taken];
   }
+  std::vector<Unknown> inputs;
+  for (const VarId id : slice.with_role(Slice::Role::Input))
+    inputs.push_back({model.variables[id].now, &model.variables[id].domain, true, nullptr, action_of[id]});
   return inputs;
 }
 

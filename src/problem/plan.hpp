@@ -10,6 +10,8 @@ struct Unknown {
   const Domain* domain;
   bool is_input;
   const TotalAssignment* assignment;  ///< or null
+  /// If it is an input of an action, this is the leaf that says whether that action is taken.
+  ExprId action = kNoExpr;
 };
 
 /// An order in which to solve a relation. Most unknowns are computed from earlier ones; the rest branch, over as few

@@ -8,6 +8,24 @@
 #include "spec/binding.hpp"
 
 namespace hypersafe::query {
+namespace {
+
+void refuse_unknown_parameters(std::span<const Model* const> models, std::span<const std::string> settings) {
+  for (const std::string& setting : settings) {
+    const std::string name = setting.substr(0, setting.find('='));
+    NearestName nearest(name);
+    bool is_known = false;
+    for (const Model* model : models) {
+      if (model->exports == nullptr) continue;
+      is_known |= model->exports->parameters.contains(name);
+      for (const std::string& known : model->exports->parameters) nearest.consider(known);
+    }
+    if (!is_known)
+      throw Error(fmt::format("-G names '{}', but the model has no such PARAMETER{}", name, nearest.hint()));
+  }
+}
+
+}  // namespace
 
 Query::Query(Context& context, const Sources& sources, const Request& request, const Budget& budget)
     : context_(context), budget_(budget) {
@@ -26,18 +44,37 @@ void Query::ask(const SpecQuestion& question, const Sources& sources, const Requ
   has_spec_ = question.spec.has_value();
   if (!question.spec) {
     if (read_models(sources, request, {}, "") == nullptr) throw Error("several models need a spec that relates them");
-    return add(own_problems(*models_[0]));
+    return add(own_problems(context_, *models_[0]));
   }
   if (sources.models.empty() && request.learned == nullptr)
     throw Error(fmt::format("{} is a spec; give a model before it", question.spec->name));
-  SourceFile file = source_of(*question.spec);
-  if (!spec::declares_secrets(file)) {
-    read_models(sources, request, {}, file.text());
-    return add(read_spec(context_, std::move(file), models_));
+  if (request.learned != nullptr && !question.further_specs.empty()) throw Error("a black box takes one spec file");
+  std::vector<SourceFile> files{source_of(*question.spec)};
+  for (const File& further : question.further_specs) files.push_back(source_of(further));
+  std::string wanted;
+  for (const SourceFile& file : files) wanted += spec::declares_secrets(file) ? "" : std::string(file.text()) + '\n';
+  // Secrets change a model, so each spec with secrets has its own.
+  std::vector<const Model*> plain_models;
+  std::vector<const Model*> first_models;
+  for (SourceFile& file : files) {
+    models_.clear();
+    if (spec::declares_secrets(file)) {
+      add_spec_with_secrets(context_.keep(std::move(file)), sources, request);
+    } else {
+      if (plain_models.empty()) {
+        read_models(sources, request, {}, wanted);
+        plain_models = models_;
+      }
+      add(read_spec(context_, std::move(file), plain_models));
+    }
+    if (first_models.empty()) first_models = models_;
   }
-  const SourceFile& kept = context_.keep(std::move(file));
-  const smv::SpecSyntax syntax = spec::parse_spec_with_secrets(context_, kept);
-  Model* const model = read_models(sources, request, secret_names(syntax), kept.text());
+  models_ = std::move(first_models);
+}
+
+void Query::add_spec_with_secrets(const SourceFile& file, const Sources& sources, const Request& request) {
+  const smv::SpecSyntax syntax = spec::parse_spec_with_secrets(context_, file);
+  Model* const model = read_models(sources, request, secret_names(syntax), file.text());
   if (model == nullptr)
     throw Error(syntax.tree[syntax.secrets.at(0).target].span, "secrets can be declared only for one model");
   const LeakFormulator formulator(context_, *model, syntax);
@@ -74,10 +111,13 @@ Model* Query::read_models(const Sources& sources, const Request& request, std::v
       continue;
     }
     const std::optional<SourceFile>& text = *file;
-    if (text) models_.push_back(&own_models_.emplace_back(read_model(context_, *text, design.secrets)));
+    if (text)
+      models_.push_back(
+          &own_models_.emplace_back(read_model(context_, *text, design.secrets, design.options.parameters)));
     for (Model& model : text ? std::vector<Model>() : read_verilog(context_, design, budget_))
       models_.push_back(&own_models_.emplace_back(std::move(model)));
   }
+  if (design.files.empty()) refuse_unknown_parameters(models_, design.options.parameters);
   if (request.learned != nullptr) models_.push_back(request.learned);
   if (models_.empty()) throw Error("no model is given");
   if (models_.size() > 1) return nullptr;
@@ -91,18 +131,19 @@ void Query::add(std::vector<Problem> problems) {
 std::vector<const Obligations*> Query::selected() const {
   if (properties_.empty()) {
     throw Error(fmt::format("nothing to check: {} has no {}, and no spec file is given", models_[0]->name,
-                            models_[0]->is_design ? "assertion" : "SPEC, LTLSPEC or INVARSPEC"));
+                            models_[0]->is_design ? "assertion" : "SPEC, LTLSPEC, INVARSPEC or HYPERSPEC"));
   }
   std::vector<const Obligations*> all;
   NearestName nearest(selection_);
   for (const Obligations& own : properties_) {
-    if (name_of(own.property(), own.number) == selection_ || std::to_string(own.number) == selection_) return {&own};
+    // Properties of several files may have one name.
+    if (selection_.empty() || own.property().name == selection_ || std::to_string(own.number) == selection_)
+      all.push_back(&own);
     nearest.consider(own.property().name);
-    all.push_back(&own);
   }
-  if (selection_.empty()) return all;
-  throw Error(
-      fmt::format("none of the {} properties has the name or number '{}'{}", all.size(), selection_, nearest.hint()));
+  if (!all.empty()) return all;
+  throw Error(fmt::format("none of the {} properties has the name or number '{}'{}", properties_.size(), selection_,
+                          nearest.hint()));
 }
 
 const Obligations& Query::only_property(bool may_branch) const {
@@ -116,7 +157,7 @@ const Obligations& Query::only_property(bool may_branch) const {
 }
 
 std::vector<Problem> Query::all_problems() const {
-  std::vector<Problem> problems = own_problems(*models_[0]);
+  std::vector<Problem> problems = own_problems(context_, *models_[0]);
   for (std::size_t index = 0; has_spec_ && index < properties_.size(); ++index)
     problems.push_back(properties_[index].usual.problem);
   return problems;

@@ -45,6 +45,7 @@ class Query {
  private:
   void ask(const SpecQuestion& question, const Sources& sources, const Request& request);
   void ask(const LeakQuestion& question, const Sources& sources, const Request& request);
+  void add_spec_with_secrets(const SourceFile& file, const Sources& sources, const Request& request);
   /// `wanted` is a text with all names that the question reads. Gives the model, if there is only one.
   Model* read_models(const Sources& sources, const Request& request, std::vector<SecretName> secrets,
                      std::string_view wanted);

@@ -34,10 +34,10 @@ Sources load_sources(std::span<const File> files, const LoadOptions& options) {
   if (!has_design && !sources.verilog.files.empty()) sources.models.emplace(sources.models.begin());
 
   const bool has_settings = !options.top.empty() || options.zero_init || !options.include_folders.empty() ||
-                            !options.defines.empty() || !options.parameters.empty() || !options.black_boxes.empty() ||
+                            !options.defines.empty() || !options.black_boxes.empty() ||
                             !options.library_folders.empty() || !options.library_files.empty();
   if (sources.verilog.files.empty() && has_settings)
-    throw Error("--top, --zero-init, --blackbox, -I, -D, -G and -y are for Verilog files (.v, .sv)");
+    throw Error("--top, --zero-init, --blackbox, -I, -D and -y are for Verilog files (.v, .sv)");
   return sources;
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/collections.hpp"
+#include "model/actions.hpp"
 #include "report/leak_path.hpp"
 #include "report/phrases.hpp"
 #include "report/trace_table.hpp"
@@ -72,7 +73,10 @@ std::vector<std::string> values_of(const Context& context, const Problem& proble
 std::string cause_of(const Model& model, const Cause& cause) {
   if (cause.differences.empty()) return "Cause: no difference between the runs is needed.";
   std::map<std::pair<Difference::Kind, std::string>, std::set<std::size_t>> steps_of;
-  for (const auto& [variable, step, kind] : cause.differences) steps_of[{kind, model.signal_of(variable)}].insert(step);
+  // The inputs of actions have no name here.
+  const std::vector<bool> is_of_action = action_inputs(model);
+  for (const auto& [variable, step, kind] : cause.differences)
+    steps_of[{kind, kind == Difference::Input && is_of_action[variable] ? "" : model.signal_of(variable)}].insert(step);
   std::vector<std::pair<std::pair<Difference::Kind, std::string>, std::set<std::size_t>>> in_order(steps_of.begin(),
                                                                                                    steps_of.end());
   std::stable_sort(in_order.begin(), in_order.end(),
@@ -82,7 +86,8 @@ std::string cause_of(const Model& model, const Cause& cause) {
     const std::string when = steps.size() > kMostValues
                                  ? counted(steps.size(), "step")
                                  : fmt::format("step{} {}", steps.size() == 1 ? "" : "s", fmt::join(steps, ", "));
-    parts.push_back(signal.first == Difference::Start
+    parts.push_back(signal.second.empty() ? "the action at " + when
+                    : signal.first == Difference::Start
                         ? "the initial '" + signal.second + "'"
                         : fmt::format("{}'{}' at {}",
                                       signal.first == Difference::Choice ? "the model's choice of " : "", signal.second,

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <sstream>
 
+#include "model/actions.hpp"
 #include "report/json_values.hpp"
 #include "report/phrases.hpp"
 #include "report/text_table.hpp"
@@ -28,13 +29,19 @@ std::string Simulation::turn() const {
          (state() == nullptr ? "initial state" : fmt::format("from step {}", moves_.size() / walkers_.size() - 1));
 }
 
+bool Simulation::is_action(std::string_view name) const {
+  const Model& model = walkers_[copy()].model();
+  return std::any_of(model.actions.begin(), model.actions.end(),
+                     [&](const Action& action) { return model.variables[action.taken].name == name; });
+}
+
 PartialValuation Simulation::parse_filter(std::string_view filter) const {
   const Model& model = walkers_[copy()].model();
   PartialValuation fixed(model.variables.size());
   std::istringstream words{std::string(filter)};
   for (std::string word; words >> word;) {
     const std::string name = word.substr(0, word.find('='));
-    const std::string text = word.substr(std::min(name.size() + 1, word.size()));
+    const std::string text = is_action(word) ? "TRUE" : word.substr(std::min(name.size() + 1, word.size()));
     const auto variable =
         std::find_if(model.variables.begin(), model.variables.end(), [&](const Variable& v) { return v.name == name; });
     if (variable == model.variables.end()) throw Error(fmt::format("'{}' is not a variable", name));
@@ -57,8 +64,13 @@ std::vector<Simulation::Step> Simulation::options(std::string_view filter, std::
 std::string Simulation::describe(const Step& step) const {
   const Model& model = walkers_[copy()].model();
   std::array<std::vector<std::string>, 2> inputs_and_changes;
+  Evaluator evaluator(context_);
+  if (state() != nullptr && !model.actions.empty())
+    inputs_and_changes[0].push_back(action_text(evaluator, model, step.now));
+  const std::vector<bool> is_of_action = action_inputs(model);
   for (VarId id = 0; id < model.variables.size(); ++id) {
     const Variable& variable = model.variables[id];
+    if (is_of_action[id]) continue;
     if (state() == nullptr ? variable.is_input() : !variable.is_input() && step.now[id] == step.next[id]) continue;
     inputs_and_changes[variable.is_input() ? 0 : 1].push_back(
         variable.name + '=' + variable.type.format((variable.is_input() ? step.now : step.next)[id], context_));

@@ -21,8 +21,10 @@ class Simulation {
   /// Such as "A, from step 2".
   std::string turn() const;
 
-  /// Up to `most` moves for the copy whose turn it is. `filter` is words such as `x=3`. Throws Error.
+  /// Up to `most` moves for the copy whose turn it is. `filter` is words such as `x=3`, or an action's name. Throws
+  /// Error.
   std::vector<Step> options(std::string_view filter, std::size_t most);
+  bool is_action(std::string_view name) const;
   std::string describe(const Step& step) const;
   void take(Step step) { moves_.push_back(std::move(step)); }
   /// Undoes the last move. False if there is none.

@@ -63,7 +63,7 @@ Json outputs_of(const Context& context, const Model& model, const Trace& path) {
     evaluator.look_at(path[position], path[position + 1]);
     Json::object_t step;
     for (const Outline::Definition& definition : model.outline.definitions) {
-      if (definition.name.find('.') != std::string::npos) continue;
+      if (definition.name.find('.') != std::string::npos || model.names.at(definition.name).is_setting) continue;
       const Term& term = model.names.at(definition.name).term;
       if (term.is_set() || evaluator(term.value).faulted()) continue;
       step.emplace_back(definition.name, json_of(context, term.type, evaluator(term.value).value));

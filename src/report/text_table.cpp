@@ -106,13 +106,14 @@ class TableDrawing {
   void add_value(Grid& grid, const TraceTable::Signal& signal, std::size_t trace, std::size_t step) {
     const bool changes = signal.changes(trace, step);
     has_changes_ |= changes;
+    const std::string text = !changes                ? signal.values[trace][step]
+                             : signal.marked.empty() ? signal.values[trace][step] + '*'
+                                                     : signal.marked[trace][step];
     if (!table_.position_at(step)) {
       has_silent_steps_ = true;
-      return grid.add(table_.step_of(trace, step) ? signal.values[trace][step] + (changes ? "*" : "") : "", Ink::Faint);
+      return grid.add(table_.step_of(trace, step) ? text : "", Ink::Faint);
     }
-    grid.add(signal.values[trace][step] + (changes ? "*" : ""), signal.differs(step) ? Ink::Red
-                                                                : changes            ? Ink::Bold
-                                                                                     : Ink::Plain);
+    grid.add(text, signal.differs(step) ? Ink::Red : changes ? Ink::Bold : Ink::Plain);
   }
 
   void add_notes(Grid& grid, std::size_t step) const {
@@ -164,7 +165,7 @@ class TableDrawing {
       grid.add(table_.label_of(step));
       add_notes(grid, step);
       for (const TraceTable::Signal& signal : table_.signals) {
-        bool is_listed = follows_gap;
+        bool is_listed = follows_gap || signal.is_action;
         for (std::size_t trace = 0; trace < table_.traces.size(); ++trace)
           is_listed |= !signal.values[trace].empty() && signal.changes(trace, step);
         if (!is_listed) continue;

@@ -6,7 +6,9 @@
 #include <numeric>
 
 #include "base/collections.hpp"
+#include "model/actions.hpp"
 #include "report/leak_path.hpp"
+#include "report/whole_value.hpp"
 #include "witness/blame.hpp"
 
 namespace hypersafe::report {
@@ -15,6 +17,10 @@ namespace {
 constexpr std::size_t kAlwaysShown = 8;
 constexpr std::size_t kMostShown = 12;
 constexpr std::size_t kMostMembers = 4;
+/// The values of an array or a record in all traces together may be so wide. Otherwise its parts are shown.
+constexpr std::size_t kWidestWholes = 90;
+
+enum class Detail { Relevant, All, EachVariable };
 
 bool has_value(const Named& named) { return !named.term.is_set() || !named.bits.empty(); }
 
@@ -27,6 +33,7 @@ class TableBuilder {
       const Model& model = *models_[trace];
       for (VarId id = 0; id < model.variables.size(); ++id) {
         const Variable& variable = model.variables[id];
+        if (variable.is_choice) continue;
         const std::string name = model.signal_of(id);
         Candidate& candidate = candidate_named(name);
         const auto named = model.names.find(name);
@@ -74,14 +81,19 @@ class TableBuilder {
     }
   }
 
-  TraceTable finish(std::vector<std::string> names, bool all) {
+  TraceTable finish(std::vector<std::string> names, Detail detail) {
     std::erase_if(candidates_, [](const Candidate& candidate) {
       return std::none_of(candidate.sources.begin(), candidate.sources.end(), has_value);
     });
+    if (detail != Detail::EachVariable) {
+      join_actions();
+      join_wholes();
+    }
     TraceTable table;
     table.traces = std::move(names);
     table.steps = steps_;
-    for (const std::size_t index : choose(all)) table.signals.push_back(signal_of(candidates_[index]));
+    for (const std::size_t index : choose(detail != Detail::Relevant))
+      table.signals.push_back(signal_of(candidates_[index]));
     table.hidden_signals = candidates_.size() - table.signals.size();
     for (std::size_t step = 0; step < steps_ && !table.divergence; ++step) {
       const auto differs = [&](const TraceTable::Signal& signal) { return signal.differs(step); };
@@ -92,7 +104,7 @@ class TableBuilder {
 
  private:
   /// In a leak, by rising interest.
-  enum class Role { None, SteeringState, SteeringInput, Carrier, Mentioned, Blamed, Secret };
+  enum class Role { None, SteeringState, SteeringInput, Carrier, Mentioned, Blamed, Secret, Action };
 
   struct Candidate {
     std::string name;
@@ -102,7 +114,84 @@ class TableBuilder {
     bool is_chosen = false;  ///< by the environment, not by the model
     bool influences = false;
     Role role = Role::None;
+    /// An action, an array or a record has its texts here.
+    std::optional<TraceTable::Signal> joined;
   };
+
+  void join_actions() {
+    TraceTable::Signal signal{"action",     std::vector<Type>(models_.size()), true, {},
+                              is_position_, std::vector<Named>(models_.size())};
+    signal.is_action = true;
+    std::set<std::string> inputs;
+    for (std::size_t trace = 0; trace < models_.size(); ++trace) {
+      const Model& model = *models_[trace];
+      std::vector<std::string>& values = signal.values.emplace_back();
+      for (std::size_t step = 0; step < steps_ && !model.actions.empty(); ++step)
+        values.push_back(action_text(evaluator_, model, (*traces_[trace])[step]));
+      const std::vector<bool> is_of_action = action_inputs(model);
+      for (VarId id = 0; id < is_of_action.size(); ++id) {
+        if (is_of_action[id] && !model.variables[id].is_choice) inputs.insert(model.signal_of(id));
+      }
+      if (model.names.contains(signal.name)) signal.name = "ACTION";
+    }
+    if (inputs.empty()) return;
+    std::erase_if(candidates_, [&](const Candidate& candidate) { return inputs.contains(candidate.name); });
+    candidates_.insert(candidates_.begin(), {.name = signal.name, .role = Role::Action, .joined = signal});
+  }
+
+  /// Nothing if it is too wide.
+  std::optional<TraceTable::Signal> whole_signal(const std::string& name) {
+    TraceTable::Signal signal{name,         std::vector<Type>(models_.size()), true, {},
+                              is_position_, std::vector<Named>(models_.size())};
+    for (std::size_t trace = 0; trace < models_.size(); ++trace) {
+      std::vector<std::string>& values = signal.values.emplace_back();
+      std::vector<std::string>& marked = signal.marked.emplace_back();
+      const std::optional<WholeValue> whole = WholeValue::of(*models_[trace], name);
+      if (!whole && models_[trace]->names.contains(name)) return {};
+      const Trace& valuations = *traces_[trace];
+      std::vector<std::string> before;
+      for (std::size_t step = 0; whole && step < steps_; ++step) {
+        evaluator_.look_at(valuations[step], valuations[std::min(step + 1, valuations.size() - 1)]);
+        std::vector<std::string> scalars = whole->scalars(evaluator_);
+        if (values.emplace_back(whole->text(scalars)).size() * std::min<std::size_t>(models_.size(), 2) > kWidestWholes)
+          return {};
+        const std::vector<std::string> old = std::exchange(before, scalars);
+        for (std::size_t i = 0; i < old.size(); ++i) scalars[i] += old[i] == scalars[i] ? "" : "*";
+        marked.push_back(whole->text(scalars));
+      }
+    }
+    return signal;
+  }
+
+  /// Each candidate becomes a part of the largest array or record around it that is narrow enough.
+  void join_wholes() {
+    std::map<std::string, std::optional<std::size_t>> places;
+    for (Candidate& candidate : std::exchange(candidates_, {})) {
+      const std::size_t trace =
+          std::find_if(candidate.sources.begin(), candidate.sources.end(), has_value) - candidate.sources.begin();
+      std::optional<std::size_t> place;
+      for (const std::string& name :
+           candidate.joined ? std::vector<std::string>() : wholes_around(*models_[trace], candidate.name)) {
+        const auto [entry, is_new] = places.try_emplace(name);
+        if (std::optional<TraceTable::Signal> signal = is_new ? whole_signal(name) : std::nullopt) {
+          entry->second = candidates_.size();
+          candidates_.push_back({.name = name, .joined = std::move(signal)});
+        }
+        place = entry->second;
+        if (place) break;
+      }
+      if (!place) {
+        candidates_.push_back(std::move(candidate));
+        continue;
+      }
+      Candidate& whole = candidates_[*place];
+      whole.mention = std::max(whole.mention, candidate.mention);
+      whole.role = std::max(whole.role, candidate.role);
+      whole.is_chosen |= candidate.is_chosen;
+      whole.influences |= candidate.influences;
+      whole.joined.value().is_input &= candidate.is_input;
+    }
+  }
 
   Candidate& candidate_named(const std::string& name) {
     const auto [entry, is_new] = index_of_.try_emplace(name, candidates_.size());
@@ -137,6 +226,7 @@ class TableBuilder {
   }
 
   TraceTable::Signal signal_of(const Candidate& candidate) {
+    if (candidate.joined) return *candidate.joined;
     TraceTable::Signal signal{candidate.name, {}, candidate.is_input, {}, is_position_, candidate.sources};
     for (std::size_t trace = 0; trace < traces_.size(); ++trace) {
       std::vector<std::string>& values = signal.values.emplace_back();
@@ -153,6 +243,7 @@ class TableBuilder {
   }
 
   int relevance(const Candidate& candidate) {
+    if (candidate.role == Role::Action) return 8;
     if (candidate.mention == 0 && !candidate.influences) return 0;
     const TraceTable::Signal signal = signal_of(candidate);
     bool differs = false;
@@ -265,7 +356,9 @@ std::vector<std::string> TraceTable::notes(std::size_t step) const {
   return all;
 }
 
-TraceTable table_of(const Context& context, const Checked& checked, bool all_signals) {
+namespace {
+
+TraceTable table_in(Detail detail, const Context& context, const Checked& checked) {
   const Problem& problem = *checked.problem;
   const Property& property = problem.property;
   const Witness& witness = checked.result.witness.value();
@@ -299,7 +392,7 @@ TraceTable table_of(const Context& context, const Checked& checked, bool all_sig
   for (std::size_t trace = 0; trace < traces.size(); ++trace)
     builder.mark_influence(trace, property.leaves_on(context.exprs, trace));
   if (const LeakPath path = leak_path(context, checked); !path.secrets.empty()) builder.follow(path);
-  TraceTable table = builder.finish(std::move(names), all_signals);
+  TraceTable table = builder.finish(std::move(names), detail);
   const bool refutes = checked.refutes();
   table.moments = moments;
   if (witness.loop && !witness.prefix) table.loop = step_at(*witness.loop);
@@ -315,6 +408,16 @@ TraceTable table_of(const Context& context, const Checked& checked, bool all_sig
   return table;
 }
 
+}  // namespace
+
+TraceTable table_of(const Context& context, const Checked& checked, bool all_signals) {
+  return table_in(all_signals ? Detail::All : Detail::Relevant, context, checked);
+}
+
+TraceTable table_of_variables(const Context& context, const Checked& checked) {
+  return table_in(Detail::EachVariable, context, checked);
+}
+
 TraceTable table_of(const Context& context, std::span<const ReachableFault::Path> paths, bool all_signals) {
   std::vector<const Model*> models;
   std::vector<const Trace*> traces;
@@ -326,7 +429,7 @@ TraceTable table_of(const Context& context, std::span<const ReachableFault::Path
   }
   TableBuilder builder(context, models, traces, paths[0].trace.size());
   for (std::size_t trace = 0; trace < paths.size(); ++trace) builder.mark_influence(trace, models[trace]->next.exprs());
-  return builder.finish(std::move(names), all_signals);
+  return builder.finish(std::move(names), all_signals ? Detail::All : Detail::Relevant);
 }
 
 std::string value_at(const Context& context, const Model& model, const Mention& mention, const Witness& witness,

@@ -16,7 +16,7 @@ struct TraceTable {
     std::vector<std::vector<std::string>> values;
 
     bool changes(std::size_t trace, std::size_t step) const {
-      return step != 0 && !values[trace][step].empty() && values[trace][step] != values[trace][step - 1];
+      return step != 0 && !is_action && !values[trace][step].empty() && values[trace][step] != values[trace][step - 1];
     }
     /// It is false between positions, where the runs are not compared.
     bool differs(std::size_t step) const;
@@ -24,6 +24,10 @@ struct TraceTable {
     std::vector<bool> is_position;
     /// By trace, what the name stands for.
     std::vector<Named> sources;
+    /// An array or a record has its values here again, with a `*` after each scalar that has changed.
+    std::vector<std::vector<std::string>> marked;
+    /// It is the action that each step takes.
+    bool is_action = false;
   };
 
   std::vector<std::string> traces;
@@ -53,6 +57,8 @@ struct TraceTable {
 };
 
 TraceTable table_of(const Context& context, const Checked& checked, bool all_signals);
+/// It has every variable by itself, where other tables show actions, arrays and records as one value each.
+TraceTable table_of_variables(const Context& context, const Checked& checked);
 TraceTable table_of(const Context& context, std::span<const ReachableFault::Path> paths, bool all_signals);
 
 /// In the evaluator's view. A circuit's vectors are shown in hex, and its enums by name.

@@ -103,7 +103,7 @@ class VcdWriter {
 }  // namespace
 
 std::string to_vcd(const Context& context, const Checked& checked) {
-  const report::TraceTable table = report::table_of(context, checked, true);
+  const report::TraceTable table = report::table_of_variables(context, checked);
   VcdWriter writer(table.steps);
   for (std::size_t trace = 0; trace < table.traces.size(); ++trace) {
     writer.open_scope(checked.problem->property.quantifiers[trace].trace);

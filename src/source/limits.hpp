@@ -13,6 +13,11 @@ inline constexpr std::size_t kWindowSteps = 10'000;
 inline constexpr std::size_t kModuleNesting = 1'000;
 inline constexpr std::size_t kVariablesAndInstances = 1'000'000;
 inline constexpr std::size_t kExpressionNodes = 20'000'000;
+/// It limits the rounds of SMV's loops and quantifiers and the calls of functions, all added up.
+inline constexpr std::size_t kRoundsAndCalls = 10'000'000;
+inline constexpr std::size_t kCallNesting = 1'000;
+/// It limits the tuples of arguments that are tried to see whether an action is enabled.
+inline constexpr std::size_t kArgumentTuples = 1'000'000;
 /// It limits the JSON that slang writes for a design.
 inline constexpr std::size_t kTreeBytes = std::size_t{3} << 30;
 inline constexpr std::size_t kSignalsOfDesign = 2'000'000;

@@ -43,9 +43,10 @@ Marks find_marks(const SourceFile& file) {
   return marks;
 }
 
-/// Every dialect starts with a quantifier and its trace, `property` or `secret`.
+/// Every dialect starts with a quantifier and its trace, `property`, `secret` or `define`.
 void name_foreign_logic(const SourceFile& file) {
-  constexpr std::array<std::string_view, 6> kFirstWords{"forall", "exists", "Forall", "Exists", "property", "secret"};
+  constexpr std::array<std::string_view, 7> kFirstWords{"forall",   "exists", "Forall", "Exists",
+                                                        "property", "secret", "define"};
   Scanner scanner(file, plain_name_length);
   while (scanner.take("(")) continue;
   if (!contains(kFirstWords, scanner.peek_name())) return name_foreign_format(file);

@@ -17,8 +17,6 @@
 namespace hypersafe {
 namespace {
 
-using smv::kNoTrace;
-
 smv::SpecSyntax parse(Context& context, const SourceFile& file, spec::Dialect dialect,
                       std::span<const Model* const> models) {
   switch (dialect) {
@@ -40,11 +38,13 @@ smv::SpecSyntax with_distinct_names(smv::SpecSyntax syntax) {
   return syntax;
 }
 
-Reading reading_of(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId condition) {
+Reading reading_of(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId condition,
+                   std::span<const smv::Function> parts) {
   const Problem now_and_before{{.quantifiers = {{true, ""}, {true, ""}}}, {&model, &model}};
-  spec::TraceNames names(now_and_before);
+  spec::TraceNames names(context.exprs, now_and_before, tree, parts);
   names.knows_secrets = !model.secrets.empty();
-  Reading at = smv::Lowering(context, tree, names, true).reading(condition);
+  smv::Lowering lowering(context, names.tree(), names, true);
+  Reading at = lowering.explaining_errors([&] { return lowering.reading(condition); });
   const Total total = FaultAnalysis(context.exprs).split(at.condition);
   if (total.fault != kFalse)
     throw Error(tree[condition].span, "this condition could fault; guard it, as in x != 0 & 6 / x = 3");
@@ -103,23 +103,25 @@ Problem spec::bind(Context& context, const smv::Tree& tree, const smv::PropertyS
                                          models.size(), traces));
   }
   Problem problem;
-  spec::TraceNames names(problem);
+  std::set<std::string_view> trace_names;
   problem.property.span = syntax.span;
   if (syntax.name != smv::kNoNode) problem.property.name = tree[syntax.name].text;
   for (const auto& [universal, trace, at] : syntax.quantifiers) {
-    if (names.trace_named(tree[trace].text) != kNoTrace) {
+    if (!trace_names.insert(tree[trace].text).second) {
       throw Error(tree[trace].span, fmt::format("the trace '{}' is quantified twice", tree[trace].text));
     }
     problem.property.quantifiers.push_back({universal, std::string(tree[trace].text)});
     problem.models.push_back(models[models.size() == 1 ? 0 : problem.models.size()]);
     if (at == smv::kNoNode) continue;
     refuse_traces_in(tree, at, syntax);
-    problem.property.quantifiers.back().at = reading_of(context, *problem.models.back(), tree, at);
+    problem.property.quantifiers.back().at = reading_of(context, *problem.models.back(), tree, at, syntax.parts);
   }
+  spec::TraceNames names(context.exprs, problem, tree, syntax.parts);
   names.groups = std::move(groups);
   names.knows_secrets = !models[0]->secrets.empty();
-  smv::Lowering lowering(context, tree, names, true);
-  Formula& body = problem.property.body = smv::lower_formula(lowering, syntax.body, {});
+  smv::Lowering lowering(context, names.tree(), names, true);
+  Formula& body = problem.property.body =
+      lowering.explaining_errors([&] { return smv::lower_formula(lowering, syntax.body, {}); });
   for (Formula::Node& node : body.nodes) {
     for (Mention& mention : node.mentions)
       mention.name = spec::declared_form(*problem.models[mention.trace], mention.name);
@@ -159,9 +161,18 @@ bool is_invariant_of_states(const Exprs& exprs, const Property& property) {
   return property.kind == Property::Kind::Invariant && std::none_of(atoms.begin(), atoms.end(), reads_step);
 }
 
-std::vector<Problem> own_problems(const Model& model) {
+std::vector<Problem> own_problems(Context& context, const Model& model) {
   std::vector<Problem> problems;
   for (const Property& property : model.properties) problems.push_back({property, {&model}});
+  if (model.exports == nullptr || !model.secrets.empty()) return problems;
+  const smv::Tree& tree = model.exports->tree;
+  for (const smv::PropertySyntax& syntax : model.exports->hyperspecs) {
+    Problem problem = spec::bind(context, tree, syntax, std::array{&model});
+    const auto comes_later = [&](const Problem& own) {
+      return own.property.instance.empty() && own.property.span.begin > syntax.span.begin;
+    };
+    problems.insert(std::find_if(problems.begin(), problems.end(), comes_later), std::move(problem));
+  }
   return problems;
 }
 

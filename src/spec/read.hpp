@@ -25,7 +25,7 @@ std::size_t alternations(const Property& property);
 /// Such a property needs no step from the last position of its witness, so it sees dead ends too.
 bool is_invariant_of_states(const Exprs& exprs, const Property& property);
 
-/// The specs that a model states itself.
-std::vector<Problem> own_problems(const Model& model);
+/// The specs that a model states itself. Throws Error.
+std::vector<Problem> own_problems(Context& context, const Model& model);
 
 }  // namespace hypersafe

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/smv/advice.hpp"
+#include "model/actions.hpp"
 
 namespace hypersafe::spec {
 
@@ -18,6 +19,69 @@ std::string declared_form(const Model& model, const std::string& name) {
 const Named* find_in(const Model& model, const std::string& name) {
   const auto found = model.names.find(declared_form(model, name));
   return found == model.names.end() ? nullptr : &found->second;
+}
+
+TraceNames::TraceNames(Exprs& exprs, const Problem& problem, const smv::Tree& tree,
+                       std::span<const smv::Function> parts)
+    : exprs_(exprs), problem_(problem), tree_(tree) {
+  for (const smv::Function& part : parts) {
+    const smv::Node& name = part.name(tree);
+    if (!functions_.try_emplace({nullptr, std::string(name.text)}, part).second)
+      throw Error(name.span, fmt::format("two parts are named '{}'", name.text));
+    const bool hides_name = tree[part.head].kind == smv::Kind::Name &&
+                            (symbol(std::string(name.text), kNoTrace) ||
+                             std::any_of(problem.models.begin(), problem.models.end(), [&](const Model* model) {
+                               return model->names.contains(std::string(name.text));
+                             }));
+    if (hides_name) throw Error(name.span, fmt::format("the model has the name '{}' already", name.text));
+  }
+  smv::check_functions(tree, parts);
+  for (const Model* model : std::set(problem.models.begin(), problem.models.end())) {
+    if (model->exports == nullptr || model->exports->functions.empty()) continue;
+    if (with_functions_.empty()) with_functions_ = tree;
+    const smv::NodeId offset = smv::graft(with_functions_, model->exports->tree);
+    for (const auto& [name, function] : model->exports->functions)
+      functions_[{model, name}] = {function.head + offset, function.body + offset, function.instance};
+  }
+}
+
+std::span<const Model* const> TraceNames::models_of(int trace) const {
+  return trace == kNoTrace ? std::span(problem_.models) : std::span(problem_.models).subspan(trace, 1);
+}
+
+const smv::Function* TraceNames::function(const std::string& name, const smv::Scope& scope) const {
+  auto found = scope.is_in_function ? functions_.end() : functions_.find({nullptr, name});
+  for (const Model* model : models_of(scope.trace)) {
+    if (found == functions_.end()) found = functions_.find({model, name});
+  }
+  return found == functions_.end() ? nullptr : &found->second;
+}
+
+const ValueList* TraceNames::values_of_type(const std::string& name, int trace, const Span& use) {
+  const ValueList* first = nullptr;
+  for (const Model* model : models_of(trace)) {
+    if (model->exports == nullptr || !model->exports->types.contains(name)) continue;
+    const ValueList& own = model->exports->types.at(name);
+    if (first != nullptr && (own.range != first->range || own.listed != first->listed))
+      throw Error(use, fmt::format("the models differ in the type '{0}'; name a trace, as in {0}[{1}]", name,
+                                   problem_.property.quantifiers[0].trace));
+    first = &own;
+  }
+  return first;
+}
+
+bool TraceNames::is_inherited(std::string_view written, const std::string& own, int trace) const {
+  const Model& model = *models_of(trace)[0];
+  return model.exports != nullptr && !model.names.contains(own) && !model.exports->types.contains(own) &&
+         (model.exports->parameters.contains(written) || model.exports->types.contains(std::string(written)));
+}
+
+ExprId TraceNames::enabled(const std::string& action, int trace, const Span& /*use*/) {
+  const Model& model = *models_of(trace)[0];
+  for (const Action& own : model.actions) {
+    if (model.variables[own.taken].name == action) return for_some_values(exprs_, model, own.guard, own.arguments);
+  }
+  return kNoExpr;
 }
 
 const Named* TraceNames::find(const std::string& name, int trace, const Span& /*use*/) {
@@ -53,17 +117,18 @@ std::vector<std::string> TraceNames::parts(const std::string& name, int trace) c
   const Model& model = *problem_.models[std::max(trace, 0)];
   const std::string whole = declared_form(model, name);
   std::vector<std::string> suffixes;
-  if (const Named* array = find_in(model, name); array != nullptr && array->kind == Named::Kind::Array) {
-    for (Value i = array->indices.low; i <= array->indices.high; ++i) {
-      const std::string element = smv::element_name(whole, i);
+  if (const Named* array = find_in(model, name); array != nullptr && array->is_compound()) {
+    for (const std::string& suffix : array->suffixes()) {
+      const std::string element = whole + suffix;
       const Named* const named = find_in(model, element);
       const bool is_term = named != nullptr && named->kind == Named::Kind::Term;
       for (const std::string& rest : is_term ? std::vector<std::string>(1) : parts(element, trace))
-        suffixes.push_back(element.substr(whole.size()) + rest);
+        suffixes.push_back(suffix + rest);
     }
     return suffixes;
   }
   for (const Variable& variable : model.variables) {
+    if (variable.is_choice) continue;
     if (variable.name.starts_with(whole + '.') || variable.name.starts_with(whole + '[')) {
       suffixes.push_back(variable.name.substr(whole.size()));
     }
@@ -76,6 +141,7 @@ Error TraceNames::undefined(const Span& use, const std::string& name, const smv:
   if (scope.trace == kNoTrace && std::any_of(problem_.models.begin(), problem_.models.end(), declares)) {
     return {use, fmt::format("'{0}' needs a trace, as in {0}[{1}]", name, problem_.property.quantifiers[0].trace)};
   }
+  if (function(name, scope) != nullptr) return {use, fmt::format("'{}' needs its arguments", name)};
   const Model& model = *problem_.models[std::max(scope.trace, 0)];
   if (const std::optional<std::string> advice = smv::advice_for_word(name, true))
     return {use, fmt::format("'{}' is not defined in {}; {}", name, model.name, *advice)};
@@ -100,9 +166,19 @@ const std::vector<ExprId>* TraceNames::group(std::string_view name) const {
 
 ExprId condition_on(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root) {
   const Problem problem{{.quantifiers = {{true, ""}}}, {&model}};
-  TraceNames names(problem);
+  TraceNames names(context.exprs, problem, tree);
   names.knows_secrets = true;
-  return smv::Lowering(context, tree, names, true).condition(root, {"", 0});
+  smv::Lowering lowering(context, names.tree(), names, true);
+  return lowering.explaining_errors([&] { return lowering.condition(root, {"", 0}); });
+}
+
+std::vector<ExprId> leaves_compared_in(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root) {
+  const Problem problem{{.quantifiers = {{true, ""}, {true, ""}}}, {&model, &model}};
+  TraceNames names(context.exprs, problem, tree);
+  names.knows_secrets = true;
+  smv::Lowering lowering(context, names.tree(), names, true);
+  const ExprId agreement = lowering.explaining_errors([&] { return lowering.same_in(root, {"", 0}, {"", 1}); });
+  return context.exprs.leaves({&agreement, 1});
 }
 
 }  // namespace hypersafe::spec

@@ -18,7 +18,11 @@ using Groups = std::map<std::string, std::vector<ExprId>, std::less<>>;
 /// What the names in a spec mean: those of each trace's model.
 class TraceNames : public smv::Names {
  public:
-  explicit TraceNames(const Problem& problem) : problem_(problem) {}
+  /// The problem has its models already. The tree and the parts are those of the spec.
+  TraceNames(Exprs& exprs, const Problem& problem, const smv::Tree& tree, std::span<const smv::Function> parts = {});
+
+  /// It has the spec's nodes under their own ids, and then those of the models' functions.
+  const smv::Tree& tree() const { return with_functions_.empty() ? tree_ : with_functions_; }
 
   Groups groups;
   bool knows_secrets = false;
@@ -31,12 +35,27 @@ class TraceNames : public smv::Names {
   Error undefined(const Span& use, const std::string& name, const smv::Scope& scope) const override;
   bool has_secrets() const override { return knows_secrets; }
   const std::vector<ExprId>* group(std::string_view name) const override;
+  bool has_functions() const override { return !functions_.empty(); }
+  const smv::Function* function(const std::string& name, const smv::Scope& scope) const override;
+  const ValueList* values_of_type(const std::string& name, int trace, const Span& use) override;
+  bool is_inherited(std::string_view written, const std::string& own, int trace) const override;
+  ExprId enabled(const std::string& action, int trace, const Span& use) override;
 
  private:
+  /// The model of a trace, or all of them.
+  std::span<const Model* const> models_of(int trace) const;
+
+  Exprs& exprs_;
   const Problem& problem_;
+  const smv::Tree& tree_;
+  smv::Tree with_functions_;
+  /// The named parts of the spec have no model.
+  std::map<std::pair<const Model*, std::string>, smv::Function> functions_;
 };
 
 /// The meaning of a condition of a leak question, which names no trace. Throws Error.
 ExprId condition_on(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root);
+/// The variable leaves that `same` reads if it is given this argument. Throws Error.
+std::vector<ExprId> leaves_compared_in(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root);
 
 }  // namespace hypersafe::spec

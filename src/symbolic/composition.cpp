@@ -74,7 +74,7 @@ void Composition::add_copy(std::size_t trace, const KnownSteps& known_steps, con
   if (was_completed_ && task_.drops_assumptions(model))
     step.is_unconstrained = exprs_.either(step.is_unconstrained, whole_.now(*was_completed_));
 
-  const bool may_stutter = aim_.kind != Aim::Step && model.stutters(task_.stuttering) && !facts_.of(model).is_total;
+  const bool may_stutter = aim_.kind != Aim::Step && model.stutters(task_.stuttering) && !facts_.of(model).is_live;
   if (may_stutter || aim_.kind == Aim::DeadEnd) {
     const auto known = known_steps.find(&model);
     const std::span<const KnownStep> steps = known == known_steps.end() ? std::span<const KnownStep>() : known->second;

@@ -85,6 +85,7 @@ void Cone::add_part(Exprs& exprs, const Slice& slice) {
   Model& model = part.model;
   model.name = source.name;
   model.has_assumptions = source.has_assumptions;
+  model.can_always_act = source.can_always_act;
   model.fairness = source.fairness;
   model.probes = source.probes;
   part.ids.resize(source.variables.size());

@@ -75,7 +75,7 @@ Sharing sharing_of(Exprs& exprs, const Task& task, const Facts& facts) {
         const bool is_input = model.variables[equality.variable].is_input();
         if (!is_input && !total.initial.assignments[equality.variable]) join(sharing.starts, equality);
         // A copy that stutters keeps even its free variables.
-        const bool may_stutter = model.stutters(task.stuttering) && !facts.of(model).is_total;
+        const bool may_stutter = model.stutters(task.stuttering) && !facts.of(model).is_live;
         if (lasts && (is_input || (total.is_free[equality.variable] && !may_stutter)))
           join(sharing.variables, equality);
       }
@@ -89,7 +89,7 @@ Sharing sharing_of(Exprs& exprs, const Task& task, const Facts& facts) {
   }
   for (std::size_t later = 1; later < models.size(); ++later) {
     const Model& model = *models[later];
-    if (model.stutters(task.stuttering) && !facts.of(model).is_total) continue;
+    if (model.stutters(task.stuttering) && !facts.of(model).is_live) continue;
     for (std::size_t earlier = 0; earlier < later; ++earlier) {
       if (models[earlier] == &model) share_what_follows(exprs, facts.total(model), earlier, later, sharing);
     }

@@ -23,6 +23,10 @@ class Aligner {
     constexpr std::size_t kVisitsPerPosition = 50;
     const std::size_t size =
         context.exprs.below(model_.next.exprs()).size() + problem.property.body.nodes.size() + model_.variables.size();
+    for (const Action& action : model_.actions) {
+      of_actions_.push_back(action.taken);
+      append(of_actions_, action.arguments);
+    }
     tries_left_ = kNodeVisits / (size + kVisitsPerPosition) / witness.traces.size() / witness.length();
   }
 
@@ -50,8 +54,12 @@ class Aligner {
       Witness aligned = witness_;
       for (Trace& trace : aligned.traces) {
         const Trace before = trace;
-        for (const auto& [variable, step, kind] : differences)
-          trace[step][variable] = witness_.traces[leader][step][variable];
+        for (const auto& [variable, step, kind] : differences) {
+          // An action changes only together with all others, and with their arguments.
+          for (const VarId id :
+               kind == Difference::Input && contains(of_actions_, variable) ? of_actions_ : std::vector{variable})
+            trace[step][id] = witness_.traces[leader][step][id];
+        }
         if (trace != before) rerun(trace);
       }
       if (aligned.traces == witness_.traces) return false;
@@ -111,6 +119,7 @@ class Aligner {
   Stuttering stuttering_;
   const Budget& budget_;
   Evaluator evaluator_;
+  std::vector<VarId> of_actions_;
   std::size_t tries_left_ = 0;
 };
 
@@ -127,7 +136,8 @@ std::vector<Difference> differences_of(const Context& context, const Model& mode
                          [&](const Trace& trace) { return trace[step][id] != traces[0][step][id]; });
     };
     for (VarId id = 0; id < model.variables.size(); ++id) {
-      if (freedom.is_input[id] && differs(id)) found.push_back({id, step, Difference::Input});
+      if (freedom.is_input[id] && differs(id))
+        found.push_back({id, step, model.variables[id].is_choice ? Difference::Choice : Difference::Input});
       if (freedom.has_open_start[id] && step == 0 && differs(id)) found.push_back({id, step, Difference::Start});
     }
     for (std::size_t i = 0; step != 0 && i < model.next.assignments.size(); ++i) {

@@ -31,6 +31,9 @@ Walker::Walker(const Context& context, const Model& model, const Budget& budget)
 
 std::vector<Walker::Step> Walker::steps(const Valuation* state, const PartialValuation& now,
                                         const PartialValuation& next, std::size_t most, std::mt19937_64* random) {
+  std::unordered_map<VarId, std::size_t> later_actions;
+  for (const Action& action : model_.actions)
+    later_actions.emplace(action.taken, model_.actions.size() - later_actions.size() - 1);
   plain_.narrow = [&](VarId id, std::vector<Interval>& values) {
     const PartialValuation& given = model_.variables[id].is_input() ? now : next;
     if (!given.empty() && given[id]) {
@@ -38,7 +41,14 @@ std::vector<Walker::Step> Walker::steps(const Valuation* state, const PartialVal
           std::any_of(values.begin(), values.end(), [&](Interval offered) { return offered.contains(*given[id]); });
       values.assign(is_offered ? 1 : 0, {*given[id], *given[id]});
     }
-    if (random != nullptr) rotate_randomly(values, *random);
+    if (const auto later = later_actions.find(id);
+        later != later_actions.end() && values.size() == 1 && !values[0].is_point()) {
+      // Actions are listed in their order, and a random one is as likely as each of those after it.
+      const Value first = random == nullptr || (*random)() % (later->second + 1) == 0 ? 1 : 0;
+      values = {{first, first}, {1 - first, 1 - first}};
+    } else if (random != nullptr) {
+      rotate_randomly(values, *random);
+    }
   };
   std::vector<Step> found;
   const auto keep = [&](const Valuation& from, const Valuation& to) {

@@ -39,6 +39,8 @@ TEST(Docs, EveryCommandPrintsWhatItsPageShows) {
       if (!is_console || !lines[i].starts_with("$ ")) continue;
       std::string command = lines[i].substr(2);
       while (command.ends_with('\\')) command += '\n' + lines[++i];
+      while (command.find("<<") != std::string::npos && lines[i + 1].starts_with("> "))
+        command += '\n' + lines[++i].substr(2);
       std::vector<std::string> expected;
       while (!lines[i + 1].starts_with("$ ") && !lines[i + 1].starts_with("```")) expected.push_back(lines[++i]);
       if (command.find("models/hardware/") != std::string::npos && !find_program("slang")) continue;

@@ -13,7 +13,7 @@ class Loaded {
  public:
   explicit Loaded(const std::string& model_text, const std::string& spec_text = "")
       : model(read_model(context, SourceFile("model.smv", model_text))),
-        problems(spec_text.empty() ? own_problems(model)
+        problems(spec_text.empty() ? own_problems(context, model)
                                    : read_spec(context, SourceFile("spec.hq", spec_text), std::array{&model})) {}
 
   Context context;

@@ -104,7 +104,7 @@ class ModelQuestion {
     const bool is_invariant = task_.property().kind == Property::Kind::Invariant;
     load();
     const bool stutters = source_.stutters(task_.stuttering);
-    const bool goes_on = is_invariant || (source_.fairness.empty() && facts_.of(source_).is_total);
+    const bool goes_on = is_invariant || (source_.fairness.empty() && facts_.of(source_).is_live);
     Bdd target = model_->machine->encoding.translate(exprs_, sought_state(exprs_, task_).value());
     if (!model_->explore(goes_on ? target : bddfalse, kAnyDepth, workspace_)) return {};
     target &= goes_on ? model_->search.reached : model_->fair_states(stutters);

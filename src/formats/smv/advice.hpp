@@ -11,7 +11,7 @@ std::optional<std::string> advice_for_word(std::string_view word, bool is_spec);
 std::optional<std::string> advice_at(const Scanner& scanner, bool is_spec);
 
 inline constexpr const char* kTracesNeedSpecFile =
-    "a model's own specs speak of one run; put a formula about several, with its forall and exists, in a spec file "
-    "(*.hq)";
+    "these specs speak of one run; put a formula about several, with its forall and exists, after HYPERSPEC or in a "
+    "spec file (*.hq)";
 
 }  // namespace hypersafe::smv

@@ -15,10 +15,34 @@ void restrict_reads(const Exprs& exprs, ExprId expr, unsigned allowed, const Spa
 Assignments::Assignments(Context& context, Hierarchy& hierarchy, Model& model)
     : context_(context), hierarchy_(hierarchy), lowering_(hierarchy.lowering()), model_(model) {}
 
-void Assignments::add(const Hierarchy::Placed& placed) {
+void Assignments::add(NodeId statement, const Scope& scope, std::size_t process) {
+  const Node& node = lowering_.tree()[statement];
+  const auto add_inner = [&](NodeId inner, const Scope& own) {
+    with_enough_stack([&] {
+      add(inner, own, process);
+      return true;
+    });
+  };
+  if (node.kind == Kind::Assignment) return add_assignment(node, scope, process);
+  if (node.kind == Kind::For) {
+    return lowering_.for_each_round(node.children[0], node.children[1], scope,
+                                    [&](const Scope& inner) { add_inner(node.children[2], inner); });
+  }
+  for (const NodeId child : node.kind == Kind::Block ? node.children : std::vector<NodeId>()) add_inner(child, scope);
+  for (std::size_t i = 0; node.kind == Kind::If && i < node.children.size(); i += 2) {
+    if (i + 1 == node.children.size()) return add_inner(node.children[i], scope);
+    const ExprId condition = lowering_.condition(node.children[i], scope);
+    if (condition == kTrue) return add_inner(node.children[i + 1], scope);
+    if (condition != kFalse)
+      throw Error(lowering_.tree()[node.children[i]].span,
+                  "under ASSIGN, 'if' needs a constant; use 'case', or write an ACTION");
+  }
+}
+
+void Assignments::add_assignment(const Node& node, const Scope& scope, std::size_t process) {
   const Tree& tree = lowering_.tree();
-  const Scope scope{placed.instance->name};
-  NodeId left = placed.statement->left;
+  NodeId left = node.children[0];
+  const NodeId right = node.children[1];
   When when = When::Always;
   if (const Node& call = tree[left]; call.kind == Kind::Call) {
     const std::string_view function = tree[call.children[0]].text;
@@ -29,59 +53,53 @@ void Assignments::add(const Hierarchy::Placed& placed) {
     left = call.children[1];
   }
   const std::string name = lowering_.target_name(left, scope);
-  const Named* named = hierarchy_.find(name, kNoTrace, tree[left].span);
-  if (named == nullptr) throw hierarchy_.undefined(tree[left].span, name, scope);
-  assign_elements(when, name, "", placed);
-}
-
-void Assignments::assign_elements(When when, const std::string& name, const std::string& suffix,
-                                  const Hierarchy::Placed& placed) {
-  const NodeId right = placed.statement->right;
-  const Span span = lowering_.tree()[right].span;
-  const Scope scope{placed.instance->name};
-  if (const Named& target = *hierarchy_.find(name + suffix, kNoTrace, span); target.kind == Named::Kind::Array) {
-    if (lowering_.indices_of(right, scope, suffix) != target.indices)
-      throw Error(span, fmt::format("'{}' and '{}' do not have the same shape", name, span.summary(60)));
-    for (Value i = target.indices.low; i <= target.indices.high; ++i)
-      assign_elements(when, name, element_name(suffix, i), placed);
-    return;
-  }
-  const bool needs_turn = when == When::Next && hierarchy_.has_processes();
+  if (hierarchy_.find(name, kNoTrace, tree[left].span) == nullptr)
+    throw hierarchy_.undefined(tree[left].span, name, scope);
   using Place = CaseArm::Place;
-  lowering_.enter({when == When::Initially ? Place::Initial
-                   : when == When::Next    ? Place::Step
-                                           : Place::Always,
-                   name + suffix, needs_turn ? hierarchy_.is_running(placed.instance->process) : kTrue});
-  assign(when, name + suffix, {lowering_.element(right, scope, suffix), span}, placed);
+  const Place place = when == When::Initially ? Place::Initial : when == When::Next ? Place::Step : Place::Always;
+  const ExprId turn = when == When::Next && hierarchy_.has_processes() ? hierarchy_.is_running(process) : kTrue;
+  std::unordered_map<std::string, Term> values;
+  lowering_.match_shapes(name, {right, scope}, [&](const std::string& to, const std::string& from) {
+    lowering_.enter({place, name + to, turn});
+    if (!values.contains(from)) values[from] = lowering_.element(right, scope, from);
+    lowering_.enter({});
+    assign(when, name + to, tree[node.children[0]].span, {values[from], tree[right].span}, process);
+  });
+  lowering_.take_mentions();
 }
 
-void Assignments::assign(When when, const std::string& name, Source source, const Hierarchy::Placed& placed) {
-  const Span span = lowering_.tree()[placed.statement->left].span;
-  const Named& named = *hierarchy_.find(name, kNoTrace, span);
+VarId Assignments::assigned_variable(const std::string& name, const Span& left, const Term& value, const Span& right,
+                                     bool is_initial) {
+  const Named& named = *hierarchy_.find(name, kNoTrace, left);
   const Expr leaf = context_.exprs[named.kind != Named::Kind::Term || named.term.is_set() ? kFalse : named.term.value];
   if (!is_variable(leaf.op) || model_.variables[leaf.variable()].name != name) {
-    throw Error(span, fmt::format("'{}' is not a variable, so it cannot be assigned", name));
+    throw Error(left, fmt::format("'{}' is not a variable, so it cannot be assigned", name));
   }
   const Variable& variable = model_.variables[leaf.variable()];
-  if (variable.is_input()) throw Error(span, fmt::format("the input variable '{}' cannot be assigned", name));
-  if (variable.kind == Variable::Kind::Frozen && when != When::Initially) {
-    throw Error(span, fmt::format("the frozen variable '{}' can only be assigned with init()", name));
+  if (variable.is_input()) throw Error(left, fmt::format("the input variable '{}' cannot be assigned", name));
+  if (variable.kind == Variable::Kind::Frozen && !is_initial) {
+    throw Error(left, fmt::format("the frozen variable '{}' can only be assigned with init()", name));
   }
-  const std::optional<Type> common = lowering_.operators().common_type(source.span, named.term, source.value);
+  const std::optional<Type> common = lowering_.operators().common_type(right, named.term, value);
   // A symbol given to a symbolic enum, or a mixed value to any enum, is checked when it is assigned.
   const bool never_fits =
-      variable.type != source.value.type && variable.type.kind != Type::Mixed && source.value.type.kind != Type::Mixed;
+      variable.type != value.type && variable.type.kind != Type::Mixed && value.type.kind != Type::Mixed;
   if (!common || never_fits) {
-    throw Error(source.span, fmt::format("'{}' is {}, so it cannot be assigned {}", name, variable.type.name(),
-                                         Operators::describe(source.value)));
+    throw Error(right, fmt::format("'{}' is {}, so it cannot be assigned {}", name, variable.type.name(),
+                                   Operators::describe(value)));
   }
+  return leaf.variable();
+}
+
+void Assignments::assign(When when, const std::string& name, const Span& span, Source source, std::size_t process) {
+  const VarId id = assigned_variable(name, span, source.value, source.span, when == When::Initially);
   for (const Choice& choice : when == When::Next ? std::vector<Choice>{} : source.value.choices()) {
     for (const ExprId part : {choice.guard, choice.low, choice.high}) {
       restrict_reads(context_.exprs, part, 0, source.span, when == When::Always ? "'x := ...'" : "'init(x) := ...'");
     }
   }
 
-  Target& target = targets_[leaf.variable()];
+  Target& target = targets_[id];
   const auto conflict = [&](const Source& other) {
     return Error(span, fmt::format("'{}' is assigned twice", name)).with_note(other.span, "it is also assigned here");
   };
@@ -90,8 +108,30 @@ void Assignments::assign(When when, const std::string& name, Source source, cons
   if (!target.next.empty() && when == When::Always) throw conflict(target.next.begin()->second);
   if (when != When::Next) {
     (when == When::Always ? target.always : target.initial) = std::move(source);
-  } else if (const auto [other, is_new] = target.next.try_emplace(placed.instance->process, source); !is_new) {
+  } else if (const auto [other, is_new] = target.next.try_emplace(process, source); !is_new) {
     throw conflict(other->second);
+  }
+}
+
+void Assignments::add_effect(VarId id, ExprId value, const Span& statement) {
+  Target& target = targets_[id];
+  const Variable& variable = model_.variables[id];
+  if (target.always || !target.next.empty()) {
+    throw Error(statement, fmt::format("'{}' is assigned both by an action and under ASSIGN", variable.name))
+        .with_note(target.always ? target.always->span : target.next.begin()->second.span, "it is also assigned here");
+  }
+  target.next[0] = {{variable.type, value, {}}, statement};
+  declarations_with_effects_.insert(hierarchy_.first_of_declaration(id));
+}
+
+// Which elements an action can reach is up to its indices, so the others must not come out free.
+void Assignments::keep_what_actions_leave() {
+  for (const VarId first : declarations_with_effects_) {
+    for (VarId id = first; hierarchy_.first_of_declaration(id) == first; ++id) {
+      const Variable& variable = model_.variables[id];
+      if (Target& target = targets_[id]; !target.always)
+        target.next.try_emplace(0, Source{{variable.type, variable.now, {}}, variable.span});
+    }
   }
 }
 
@@ -111,6 +151,7 @@ std::optional<Assignment> Assignments::next_assignment(VarId id, const Target& t
 }
 
 void Assignments::finish() {
+  keep_what_actions_leave();
   for (const auto& [id, target] : targets_) {
     if (const std::optional<Source>& initial = target.always ? target.always : target.initial) {
       model_.initial.assignments.push_back({id, initial->value.choices(), initial->span});

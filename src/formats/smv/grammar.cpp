@@ -13,8 +13,7 @@ using grammar::token;
 using Form = Statement::Form;
 
 struct Parse : Tokens {
-  Parse(const SourceFile& file, File kind, std::vector<Remark>& remarks)
-      : Tokens(file, kind), is_spec(kind == File::Spec), warnings(remarks) {}
+  Parse(const SourceFile& file, File kind, std::vector<Remark>& remarks) : Tokens(file, kind), warnings(remarks) {}
 
   void add_statement() {
     statement.span = statement.span.through(scanner.last());
@@ -28,12 +27,20 @@ struct Parse : Tokens {
     return true;
   }
 
-  bool is_spec;
+  void begin_hyperspec() {
+    if (builder.tree[modules.back().name].text != "main")
+      throw Error(scanner.last(), "a HYPERSPEC can only stand in the module 'main'");
+    is_in_models_spec = false;
+    properties.emplace_back();
+    read_as(File::Spec);
+  }
+
   std::vector<Remark>& warnings;
   std::vector<Module> modules;
   Statement statement;
   std::vector<PropertySyntax> properties;
   std::vector<SecretSyntax> secrets;
+  std::vector<Function> parts;
 };
 
 constexpr auto close(Kind kind) {
@@ -50,6 +57,8 @@ const x3::rule<class OperandTag> operand = "an expression";
 const x3::rule<class PrimaryTag> primary = "an expression";
 const x3::rule<class PostfixTag> postfix = "a selection";
 const x3::rule<class TypeTag> type = "a type";
+const x3::rule<class StatementTag> statement = "a statement";
+const x3::rule<class FormulaTag> formula = "'forall' or 'exists'";
 const x3::rule<class SectionTag> section = "a section";
 
 const auto inner = Nested(expression);
@@ -60,10 +69,13 @@ const auto arm_rest = token("':'") > inner > arm_end;
 const auto case_block = token("'case'") > open > inner > arm_rest > *(inner > arm_rest) > token("'esac'") >
                         close(Kind::Case);
 
-const auto call = token("'('") > open_postfix > -(inner > more) > token("')'") > act([](Parse& p) {
-                    Node& node = p.builder.close(Kind::Call);
-                    node.has_temporal |= p.is_spec && p.builder.tree[node.children[0]].text == "changed";
-                  });
+const auto quantified_end = Terminal("", [](Parse& p) { return p.scanner.take(":"); }) > inner > token("')'") >
+                            close(Kind::Quantified);
+const auto call_end = token("')'") > act([](Parse& p) {
+                        Node& node = p.builder.close(Kind::Call);
+                        node.has_temporal |= p.is_in_spec() && p.builder.tree[node.children[0]].text == "changed";
+                      });
+const auto call = token("'('") > open_postfix > -(inner > more) > (call_end | quantified_end);
 
 const auto step_count = Terminal("a number of steps", &Tokens::take_step_count);
 const auto step_range = x3::eps > step_count > token("'..'") > step_count;
@@ -81,8 +93,8 @@ const auto dot = Terminal("'.'", [](Parse& p) { return !p.scanner.sees("..") && 
 const auto slice_end = token("':'") > inner > token("']'") > close(Kind::Slice);
 const auto traces_end = comma > inner > more > token("']'") > close(Kind::Traces);
 const auto member = dot > open_postfix > Terminal("a name", &Tokens::take_member);
-const auto postfix_def =
-    member | (token("'['") > open_postfix > inner > ((token("']'") > close(Kind::Index)) | slice_end | traces_end));
+const auto postfix_def = (member > -call) | (token("'['") > open_postfix > inner >
+                                             ((token("']'") > close(Kind::Index)) | slice_end | traces_end));
 
 const auto endless = Terminal("", [](Parse& p) { return p.scanner.take(kEndless); }) >
                      act([](Parse& p) { p.builder.leaf(Kind::Name); }) > token("')'");
@@ -112,28 +124,86 @@ const auto signedness = Terminal("", [](Parse& p) {
 });
 const auto remember_signedness = act([](Parse& p) { p.builder.leaf(Kind::Name); });
 const auto only_range = act([](Parse& p) { refuse_nuxmv_array(p.scanner); });
+constexpr auto before_name(std::string_view text) {
+  return Terminal("", [text](Parse& p) { return p.take_word_before_name(text); });
+}
+/// `quoted` is the word as messages show it.
+constexpr auto control(const char* quoted) {
+  const std::string_view text(quoted + 1, std::char_traits<char>::length(quoted) - 2);
+  return Terminal(quoted, [text](Parse& p) { return p.take_control_word(text); });
+}
+constexpr auto target_name = Terminal("a name", &Tokens::take_target);
+const auto field = target_name > token("':'") > Nested(type);
+const auto record_type = before_name("record") > open > field > semicolon > *(field > semicolon) > control("'end'") >
+                         close(Kind::RecordType);
 // An enum, a range and a module instance are read as the expressions that they look like.
 const auto type_def =
     (token("'boolean'") > act([](Parse& p) { p.builder.leaf(Kind::BooleanType); })) | word_type |
     (signedness > open > remember_signedness > word > token("'['") > inner > token("']'") > close(Kind::WordType)) |
     (token("'array'") > only_range > open > inner > token("'of'") > Nested(type) > close(Kind::ArrayType)) |
-    (token("'process'") > open > Nested(type) > close(Kind::Process)) | expression;
+    (token("'process'") > open > Nested(type) > close(Kind::Process)) | record_type | expression;
 
-constexpr auto keyword(const char* quoted, Form form) {
-  return token(quoted) >> act([form](Parse& p) {
-           p.statement.form = form;
-           p.is_in_models_spec = form >= Form::Justice && form != Form::Isa;
-           p.statement.span = p.scanner.last();
-         });
+const auto block = x3::eps > open > *Nested(statement) > close(Kind::Block);
+const auto branch = x3::eps > inner > token("'then'") > block;
+const auto statement_def =
+    (control("'if'") > open > branch > *(control("'elsif'") > branch) > -(control("'else'") > block) >
+     control("'end'") > close(Kind::If) > -semicolon) |
+    (control("'for'") > open > name > token("'in'") > inner > token("'do'") > block > control("'end'") >
+     close(Kind::For) > -semicolon) |
+    (target_name > -call > *postfix > open_postfix > token("':='") > expression > close(Kind::Assignment) > semicolon);
+
+const auto action_parameters = x3::eps > open > -(token("'('") > -(field > *(comma > field)) > token("')'")) >
+                               close(Kind::RecordType);
+const auto action_guard = (Terminal("", [](Parse& p) { return p.scanner.take("WHEN"); }) > expression) |
+                          act([](Parse& p) { p.builder.literal(kBoolean, 1); });
+const auto action = x3::eps > open > name > action_parameters > action_guard > token("'DO'") > block >
+                    control("'END'") > close(Kind::Action);
+
+const auto quantifier_keyword = Terminal("'forall' or 'exists'", [](Parse& p) {
+  const bool universal = p.scanner.sees("forall");
+  // Before a bracket, the word is a variable or a quantifier over indices.
+  if (p.scanner.after(p.scanner.peek_name().size()).substr(0, 1).find_first_of("[(") == 0) return false;
+  if (!p.scanner.take("forall") && !p.scanner.take("exists")) return false;
+  if (p.properties.back().quantifiers.empty()) p.properties.back().span = p.scanner.last();
+  p.properties.back().quantifiers.push_back({universal});
+  return true;
+});
+const auto at_word = Terminal("", [](Parse& p) { return p.scanner.take("at"); });
+const auto reading = at_word > token("'('") > inner > token("')'") >
+                     act([](Parse& p) { p.properties.back().quantifiers.back().at = p.builder.pop(); });
+const auto trace_name = x3::eps > name >
+                        act([](Parse& p) { p.properties.back().quantifiers.back().trace = p.builder.pop(); }) > -reading
+                        > token("'.'");
+const auto formula_def = x3::eps > quantifier_keyword > trace_name > *(quantifier_keyword > trace_name) > expression >
+                         act([](Parse& p) {
+                           p.properties.back().body = p.builder.pop();
+                           p.properties.back().span.end = p.scanner.last().end;
+                         });
+
+constexpr auto begin(Form form) {
+  return act([form](Parse& p) {
+    p.statement.form = form;
+    p.is_in_models_spec = form >= Form::Justice && form != Form::Isa;
+    p.statement.span = p.scanner.last();
+  });
 }
+constexpr auto keyword(const char* quoted, Form form) { return token(quoted) >> begin(form); }
+constexpr auto added_keyword(std::string_view text, Form form) { return before_name(text) >> begin(form); }
 constexpr auto left = act([](Parse& p) { p.statement.left = p.builder.pop(); });
 constexpr auto right = act([](Parse& p) { p.statement.right = p.builder.pop(); });
 constexpr auto start_here = act([](Parse& p) { p.statement.span = p.builder.top().span; });
 constexpr auto add = act(&Parse::add_statement);
 
-const auto target = name > -call > *postfix > start_here > left;
+const auto target = target_name > -call > *postfix > start_here > left;
 const auto declarations = *(target > token("':'") > type > right > add > semicolon);
 const auto definitions = *(target > token("':='") > expression > right > add > semicolon);
+const auto parameters = *(target_name > start_here > left > token("':='") > expression > right > add > semicolon);
+const auto types = *(target_name > start_here > left > token("':='") > type > right > add > semicolon);
+const auto assignments = *(statement > start_here > right > add);
+constexpr auto name_property = act([](Parse& p) { p.properties.back().name = p.builder.pop(); });
+const auto hyperspec = before_name("HYPERSPEC") > act(&Parse::begin_hyperspec) >
+                       -(token("'NAME'") > name > name_property > token("':='")) > formula > -semicolon >
+                       act([](Parse& p) { p.read_as(Tokens::File::Model); });
 const auto constant = name > *member > left > add;
 const auto spec_name = -(token("'NAME'") > Terminal("a name", &Tokens::take_name) > *postfix > left > token("':='"));
 const auto condition = x3::eps > expression > right > add > -semicolon;
@@ -150,8 +220,10 @@ const auto computation = extreme > open > token("'['") > expression > comma > ex
 const auto section_def =
     ((keyword("'VAR'", Form::Var) | keyword("'IVAR'", Form::Ivar) | keyword("'FROZENVAR'", Form::Frozenvar)) >
      declarations) |
-    ((keyword("'DEFINE'", Form::Define) | keyword("'MDEFINE'", Form::Define) | keyword("'ASSIGN'", Form::Assign)) >
-     definitions) |
+    ((keyword("'DEFINE'", Form::Define) | keyword("'MDEFINE'", Form::Define)) > definitions) |
+    (keyword("'ASSIGN'", Form::Assign) > assignments) | (added_keyword("PARAMETER", Form::Parameter) > parameters) |
+    (added_keyword("TYPE", Form::Type) > types) |
+    (added_keyword("ACTION", Form::Action) > action > right > add > -semicolon) | hyperspec |
     ((keyword("'INIT'", Form::Init) | keyword("'TRANS'", Form::Trans) | keyword("'INVAR'", Form::Invar) |
       keyword("'FAIRNESS'", Form::Justice) | keyword("'JUSTICE'", Form::Justice)) > condition) |
     (keyword("'COMPASSION'", Form::Compassion) > token("'('") > expression > left > comma > expression > right >
@@ -163,7 +235,7 @@ const auto section_def =
     (keyword("'COMPUTE'", Form::Minimum) > spec_name > computation > right > spec_end) |
     (keyword("'PSLSPEC'", Form::OtherSpec) > spec_name > act(&Tokens::skip_to_next_section) > add);
 
-BOOST_SPIRIT_DEFINE(expression, operand, primary, postfix, type, section)
+BOOST_SPIRIT_DEFINE(expression, operand, primary, postfix, type, statement, formula, section)
 
 const auto add_parameter = act([](Parse& p) { p.modules.back().parameters.push_back(p.builder.pop()); });
 const auto module_rest = x3::eps > name > act([](Parse& p) {
@@ -173,31 +245,15 @@ const auto module_rest = x3::eps > name > act([](Parse& p) {
 const auto model_file = x3::eps > token("'MODULE'") > module_rest > *(token("'MODULE'") > module_rest) >
                         grammar::end_of_file("a declaration or a keyword such as VAR, ASSIGN or DEFINE");
 
-const auto quantifier_keyword = Terminal("'forall' or 'exists'", [](Parse& p) {
-  const bool universal = p.scanner.sees("forall");
-  if (p.scanner.after(p.scanner.peek_name().size()).starts_with('[')) return false;
-  if (!p.scanner.take("forall") && !p.scanner.take("exists")) return false;
-  if (p.properties.back().quantifiers.empty()) p.properties.back().span = p.scanner.last();
-  p.properties.back().quantifiers.push_back({universal});
-  return true;
-});
-const auto at_word = Terminal("", [](Parse& p) { return p.scanner.take("at"); });
-const auto reading = at_word > token("'('") > inner > token("')'") >
-                     act([](Parse& p) { p.properties.back().quantifiers.back().at = p.builder.pop(); });
-const auto trace_name = x3::eps > name >
-                        act([](Parse& p) { p.properties.back().quantifiers.back().trace = p.builder.pop(); }) > -reading
-                        > token("'.'");
-const auto formula = x3::eps > quantifier_keyword > trace_name > *(quantifier_keyword > trace_name) > expression >
-                     act([](Parse& p) {
-                       p.properties.back().body = p.builder.pop();
-                       p.properties.back().span.end = p.scanner.last().end;
-                     });
 const auto new_property = act([](Parse& p) { p.properties.emplace_back(); });
 const auto property_end =
     Terminal("an operator or ';'", [](Parse& p) { return p.scanner.take(";") || p.scanner.rest().empty(); });
-const auto named_property = token("'property'") > new_property > name >
-                            act([](Parse& p) { p.properties.back().name = p.builder.pop(); }) > token("':'") > formula
-                            > property_end;
+const auto part = before_name("define") > name > -call > token("':='") > expression > act([](Parse& p) {
+                    const NodeId body = p.builder.pop();
+                    p.parts.push_back({p.builder.pop(), body, "", false});
+                  }) > semicolon;
+const auto named_property = token("'property'") > new_property > name > name_property > token("':'") > formula
+                            > property_end > *part;
 const auto secret_word = Terminal("", [](Parse& p) { return p.scanner.sees("secret") && p.scanner.take("secret"); });
 const auto secret = secret_word > name > *postfix > act([](Parse& p) { p.secrets.push_back({p.builder.pop()}); }) >
                     -(token("'if'") > expression >
@@ -212,14 +268,15 @@ ModelSyntax parse_model(const SourceFile& file, std::vector<Remark>& warnings) {
   Parse parse(file, Tokens::File::Model, warnings);
   if (parse.scanner.rest().empty()) throw Error({&file, 0, 0}, "the file is empty: a model needs a 'MODULE main'");
   grammar::run(model_file, parse);
-  return {std::move(parse.builder.tree), std::move(parse.modules)};
+  return {std::move(parse.builder.tree), std::move(parse.modules), std::move(parse.properties)};
 }
 
 SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings, bool takes_verilog) {
   Parse parse(file, Tokens::File::Spec, warnings);
   parse.takes_verilog = takes_verilog;
   if (parse.scanner.rest().empty()) throw Error({&file, 0, 0}, "the file is empty: it holds no formula");
-  grammar::run(*secret >> spec_file, parse);
+  grammar::run(*secret >> *part >> spec_file, parse);
+  for (PropertySyntax& property : parse.properties) property.parts = parse.parts;
   return {std::move(parse.builder.tree), std::move(parse.properties), std::move(parse.secrets)};
 }
 

@@ -14,12 +14,6 @@ using Form = Statement::Form;
 
 bool is_declaration(const Statement& statement) { return statement.form <= Form::Frozenvar; }
 
-void check_size(std::uint64_t size, const Span& span) {
-  if (size <= limits::kVariablesAndInstances) return;
-  throw Error(span, fmt::format("this makes the model larger than the limit of {} variables and module instances",
-                                limits::kVariablesAndInstances));
-}
-
 NodeId element_type(const Tree& tree, NodeId type) {
   while (tree[type].kind == Kind::ArrayType || tree[type].kind == Kind::Process) type = tree[type].children.back();
   return type;
@@ -27,22 +21,28 @@ NodeId element_type(const Tree& tree, NodeId type) {
 
 std::string process_name(const Hierarchy::Instance& process) { return process.name.empty() ? "main" : process.name; }
 
-bool is_integer_type(const Node& type) { return type.kind == Kind::Name && type.text == "integer"; }
-
-NodeId module_name_in(const Tree& tree, NodeId type) {
-  if (is_integer_type(tree[type])) return kNoNode;
-  return tree[type].kind == Kind::Name ? type : tree[type].kind == Kind::Call ? tree[type].children[0] : kNoNode;
-}
-
 }  // namespace
 
+void Hierarchy::check_size(std::uint64_t size, const Span& span) {
+  if (size <= limits::kVariablesAndInstances) return;
+  throw Error(span, fmt::format("this makes the model larger than the limit of {} variables and module instances",
+                                limits::kVariablesAndInstances));
+}
+
+NodeId Hierarchy::module_name_in(NodeId type) const {
+  const Node& node = tree_[type];
+  if (node.kind == Kind::Name) return node.text == "integer" || node.text == "boolean" ? kNoNode : type;
+  return node.kind == Kind::Call ? node.children[0] : kNoNode;
+}
+
 Hierarchy::Hierarchy(Context& context, const ModelSyntax& syntax, Model& model, std::span<const Interval> ranges,
-                     std::span<const SecretName> secrets)
+                     std::span<const SecretName> secrets, const Settings& settings)
     : context_(context),
       tree_(syntax.tree),
       model_(model),
       ranges_(ranges),
       secrets_(secrets),
+      settings_(settings),
       lowering_(context, syntax.tree, *this, false) {
   for (const Module& module : syntax.modules) {
     const Node& name = tree_[module.name];
@@ -51,20 +51,31 @@ Hierarchy::Hierarchy(Context& context, const ModelSyntax& syntax, Model& model, 
           .with_note(tree_[first->second->name].span, "it is first declared here");
     }
   }
+  for (const Module& module : syntax.modules) {
+    for (const Statement& statement : module.statements) {
+      if (statement.form != Form::Type) continue;
+      const Node& name = tree_[statement.left];
+      if (modules_.contains(name.text) || name.text == "integer")
+        throw Error(name.span, fmt::format("'{}' is a type or a module already", name.text));
+      type_names_.insert(name.text);
+    }
+  }
   if (!modules_.contains("main")) throw Error(tree_[syntax.modules[0].name].span, "the file has no 'MODULE main'");
   const Module& main = *modules_["main"];
   if (!main.parameters.empty()) throw Error(tree_[main.name].span, "module 'main' cannot have parameters");
   least_size(main);
   model_.names[""].kind = Named::Kind::Module;
   processes_.push_back(&instances_.emplace_back());
-  instantiate(main, instances_.front());
-  // `a.b := e` may reach through parameters, so it waits until every instance exists.
-  for (const auto& [statement, instance] : foreign_defines_) {
-    define(lowering_.fixed_name(statement->left, {instance->name}), tree_[statement->left].span,
-           {statement->right, instance});
-  }
-  declare_running();
-  lower_definitions();
+  lowering_.explaining_errors([&] {
+    instantiate(main, instances_.front());
+    // `a.b := e` may reach through parameters, so it waits until every instance exists.
+    for (const auto& [statement, instance] : foreign_defines_) {
+      define(lowering_.fixed_name(statement->left, {instance->name}), tree_[statement->left].span,
+             {statement->right, instance});
+    }
+    declare_running();
+    lower_definitions();
+  });
 }
 
 const Module& Hierarchy::module_named(NodeId name) const {
@@ -75,6 +86,12 @@ const Module& Hierarchy::module_named(NodeId name) const {
   nearest.consider("boolean");
   nearest.consider("integer");
   for (const auto& [known, module] : modules_) nearest.consider(known);
+  if (type_names_.contains(node.text))
+    throw Error(
+        node.span,
+        fmt::format("the type '{}' belongs to another module, or takes no arguments; all modules see the types of main",
+                    node.text));
+  for (const std::string_view known : type_names_) nearest.consider(known);
   throw Error(node.span, fmt::format("no module or type is named '{}'{}", node.text, nearest.hint()));
 }
 
@@ -100,8 +117,8 @@ std::uint64_t Hierarchy::least_size(const Module& module) {
   for (const Statement& statement : module.statements) {
     if (statement.form != Form::Isa && !is_declaration(statement)) continue;
     const NodeId name =
-        statement.form == Form::Isa ? statement.left : module_name_in(tree_, element_type(tree_, statement.right));
-    if (name != kNoNode) {
+        statement.form == Form::Isa ? statement.left : module_name_in(element_type(tree_, statement.right));
+    if (name != kNoNode && !type_names_.contains(tree_[name].text)) {
       enter(module_named(name), tree_[name].span);
       size += with_enough_stack([&] { return least_size(module_named(name)); });
       open_modules_.pop_back();
@@ -132,23 +149,18 @@ void Hierarchy::instantiate(const Module& module, const Instance& instance) {
   }
   std::vector<const Statement*> statements;
   expand(module, statements);
-  // DEFINEs come first, because a type may use one as a bound.
+  // These come first, because a type may use one as a bound.
+  define_names(statements, instance);
   for (const Statement* statement : statements) {
-    if (statement->form == Form::Constant) declare_symbol(symbol_name(statement->left));
-    if (statement->form != Form::Define) continue;
-    const Node& name = tree_[statement->left];
-    if (name.kind == Kind::Name) {
-      define(member_name(instance.name, name.text), name.span, {statement->right, &instance});
-    } else {
-      foreign_defines_.push_back({statement, &instance});
-    }
+    if (statement->form == Form::Type) type_named(member_name(instance.name, tree_[statement->left].text), {});
+  }
+  // The inputs of actions steer all else, so they come early in the order of a BDD.
+  for (const Statement* statement : statements) {
+    if (statement->form == Form::Action) declare_action(*statement, instance);
   }
   for (const Statement* statement : statements) {
-    if (is_declaration(*statement)) {
-      declare(lowering_.fixed_name(statement->left, {instance.name}), statement->right, *statement, instance);
-    } else if (statement->form != Form::Define && statement->form != Form::Constant) {
-      statements_.push_back({statement, &instance});
-    }
+    if (is_declaration(*statement)) declare_variables(*statement, instance);
+    if (statement->form >= Form::Assign) statements_.push_back({statement, &instance});
   }
 }
 
@@ -159,47 +171,12 @@ void Hierarchy::claim(const std::string& name, const Span& span) {
   }
 }
 
-Interval Hierarchy::range_of(NodeId id, const Instance& instance) {
-  if (tree_[id].kind != Kind::Range)
-    throw Error(tree_[id].span, "a type such as boolean, 0..7 or {a, b} is needed here");
-  const Choice range = lowering_.term(id, {instance.name}).set[0];
-  return context_.exprs[range.low].range.hull(context_.exprs[range.high].range);
-}
-
-void Hierarchy::declare(const std::string& name, NodeId type, const Statement& statement, const Instance& parent) {
-  claim(name, tree_[statement.left].span);
-  check_size(model_.variables.size() + instances_.size(), statement.span);
-  const Node& node = tree_[type];
-  if (node.kind == Kind::Process || module_name_in(tree_, type) != kNoNode) {
-    return declare_instance(name, type, statement, parent);
-  }
-  if (node.kind != Kind::ArrayType) return declare_variable(name, type, statement, parent);
-
-  const NodeId module = module_name_in(tree_, element_type(tree_, type));
-  std::uint64_t cells = module == kNoNode ? 1 : least_size(module_named(module));
-  for (const Node* level = &node; level->kind == Kind::ArrayType; level = &tree_[level->children[1]]) {
-    cells *= std::min<std::uint64_t>(range_of(level->children[0], parent).width(), UINT32_MAX) + 1;
-    check_size(cells, node.span);
-  }
-  const Interval indices = range_of(node.children[0], parent);
-  if (!indices.within({INT32_MIN, INT32_MAX})) throw Error(node.span, "array bounds must fit in 32 bits");
-  model_.names[name] = {Named::Kind::Array, {}, indices};
-  for (Value i = indices.low; i <= indices.high; ++i) {
-    with_enough_stack([&] {
-      declare(element_name(name, i), node.children[1], statement, parent);
-      return true;
-    });
-  }
-}
-
-void Hierarchy::declare_instance(const std::string& name, NodeId type, const Statement& statement,
-                                 const Instance& parent) {
+void Hierarchy::declare_instance(const std::string& name, NodeId type, const Instance& parent) {
   const bool is_process = tree_[type].kind == Kind::Process;
   if (is_process) type = tree_[type].children[0];
   const Node& node = tree_[type];
-  if (module_name_in(tree_, type) == kNoNode) throw Error(node.span, "'process' needs a module");
-  const Module& module = module_named(module_name_in(tree_, type));
-  if (statement.form != Form::Var) throw Error(node.span, "a module instance can only be declared under VAR");
+  if (module_name_in(type) == kNoNode) throw Error(node.span, "'process' needs a module");
+  const Module& module = module_named(module_name_in(type));
   const std::size_t given = node.kind == Kind::Call ? node.children.size() - 1 : 0;
   if (given != module.parameters.size()) {
     throw Error(node.span, fmt::format("module '{}' takes {} parameters, not {}", tree_[module.name].text,
@@ -214,66 +191,6 @@ void Hierarchy::declare_instance(const std::string& name, NodeId type, const Sta
     define(member_name(name, parameter.text), parameter.span, {node.children[i + 1], &parent, true});
   }
   instantiate(module, instance);
-}
-
-Value Hierarchy::declare_symbol(std::string_view name) {
-  return model_.symbols[std::string(name)] = context_.symbol(name);
-}
-
-/// It is empty unless the node is a name or several with dots between them.
-std::string Hierarchy::symbol_name(NodeId id) const {
-  std::vector<std::string_view> parts;
-  for (; tree_[id].kind == Kind::Member; id = tree_[id].children[0]) parts.push_back(tree_[id].text);
-  if (tree_[id].kind != Kind::Name) return {};
-  parts.push_back(tree_[id].text);
-  return fmt::format("{}", fmt::join(parts.rbegin(), parts.rend(), "."));
-}
-
-std::pair<Type, Domain> Hierarchy::enumeration(const Node& set, const Instance& parent) {
-  std::vector<Term> members;
-  std::vector<Value> values;
-  for (const NodeId child : set.children) {
-    const Node& node = tree_[child];
-    Type type{Type::Symbolic};
-    const std::string symbol = symbol_name(child);
-    const bool is_defined_member =
-        node.kind == Kind::Member && definitions_.contains(lowering_.fixed_name(child, {parent.name}));
-    if (!symbol.empty() && !is_defined_member) {
-      values.push_back(declare_symbol(symbol));
-    } else {
-      type = node.kind == Kind::Literal && node.type.kind == Type::Boolean ? node.type : Type{Type::Integer};
-      values.push_back(type.kind == Type::Boolean ? node.value : lowering_.constant(child, {parent.name}));
-    }
-    members.push_back({type, context_.exprs.constant(values.back()), {}});
-  }
-  return {lowering_.operators().set(set, members).type, Domain(std::move(values))};
-}
-
-void Hierarchy::declare_variable(const std::string& name, NodeId type, const Statement& statement,
-                                 const Instance& parent) {
-  Variable variable;
-  variable.name = name;
-  variable.span = tree_[statement.left].span;
-  variable.kind = statement.form == Form::Ivar        ? Variable::Kind::Input
-                  : statement.form == Form::Frozenvar ? Variable::Kind::Frozen
-                                                      : Variable::Kind::State;
-  const Node& node = tree_[type];
-  if (node.kind == Kind::WordType) {
-    const Value width = lowering_.constant(node.children.back(), {parent.name});
-    const bool is_signed = node.children.size() == 2 && tree_[node.children[0]].text == "signed";
-    variable.type = {is_signed ? Type::Signed : Type::Unsigned, Operators::word_width(node.span, width)};
-    variable.domain = Domain(variable.type.word_range());
-  } else if (node.kind == Kind::Set) {
-    std::tie(variable.type, variable.domain) = enumeration(node, parent);
-  } else if (is_integer_type(node)) {
-    variable.type = {Type::Integer};
-    variable.domain = Domain(ranges_.empty() ? Interval::all() : ranges_[model_.variables.size()]);
-    variable.is_inferred = true;
-  } else if (node.kind != Kind::BooleanType) {
-    variable.type = {Type::Integer};
-    variable.domain = Domain(range_of(type, parent));
-  }
-  model_.declare(context_.exprs, std::move(variable));
 }
 
 void Hierarchy::declare_process_names() {

@@ -10,7 +10,7 @@
 namespace hypersafe::smv {
 
 Term Lowering::term(NodeId id, const Scope& scope) {
-  return with_enough_stack([&] { return lower(id, scope); });
+  return within(scope, [&] { return lower(id, scope); });
 }
 
 ExprId Lowering::condition(NodeId id, const Scope& scope) {
@@ -29,13 +29,18 @@ std::vector<Term> Lowering::lower_all(std::span<const NodeId> ids, const Scope& 
 
 Term Lowering::lower(NodeId id, const Scope& scope) {
   const Node& node = tree_[id];
-  if (is_name(id)) return lower_name(id, scope);
+  if (const Local* const local = node.kind == Kind::Name ? scope.find(node.text) : nullptr)
+    return value_of(*local, scope);
+  if (const std::optional<Closure> closure = unfold(id, scope)) {
+    if (node.kind != Kind::Index) count_round(node.span);
+    return term(closure->id, closure->scope);
+  }
+  if (is_name(id, scope)) return lower_name(id, scope);
   switch (node.kind) {
     case Kind::Literal: return {node.type, exprs_.constant(node.value), {}};
-    case Kind::Index:
-      if (selected_trace(node) != kNoTrace) return term(node.children[0], {scope.instance, selected_trace(node)});
-      return lower_index(node, scope);
-    case Kind::Traces: return lower_same(node);
+    case Kind::Index: return lower_index(node, scope);
+    case Kind::Traces: return lower_same(node, scope);
+    case Kind::Quantified: return lower_quantified(node, scope);
     case Kind::Call: return lower_call(node, scope);
     case Kind::Case:
     case Kind::Ternary: return lower_case(node, scope);
@@ -48,7 +53,7 @@ Term Lowering::lower(NodeId id, const Scope& scope) {
     }
     case Kind::Not:
     case Kind::Minus: return operators_.unary(node, term(node.children[0], scope));
-    case Kind::Member: throw Error(node.span, "only a module instance has members");
+    case Kind::Member: return lower_member(node, scope);
     case Kind::Array: throw Error(node.span, "a list in brackets can only be the whole of a DEFINE");
     case Kind::Temporal:
     case Kind::Bounded:
@@ -59,12 +64,12 @@ Term Lowering::lower(NodeId id, const Scope& scope) {
 
 void Lowering::refuse_foreign_values(NodeId name, const Scope& scope, NodeId other, const Term& values) {
   const Node& node = tree_[name];
-  const bool has_trace = selected_trace(node) != kNoTrace;
+  const bool has_trace = selected_trace(node, scope) != kNoTrace;
   const Node& bare = has_trace ? tree_[node.children[0]] : node;
-  const int trace = has_trace ? selected_trace(node) : scope.trace;
+  const int trace = has_trace ? selected_trace(node, scope) : scope.trace;
   const Named* const named =
       bare.kind == Kind::Name && trace != kNoTrace ? names_.find(std::string(bare.text), trace, node.span) : nullptr;
-  if (named == nullptr || named->values.empty() || is_name(other) != (tree_[other].kind == Kind::Name)) return;
+  if (named == nullptr || named->values.empty() || is_name(other, scope) != (tree_[other].kind == Kind::Name)) return;
   for (const Choice& choice : values.choices()) {
     const Expr value = exprs_[choice.low];
     if (choice.low == choice.high && value.op == Op::Constant && !contains(named->values, value.range.low))
@@ -81,6 +86,7 @@ Term Lowering::as_in_verilog(NodeId id, const Term& operand) {
 }
 
 Term Lowering::lower_binary(const Node& node, const Scope& scope) {
+  const std::uint64_t read_before = settings_read_;
   if (std::optional<Term> whole = compare_whole(node, scope)) return *whole;
   if (is_spec_ && node.kind == Kind::Concatenate) {
     // In a design, `pkg::NAME` is a constant of a package.
@@ -114,21 +120,31 @@ Term Lowering::lower_binary(const Node& node, const Scope& scope) {
     refuse_foreign_values(node.children[1], scope, node.children[0], left);
   }
   Term result = operators_.binary(node, left, right);
-  if (node.kind >= Kind::In && node.kind <= Kind::AtLeast) {
+  if (node.kind >= Kind::In && node.kind <= Kind::AtLeast && !is_setting(result.value, read_before)) {
     const ExprId holds = site_.is_next ? in_next_state(node.span, result).value : result.value;
-    (site_.place ? comparisons_ : spec_comparisons_)
+    (site_.place ? records_.comparisons : spec_comparisons_)
         .push_back({site_.place.value_or(CaseArm::Place::Always), site_.owner, node.span, holds});
   }
   return result;
 }
 
+void Lowering::Records::switch_off(const Sizes& since, ExprId path) {
+  arms.resize(since[0]);
+  comparisons.resize(since[1]);
+  for (Use& use : std::span(uses).subspan(since[2])) use.path = path;
+}
+
 Term Lowering::lower_case(const Node& node, const Scope& scope, const std::string& suffix) {
   std::vector<Operators::Arm> arms;
   const ExprId outer_path = site_.path;
+  bool is_settled = false;
   for (std::size_t i = 0; i < node.children.size(); i += 2) {
+    const Records::Sizes recorded = records_.sizes();
+    const std::uint64_t read_before = settings_read_;
     const bool is_else = i + 1 == node.children.size();
     const NodeId value = node.children[is_else ? i : i + 1];
     const ExprId guard = is_else ? kTrue : condition(node.children[i], scope);
+    const bool is_switch = is_setting(guard, read_before);
     const ExprId tested = !site_.place    ? kTrue
                           : site_.is_next ? in_next_state(node.span, {{}, guard, {}}).value
                                           : guard;
@@ -136,10 +152,12 @@ Term Lowering::lower_case(const Node& node, const Scope& scope, const std::strin
     const ExprId before = std::exchange(site_.path, exprs_.both(site_.path, tested));
     if (site_.place) {
       const Span& first = tree_[node.children[i]].span;
-      arms_.push_back({*site_.place, site_.owner, first.through(tree_[value].span), site_.path, before,
-                       is_else ? Span{} : first, std::string(scope.instance)});
+      records_.arms.push_back({*site_.place, site_.owner, first.through(tree_[value].span), site_.path, before,
+                               is_else ? Span{} : first, std::string(scope.instance)});
     }
     arms.push_back({guard, element(value, scope, suffix)});
+    if (is_settled || (is_switch && guard == kFalse)) records_.switch_off(recorded, outer_path);
+    is_settled |= is_switch && guard == kTrue;
     site_.path = later;
   }
   site_.path = outer_path;
@@ -149,6 +167,11 @@ Term Lowering::lower_case(const Node& node, const Scope& scope, const std::strin
 Term Lowering::lower_call(const Node& node, const Scope& scope) {
   const std::string_view function = tree_[node.children[0]].text;
   const std::span<const NodeId> arguments = std::span(node.children).subspan(1);
+  if (tree_[node.children[0]].kind != Kind::Name)
+    throw Error(node.span, fmt::format("'{}' is not a function", tree_[node.children[0]].span.summary(60)));
+  if (function == "enabled" && arguments.size() == 1) return lower_enabled(node, scope);
+  if (function == "forall" || function == "exists" || function == "sum")
+    throw Error(node.span, fmt::format("'{0}' needs an index and a colon, as in {0}(i in 0..3 : a[i])", function));
   if (function == "init") throw Error(node.span, "'init' can only stand on the left of ':='");
   if (function == "same" && is_spec_) throw Error(node.span, "'same' needs its traces, as in same(x, y)[A, B]");
   if (function == "changed" && is_spec_) return lower_changed(node, scope);
@@ -157,6 +180,23 @@ Term Lowering::lower_call(const Node& node, const Scope& scope) {
   if (const std::optional<std::string> advice = advice_for_word(function, is_spec_))
     throw Error(tree_[node.children[0]].span, fmt::format("'{}' is not a function; {}", function, *advice));
   return operators_.call(node, function, lower_all(arguments, scope));
+}
+
+Term Lowering::lower_enabled(const Node& node, const Scope& scope) {
+  const NodeId argument = node.children[1];
+  const Span& span = tree_[argument].span;
+  const Reference action = is_name(argument, scope) ? follow_aliases(resolve(argument, scope), span) : Reference();
+  std::vector<Operators::Arm> arms;
+  for (const Reference::Option& option : action.options) {
+    if (is_spec_ && action.trace == kNoTrace)
+      throw Error(node.span, fmt::format("this needs a trace, as in enabled({})[A]", span.summary(60)));
+    const ExprId is_enabled = names_.enabled(option.name, action.trace, span);
+    if (is_enabled == kNoExpr) break;
+    if (site_.place) records_.uses.push_back({*site_.place, site_.owner, guard_name(option.name), site_.path});
+    arms.push_back({option.guard, {kBoolean, exprs_.on_trace(is_enabled, std::max(action.trace, 0)), {}}});
+  }
+  if (arms.empty()) throw Error(span, "'enabled' needs the name of an action");
+  return operators_.select(span, arms, kOutOfBounds);
 }
 
 Term Lowering::lower_next(const Node& node, const Scope& scope, const std::string& suffix) {
@@ -184,7 +224,7 @@ Term Lowering::lower_changed(const Node& node, const Scope& scope) {
   allows_changed_ = false;
   ExprId changes = Reading::is_first_step(exprs_);
   for (const NodeId argument : std::span(node.children).subspan(1))
-    changes = exprs_.either(changes, exprs_.negate(same_in(argument, scope, {"", Reading::kBefore})));
+    changes = exprs_.either(changes, exprs_.negate(same_in(argument, scope, scope.on(Reading::kBefore))));
   allows_changed_ = true;
   return {{Type::Boolean}, changes, {}};
 }
@@ -210,86 +250,6 @@ Term Lowering::in_next_state(const Span& span, Term term) {
     for (ExprId* part : {&choice.guard, &choice.low, &choice.high}) advance(*part);
   }
   return term;
-}
-
-Term Lowering::lower_same(const Node& node) {
-  const Node& call = tree_[node.children[0]];
-  if (!is_spec_ || call.kind != Kind::Call || tree_[call.children[0]].text != "same" || call.children.size() < 2) {
-    throw Error(node.span,
-                is_spec_ ? "only same(...) takes several traces" : "an index is one expression; write a[i][j]");
-  }
-  std::vector<Scope> traces;
-  for (const NodeId child : std::span(node.children).subspan(1)) {
-    traces.push_back({"", tree_[child].kind == Kind::Name ? names_.trace_named(tree_[child].text) : kNoTrace});
-    if (traces.back().trace == kNoTrace) throw Error(tree_[child].span, "this is not a quantified trace");
-  }
-  ExprId all = kTrue;
-  for (const NodeId argument : std::span(call.children).subspan(1)) {
-    for (std::size_t i = 1; i < traces.size(); ++i) all = exprs_.both(all, same_in(argument, traces[i - 1], traces[i]));
-  }
-  return {{Type::Boolean}, all, {}};
-}
-
-ExprId Lowering::same_in(NodeId id, const Scope& first, const Scope& second) {
-  Node equality = tree_[id];
-  equality.kind = Kind::Equal;
-  equality.text = "same";
-  const std::vector<ExprId>* const group = tree_[id].kind == Kind::Name ? names_.group(tree_[id].text) : nullptr;
-  const auto parts_in = [&](const Scope& scope) {
-    return group == nullptr ? sliced_bits(tree_[id], scope)
-                            : exprs_.on_trace(*group, static_cast<unsigned>(scope.trace));
-  };
-  if (const std::vector<ExprId> left = parts_in(first); group != nullptr || !left.empty()) {
-    const std::vector<ExprId> right = parts_in(second);
-    if (left.size() != right.size()) throw Error(equality.span, "the two sides do not hold the same variables");
-    ExprId all = kTrue;
-    for (std::size_t i = 0; i < left.size(); ++i) all = exprs_.both(all, exprs_.equal(left[i], right[i]));
-    return all;
-  }
-  if (is_name(id)) {
-    const Reference left = resolve(id, first);
-    if (const ExprId agreement = agree(equality, left, resolve(id, second)); agreement != kNoExpr) return agreement;
-  }
-  const Term left = term(id, first);
-  return operators_.binary(equality, left, term(id, second)).value;
-}
-
-std::optional<Term> Lowering::compare_whole(const Node& node, const Scope& scope) {
-  const bool is_equality = node.kind == Kind::Equal || node.kind == Kind::NotEqual;
-  if (!is_equality) return {};
-  Node equality = node;
-  equality.kind = Kind::Equal;
-  ExprId agreement = kNoExpr;
-  if (indices_of(node.children[1], scope)) {
-    agreement = equal_elements(equality, scope, "");
-  } else if (is_spec_ && is_name(node.children[0]) && is_name(node.children[1])) {
-    const Reference left = resolve(node.children[0], scope);
-    agreement = agree(equality, left, resolve(node.children[1], scope));
-  }
-  if (agreement == kNoExpr) return {};
-  return Term{{Type::Boolean}, node.kind == Kind::Equal ? agreement : exprs_.negate(agreement), {}};
-}
-
-// kNoExpr unless `left` is an array or a module.
-ExprId Lowering::agree(const Node& node, const Reference& left, const Reference& right) {
-  if (left.options.empty() || right.options.empty()) return kNoExpr;
-  const Named* whole = names_.find(left.options[0].name, left.trace, node.span);
-  if (whole == nullptr || whole->kind == Named::Kind::Term) return kNoExpr;
-  if (names_.implied_symbol(left.options[0].name, {"", left.trace})) return kNoExpr;
-  if (names_.find(right.options[0].name, right.trace, node.span) == nullptr) {
-    throw names_.undefined(node.span, right.options[0].name, {"", right.trace});
-  }
-  const std::vector<std::string> parts = names_.parts(left.options[0].name, left.trace);
-  if (parts.empty()) throw Error(node.span, fmt::format("'{}' holds no variable to compare", left.options[0].name));
-  if (parts != names_.parts(right.options[0].name, right.trace)) {
-    throw Error(node.span, "the two sides do not hold the same variables");
-  }
-  ExprId all = kTrue;
-  for (const std::string& part : parts) {
-    const Term first = read(left, part, node.span, {"", left.trace});
-    all = exprs_.both(all, operators_.binary(node, first, read(right, part, node.span, {"", right.trace})).value);
-  }
-  return all;
 }
 
 }  // namespace hypersafe::smv

@@ -22,7 +22,7 @@ Error mismatch(const Node& node, const Term& left, const Term& right) {
 }  // namespace
 
 ExprId Operators::unless(ExprId forbidden, const Span& span, std::string_view message, ExprId value) {
-  return forbidden == kFalse ? value : exprs_.ite(forbidden, context_.fault(span, std::string(message)), value);
+  return forbidden == kFalse ? value : exprs_.ite(forbidden, fault(span, message), value);
 }
 
 ExprId Operators::checked(const Node& node, Op op, ExprId a, ExprId b) {
@@ -258,7 +258,7 @@ Term Operators::select(const Span& span, std::span<const Arm> arms, std::string_
   for (const Arm& arm : arms) result.type = joint_type(span, result, arm.value);
   for (const Arm& arm : arms) joint_type(span, result, arm.value);
   const bool is_set = std::any_of(arms.begin(), arms.end(), [](const Arm& arm) { return arm.value.is_set(); });
-  const ExprId none = arms.back().guard == kTrue ? kFalse : context_.fault(span, std::string(uncovered));
+  const ExprId none = arms.back().guard == kTrue ? kFalse : fault(span, uncovered);
 
   // The first choices of all arms form one chain, which also carries the faults of the guards.
   Choice first{none, none, none};

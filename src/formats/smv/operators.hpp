@@ -2,8 +2,7 @@
 
 #include <span>
 
-#include "formats/smv/syntax.hpp"
-#include "model/model.hpp"
+#include "formats/smv/scope.hpp"
 
 namespace hypersafe::smv {
 
@@ -12,6 +11,13 @@ namespace hypersafe::smv {
 class Operators {
  public:
   explicit Operators(Context& context) : context_(context), exprs_(context.exprs) {}
+
+  /// These are the indices and parameters around what is being lowered. A fault names their values.
+  Locals locals;
+
+  ExprId fault(const Span& span, std::string_view message) {
+    return context_.fault(span, std::string(message), where_of(locals, context_));
+  }
 
   Term unary(const Node& node, const Term& operand);
   Term binary(const Node& node, const Term& left, const Term& right);

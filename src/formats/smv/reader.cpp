@@ -1,8 +1,10 @@
+#include <fmt/core.h>
+
 #include <set>
 
 #include "base/collections.hpp"
 #include "formats/readers.hpp"
-#include "formats/smv/assignments.hpp"
+#include "formats/smv/actions.hpp"
 #include "formats/smv/temporal.hpp"
 #include "model/inference.hpp"
 
@@ -100,10 +102,7 @@ void read_constraint(Context& context, Lowering& lowering, const Hierarchy::Plac
   }
 }
 
-Model build(Context& context, const ModelSyntax& syntax, std::span<const Interval> ranges,
-            std::span<const SecretName> secrets) {
-  Model model;
-  Hierarchy hierarchy(context, syntax, model, ranges, secrets);
+void read_statements(Context& context, Hierarchy& hierarchy, Model& model) {
   Lowering& lowering = hierarchy.lowering();
   Assignments assignments(context, hierarchy, model);
   for (const Hierarchy::Placed& placed : hierarchy.statements()) {
@@ -117,13 +116,40 @@ Model build(Context& context, const ModelSyntax& syntax, std::span<const Interva
     lowering.take_mentions();
     lowering.enter({});
   }
-  model.arms = lowering.take_arms();
-  model.outline.comparisons = lowering.take_comparisons();
-  model.outline.uses = lowering.take_uses();
+  lower_actions(context, hierarchy, assignments, model);
+  model.arms = std::move(lowering.records().arms);
+  model.outline.comparisons = std::move(lowering.records().comparisons);
+  model.outline.uses = std::move(lowering.records().uses);
   assignments.finish();
+}
+
+Model build(Context& context, const ModelSyntax& syntax, std::span<const Interval> ranges,
+            std::span<const SecretName> secrets, const Hierarchy::Settings& settings) {
+  Model model;
+  Hierarchy hierarchy(context, syntax, model, ranges, secrets, settings);
+  hierarchy.lowering().explaining_errors([&] { read_statements(context, hierarchy, model); });
   hierarchy.record_definitions();
+  hierarchy.export_declarations(syntax.hyperspecs);
   hierarchy.declare_process_names();
   return model;
+}
+
+/// Adds the values of those `NAME=VALUE` to the tree that name a PARAMETER. The last value for a name counts.
+Hierarchy::Settings read_settings(Context& context, ModelSyntax& syntax, std::span<const std::string> given) {
+  Hierarchy::Settings settings;
+  for (const Module& module : syntax.modules) {
+    for (const Statement& statement : module.statements) {
+      const std::string_view name = statement.form == Form::Parameter ? syntax.tree[statement.left].text : "";
+      for (const std::string& setting : name.empty() ? std::span<const std::string>() : given) {
+        if (setting.substr(0, setting.find('=')) != name) continue;
+        if (setting == name) throw Error(fmt::format("-G needs a value, as in -G {}=3", name));
+        auto [tree, root] =
+            parse_expression(context.keep({"-G " + std::string(name), setting.substr(name.size() + 1)}));
+        settings[name] = root + graft(syntax.tree, std::move(tree));
+      }
+    }
+  }
+  return settings;
 }
 
 void warn_of_unbounded(Context& context, const Model& model) {
@@ -140,16 +166,18 @@ void warn_of_unbounded(Context& context, const Model& model) {
 }  // namespace smv
 
 // Expressions are simplified by the ranges of their variables, so the model is built again once these are known.
-Model read_smv(Context& context, const SourceFile& file, std::span<const SecretName> secrets) {
-  const smv::ModelSyntax syntax = smv::parse_model(file, context.warnings);
-  Model model = smv::build(context, syntax, {}, secrets);
+Model read_smv(Context& context, const SourceFile& file, std::span<const SecretName> secrets,
+               std::span<const std::string> parameters) {
+  smv::ModelSyntax syntax = smv::parse_model(file, context.warnings);
+  const smv::Hierarchy::Settings settings = smv::read_settings(context, syntax, parameters);
+  Model model = smv::build(context, syntax, {}, secrets, settings);
   const auto is_inferred = [](const Variable& variable) { return variable.is_inferred; };
   if (std::none_of(model.variables.begin(), model.variables.end(), is_inferred)) return model;
   std::vector<Interval> ranges;
   for (const ValueSet& values : infer_values(context.exprs, model, Budget()).needed) {
     ranges.push_back(values.empty() ? Interval{0, 0} : values.hull());
   }
-  model = smv::build(context, syntax, ranges, secrets);
+  model = smv::build(context, syntax, ranges, secrets, settings);
   smv::warn_of_unbounded(context, model);
   return model;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -55,6 +57,13 @@ enum class Kind : std::uint8_t {
   WordType,
   ArrayType,
   Process,
+  RecordType,  ///< name, type, name, type...
+  Quantified,  ///< `forall`, `exists`, `count` or `sum`, then each `i in T`, then the body
+  Assignment,  ///< target, value
+  Block,
+  If,      ///< condition, block, condition, block..., and perhaps a last block
+  For,     ///< name, values, block
+  Action,  ///< name, the parameters as a record's type, guard, block
 };
 
 struct Node {
@@ -72,6 +81,9 @@ struct Node {
 /// All nodes of a file, flat, so that no destructor recurses.
 using Tree = std::vector<Node>;
 
+/// Appends the nodes of `other`, and gives what that adds to their ids.
+NodeId graft(Tree& tree, Tree other);
+
 struct Statement {
   enum class Form {
     Var,
@@ -79,6 +91,9 @@ struct Statement {
     Frozenvar,
     Define,
     Constant,
+    Parameter,
+    Type,
+    Action,
     Assign,
     Init,
     Trans,
@@ -95,7 +110,7 @@ struct Statement {
   };
 
   Form form = Form::Var;
-  NodeId left = kNoNode;  ///< what is declared or assigned, or the name of a spec
+  NodeId left = kNoNode;  ///< what is declared, or the name of a spec
   NodeId right = kNoNode;
   NodeId instance = kNoNode;  ///< after a spec's IN
   Span span;
@@ -107,9 +122,16 @@ struct Module {
   std::vector<Statement> statements;
 };
 
-struct ModelSyntax {
-  Tree tree;
-  std::vector<Module> modules;
+/// A DEFINE with parameters, or a named part of a spec.
+struct Function {
+  NodeId head = kNoNode;  ///< a call, or a name if there is no parameter
+  NodeId body = kNoNode;
+  std::string instance;
+  bool is_of_model = true;
+
+  const Node& name(const Tree& tree) const {
+    return tree[tree[head].kind == Kind::Call ? tree[head].children[0] : head];
+  }
 };
 
 struct QuantifierSyntax {
@@ -130,6 +152,25 @@ struct PropertySyntax {
   std::vector<TrajectorySyntax> trajectories;
   NodeId body = kNoNode;
   Span span;
+  /// These are the named parts of its file.
+  std::vector<Function> parts;
+};
+
+struct ModelSyntax {
+  Tree tree;
+  std::vector<Module> modules;
+  std::vector<PropertySyntax> hyperspecs;
+};
+
+/// What specs need of a model's text. Only a model with such declarations has it.
+struct Exports {
+  Tree tree;
+  /// The keys are full names.
+  std::map<std::string, Function> functions;
+  std::map<std::string, ValueList> types;
+  /// These are the names that `-G` can set.
+  std::set<std::string, std::less<>> parameters;
+  std::vector<PropertySyntax> hyperspecs;
 };
 
 /// `secret target if condition;`

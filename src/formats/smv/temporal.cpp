@@ -21,12 +21,26 @@ class FormulaLowering {
   std::uint32_t lower(NodeId id, const Scope& scope, std::size_t depth) {
     const Node& node = tree_[id];
     const bool is_pair = is_ctl_ && depth == 0 && node.kind == Kind::Array && node.children.size() == 2;
-    if (!node.has_temporal && !is_pair && (depth > kDeepestKeptStructure || !is_connective(node.kind)))
+    const std::optional<Closure> closure = lowering_.unfold(id, scope);
+    const bool is_part = closure && node.kind != Kind::Index;
+    const bool has_structure = is_part || is_connective(node.kind) || is_junction_over_indices(node);
+    if (!is_pair && (depth > kDeepestKeptStructure || !has_structure) && !lowering_.is_temporal(id, scope))
       return atom(id, scope);
     check_depth(node, depth);
     const auto operand = [&](std::size_t i) { return lower(node.children[i], scope, depth + 1); };
-    if (const int trace = lowering_.selected_trace(node); trace != kNoTrace) {
-      return lower(node.children[0], {scope.instance, trace}, depth + 1);
+    if (closure) {
+      lowering_.count_round(node.span);
+      const std::uint32_t body = lower(closure->id, closure->scope, depth + 1);
+      if (is_part && scope.find(node.text) == nullptr) formula.nodes[body].span = node.span;
+      return body;
+    }
+    if (is_junction_over_indices(node)) {
+      Operands operands;
+      lowering_.for_each_binding(
+          node, scope, [&](const Scope& inner) { operands.push_back(lower(node.children.back(), inner, depth + 1)); });
+      const bool is_forall = tree_[node.children[0]].text == "forall";
+      if (operands.empty()) return formula.add({Connective::Atom, {}, is_forall ? kTrue : kFalse, {}, node.span});
+      return add(is_forall ? Connective::And : Connective::Or, std::move(operands), node);
     }
     switch (node.kind) {
       case Kind::Not: return add(Connective::Not, {operand(0)}, node);
@@ -56,6 +70,11 @@ class FormulaLowering {
 
   static bool is_connective(Kind kind) {
     return kind == Kind::Not || kind == Kind::And || kind == Kind::Or || kind == Kind::Implies;
+  }
+
+  bool is_junction_over_indices(const Node& node) const {
+    return node.kind == Kind::Quantified && tree_[node.children[0]].kind == Kind::Name &&
+           (tree_[node.children[0]].text == "forall" || tree_[node.children[0]].text == "exists");
   }
 
   static void check_depth(const Node& node, std::size_t depth) {

@@ -114,6 +114,10 @@ constexpr std::array kSections{"MODULE"sv,   "VAR"sv,     "IVAR"sv,       "FROZE
                                "ASSIGN"sv,   "INIT"sv,    "TRANS"sv,      "INVAR"sv,     "ISA"sv,     "CONSTANTS"sv,
                                "FAIRNESS"sv, "JUSTICE"sv, "COMPASSION"sv, "SPEC"sv,      "CTLSPEC"sv, "LTLSPEC"sv,
                                "PSLSPEC"sv,  "COMPUTE"sv, "INVARSPEC"sv};
+constexpr std::array kAddedSections{"PARAMETER"sv, "TYPE"sv, "ACTION"sv, "HYPERSPEC"sv};
+constexpr std::array kControlWords{"if"sv, "elsif"sv, "else"sv, "for"sv, "end"sv, "END"sv};
+/// In PSL, these may follow a variable.
+constexpr std::array kPslInfixes{"until"sv, "until_"sv, "before"sv, "before_"sv, "abort"sv, "within"sv, "W"sv, "IN"sv};
 constexpr std::array kOperatorWords{"case"sv, "esac"sv, "mod"sv,  "union"sv, "in"sv,
                                     "xor"sv,  "xnor"sv, "TRUE"sv, "FALSE"sv};
 constexpr std::array kTypeWords{"boolean"sv, "array"sv, "of"sv, "process"sv, "word"sv};
@@ -137,17 +141,45 @@ std::size_t name_length(std::string_view text) {
 
 }  // namespace
 
-Tokens::Tokens(const SourceFile& file, File kind)
-    : scanner(file, kind == File::Spec ? name_length<true> : name_length<false>), builder(scanner), kind_(kind) {}
+Tokens::Tokens(const SourceFile& file, File kind) : scanner(file, name_length<false>), builder(scanner) {
+  read_as(kind);
+}
+
+void Tokens::read_as(File kind) {
+  kind_ = kind;
+  scanner.read_names_by(kind == File::Spec ? name_length<true> : name_length<false>);
+}
 
 bool Tokens::take_name() {
   const std::string_view name = scanner.peek_name();
+  const bool names_type = name == "boolean" && (scanner.last().text() == "in" || scanner.last().text() == "array");
   const bool reserved = kind_ == File::Model
-                            ? is_reserved_in_models(name)
+                            ? is_reserved_in_models(name) && !names_type
                             : contains(kOperatorWords, name) && !scanner.after(name.size()).starts_with('[');
   if (reserved || !(scanner.take(name.size()) || scanner.take_quoted())) return false;
   builder.leaf(Kind::Name);
   return true;
+}
+
+bool Tokens::sees_word_before_name(std::string_view word) const {
+  if (!scanner.sees(word)) return false;
+  const std::string_view after = scanner.after(word.size());
+  return plain_name_length(after) != 0 || after.starts_with('"');
+}
+
+bool Tokens::sees_control_word(std::string_view word) const {
+  if (!scanner.sees(word)) return false;
+  const std::string_view after = scanner.after(word.size());
+  return after.empty() || !contains(":[."sv, after[0]);
+}
+
+bool Tokens::sees_added_section() const {
+  return contains(kAddedSections, scanner.peek_name()) && sees_word_before_name(scanner.peek_name());
+}
+
+bool Tokens::take_target() {
+  const std::string_view name = scanner.peek_name();
+  return !sees_added_section() && !(contains(kControlWords, name) && sees_control_word(name)) && take_name();
 }
 
 bool Tokens::take_member() {
@@ -327,7 +359,12 @@ bool Tokens::take_bounded_prefix() {
 }
 
 void Tokens::skip_to_next_section() {
-  while (!scanner.rest().empty() && !contains(kSections, scanner.peek_name())) {
+  const auto is_at_added_section = [&] {
+    const std::string_view after = scanner.after(scanner.peek_name().size());
+    const std::string_view word = after.substr(0, plain_name_length(after));
+    return sees_added_section() && !contains(kPslInfixes, word) && !is_reserved_in_models(word);
+  };
+  while (!scanner.rest().empty() && !contains(kSections, scanner.peek_name()) && !is_at_added_section()) {
     if (!scanner.take_name() && !scanner.take_quoted()) scanner.take(1);
   }
 }

@@ -18,7 +18,17 @@ class Tokens {
   /// Verilog's numbers, `==`, `&&` and `||` are read too.
   bool takes_verilog = false;
 
+  /// A HYPERSPEC is read as a spec file is.
+  void read_as(File kind);
+  bool is_in_spec() const { return kind_ == File::Spec; }
+
   bool take_name();
+  /// Takes the name that starts a declaration or a statement, unless it is a keyword there.
+  bool take_target();
+  /// Takes a word such as `ACTION` or `record`. It is a keyword only before a name, where NuSMV reports an error.
+  bool take_word_before_name(std::string_view word) { return sees_word_before_name(word) && scanner.take(word); }
+  /// Takes a word such as `if` or `end`. It is a keyword unless it is declared or assigned.
+  bool take_control_word(std::string_view word) { return sees_control_word(word) && scanner.take(word); }
   /// After a dot, where reserved words and numbers are names too.
   bool take_member();
   bool take_literal();
@@ -40,11 +50,14 @@ class Tokens {
   Error expected(std::string_view what) const;
 
  private:
+  bool sees_word_before_name(std::string_view word) const;
+  bool sees_control_word(std::string_view word) const;
+  bool sees_added_section() const;
   bool take_word_constant();
   bool take_verilog_number();
   bool sees_temporal_letter_as_name() const;
 
-  File kind_;
+  File kind_ = File::Model;
   /// The `A` or `E` of each open pair of brackets.
   std::vector<std::string_view> open_paths_;
 };

@@ -6,6 +6,15 @@
 
 namespace hypersafe::smv {
 
+NodeId graft(Tree& tree, Tree other) {
+  const auto offset = static_cast<NodeId>(tree.size());
+  for (Node& node : other) {
+    for (NodeId& child : node.children) child += offset;
+    tree.push_back(std::move(node));
+  }
+  return offset;
+}
+
 Node& TreeBuilder::combine(Kind kind, std::size_t first_operand, Span span) {
   if (tree.size() >= limits::kExpressionNodes) {
     throw Error(span, fmt::format("the file has more than the limit of {} operations", limits::kExpressionNodes));

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/collections.hpp"
+#include "model/actions.hpp"
 #include "query/leak/groups.hpp"
 #include "query/leak/secrets.hpp"
 #include "spec/agreement.hpp"
@@ -37,7 +38,9 @@ std::vector<bool> observations_in(const Formula& body) {
   const std::vector<unsigned> signs = polarities_of(body);
   std::vector<bool> is_observation;
   for (const Formula::Node& node : body.nodes) {
-    const auto is_on_other_trace = [&](const Mention& mention) { return mention.trace != node.mentions[0].trace; };
+    const auto is_on_other_trace = [&](const Mention& mention) {
+      return mention.trace != node.mentions[0].trace && mention.name != kRefused;
+    };
     is_observation.push_back(signs[is_observation.size()] == kPositive &&
                              std::any_of(node.mentions.begin(), node.mentions.end(), is_on_other_trace));
   }
@@ -222,16 +225,34 @@ void guard_constraints(Formulation& formulation, std::vector<Problem> under_othe
            quoted_list(secrets))});
 }
 
+/// A question sees whether a step is refused, and so does a spec that says so.
+void restore_action_rules(Exprs& exprs, Model& model, const Roles& roles, const smv::SpecSyntax& spec) {
+  const auto has_guard = [](const Action& action) { return action.guard != kTrue; };
+  const auto names_refusal = [](const smv::Node& node) { return node.text == kRefused; };
+  const bool sees_refusals = spec.properties.empty()
+                                 ? std::any_of(model.actions.begin(), model.actions.end(), has_guard)
+                                 : std::any_of(spec.tree.begin(), spec.tree.end(), names_refusal);
+  if (model.actions.empty()) return;
+  if (!sees_refusals) return add_action_rules(exprs, model);
+  std::vector<bool> is_hidden;
+  for (const Casting& casting : roles.at_steps) is_hidden.push_back(casting.role != Role::Public);
+  add_action_rules_with_refusals(exprs, model, is_hidden);
+}
+
 }  // namespace
 
 LeakFormulator::LeakFormulator(Context& context, Model& model, const smv::SpecSyntax& spec) : context_(context) {
+  // The rules of actions compute nothing, so roles are found without them.
+  remove_action_rules(context.exprs, model);
   const auto other = has_constraints_that_compute(model) ? std::make_shared<Model>(model) : nullptr;
   const bool has_other_reading = declare_secrets(context, spec, model, ConstraintReading::Usual);
   // The caller owns this model, so the pointer shares nothing.
   variants_.push_back({{std::shared_ptr<void>(), &model}, Roles(context.exprs, model)});
+  restore_action_rules(context.exprs, model, variants_[0].roles, spec);
   if (!has_other_reading) return;
   declare_secrets(context, spec, *other, ConstraintReading::Other);
   variants_.push_back({other, Roles(context.exprs, *other)});
+  restore_action_rules(context.exprs, *other, variants_[1].roles, spec);
 }
 
 Formulation LeakFormulator::formulate(const smv::Tree& tree, const smv::PropertySyntax& property) const {

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/trim.hpp>
 
 #include "base/collections.hpp"
+#include "model/actions.hpp"
 #include "query/leak/groups.hpp"
 #include "spec/trace_names.hpp"
 
@@ -60,6 +61,8 @@ Clause implication(Clause premise, Clause conclusion, const char* between = " ->
   return Clause::infix(Kind::Implies, between, {std::move(premise), std::move(conclusion)});
 }
 
+Clause is_possible(const char* trace) { return Clause::negation(Clause::name(kRefused).on(trace)); }
+
 }  // namespace
 
 LeakSyntax::LeakSyntax(Context& context, const LeakQuestion& question) : context_(context), question_(question) {
@@ -81,12 +84,7 @@ LeakSyntax::LeakSyntax(Context& context, const LeakQuestion& question) : context
 
 smv::NodeId LeakSyntax::parse(const char* option, const std::string& text) {
   auto [tree, root] = smv::parse_expression(context_.keep({option, text}));
-  const auto offset = static_cast<smv::NodeId>(spec_.tree.size());
-  for (smv::Node& node : tree) {
-    for (smv::NodeId& child : node.children) child += offset;
-    spec_.tree.push_back(std::move(node));
-  }
-  return root + offset;
+  return root + smv::graft(spec_.tree, std::move(tree));
 }
 
 LeakSyntax::Items LeakSyntax::items_of(const char* option, const std::string& text) {
@@ -139,7 +137,25 @@ void LeakSyntax::read_for(const Model& model, const Roles& roles) {
           .values.push_back(parse("--observe", is_name ? protected_name(name) + slice : item));
     }
   }
-  if (observations_.front().values.empty()) observations_.erase(observations_.begin());
+  if (model.names.contains(kRefused)) observe_refusals(model);
+  std::erase_if(observations_, [](const Observation& observation) { return observation.values.empty(); });
+}
+
+void LeakSyntax::observe_refusals(const Model& model) {
+  has_refusals_ = true;
+  const std::vector<bool> is_of_action = action_inputs(model);
+  const auto reads_action = [&](smv::NodeId value) {
+    const std::vector<ExprId> leaves = spec::leaves_compared_in(context_, model, spec_.tree, value);
+    return std::any_of(leaves.begin(), leaves.end(),
+                       [&](ExprId leaf) { return is_of_action[context_.exprs[leaf].variable()]; });
+  };
+  Observation of_actions;
+  std::vector<smv::NodeId>& plain = observations_.front().values;
+  std::copy_if(plain.begin(), plain.end(), std::back_inserter(of_actions.values), reads_action);
+  std::erase_if(plain, [&](smv::NodeId value) { return contains(of_actions.values, value); });
+  observations_.push_back(std::move(of_actions));
+  for (Observation& own : observations_)
+    own.needs_action = std::any_of(own.values.begin(), own.values.end(), reads_action);
 }
 
 // A proof must also hold with the values in doubt taken for public, so those need their place in the formula.
@@ -178,6 +194,7 @@ std::vector<Clause> LeakSyntax::premises(LeakForm form) const {
   if (reset_ != smv::kNoNode) {
     Clause is_active = quote(reset_).on("A");
     if (question_.reset[0] == '!') is_active = Clause::negation(std::move(is_active));
+    if (has_refusals_) is_active = conjunction({std::move(is_active), is_possible("A"), is_possible("B")}).bracketed();
     const std::size_t last = question_.reset_cycles - 1;
     lines.push_back(last == 0 ? std::move(is_active) : Clause::always_within(0, last, std::move(is_active)));
   }
@@ -187,15 +204,18 @@ std::vector<Clause> LeakSyntax::premises(LeakForm form) const {
 
 Clause LeakSyntax::observation(const char* first, const char* second) const {
   std::vector<Clause> parts;
-  for (const auto& [values, condition] : observations_) {
+  for (const auto& [values, condition, needs_action] : observations_) {
     std::vector<Clause> quoted;
     quoted.reserve(values.size());
     for (const smv::NodeId value : values) quoted.push_back(quote(value));
     parts.push_back(Clause::same(std::move(quoted), first, second));
-    if (condition == smv::kNoNode) continue;
-    Clause is_seen = Clause::infix(Kind::Or, " | ", {quote(condition).on(first), quote(condition).on(second)});
-    parts.back() = implication(std::move(is_seen), std::move(parts.back())).bracketed();
+    if (condition != smv::kNoNode) {
+      Clause is_seen = Clause::infix(Kind::Or, " | ", {quote(condition).on(first), quote(condition).on(second)});
+      parts.back() = implication(std::move(is_seen), std::move(parts.back())).bracketed();
+    }
+    if (needs_action) parts.back() = implication(is_possible(first), std::move(parts.back())).bracketed();
   }
+  if (has_refusals_) parts.insert(parts.begin(), Clause::same({Clause::name(kRefused)}, first, second));
   return parts.size() == 1 ? std::move(parts[0]) : conjunction(std::move(parts)).bracketed();
 }
 

@@ -40,12 +40,15 @@ class LeakSyntax {
   struct Observation {
     std::vector<smv::NodeId> values;
     smv::NodeId condition = smv::kNoNode;
+    /// It reads an action, so it means nothing in a step that is refused.
+    bool needs_action = false;
   };
 
   smv::NodeId parse(const char* option, const std::string& text);
   Items items_of(const char* option, const std::string& text);
   Clause quote(smv::NodeId id) const { return Clause::quote(spec_.tree, id); }
 
+  void observe_refusals(const Model& model);
   std::vector<Clause> agreement(Role role, const char* first, const char* second) const;
   Clause assumed(std::span<const smv::NodeId> assumptions, std::initializer_list<const char*> traces) const;
   std::vector<Clause> premises(LeakForm form) const;
@@ -62,6 +65,7 @@ class LeakSyntax {
   std::vector<smv::NodeId> input_assumptions_;
   std::vector<smv::NodeId> state_assumptions_;
   smv::NodeId reset_ = smv::kNoNode;
+  bool has_refusals_ = false;
 };
 
 }  // namespace hypersafe::query

@@ -42,6 +42,7 @@ class RoleFinder {
       at_steps.push_back({is_secret_[id]                      ? Role::Secret
                           : steps_.is_computed[id]            ? Role::Computed
                           : model_.variables[id].is_undefined ? Role::Undefined
+                          : model_.variables[id].is_choice    ? Role::Choice
                                                               : Role::Public});
     }
     for (const Assignment& assignment : model_.next.assignments)

@@ -34,6 +34,12 @@ class PartFinder {
         parts.push_back({variable_in(name, named.bits[i])});
       return;
     }
+    if (named.parts != nullptr) {
+      if (slice) throw Error(span_, fmt::format("'{}' has no slices", name));
+      if (!named.is_compound()) parts.push_back({variable_in(name, named.term.value)});
+      for (const std::string& suffix : named.suffixes()) add(name + suffix, {});
+      return;
+    }
     if (named.kind == Named::Kind::Array) {
       const Interval indices = within(name, slice.value_or(named.indices), named.indices);
       for (Value i = indices.low; i <= indices.high; ++i) add(smv::element_name(name, i), {});
@@ -97,7 +103,10 @@ SecretName secret_name_at(const smv::Tree& tree, smv::NodeId target) {
     const smv::Node& node = tree[target];
     if (node.kind != smv::Kind::Member && node.kind != smv::Kind::Index)
       throw Error(node.span, "a name is needed here");
+    const smv::Node& last = node.kind == smv::Kind::Member ? node : tree[node.children[1]];
+    const bool is_word = last.kind == smv::Kind::Name || (last.kind == smv::Kind::Literal && last.type == kBoolean);
     secret.name.insert(0, node.kind == smv::Kind::Member ? '.' + std::string(node.text)
+                          : is_word                      ? fmt::format("[{}]", last.text)
                                                          : smv::element_name("", index_at(tree, node.children[1])));
   }
   secret.name.insert(0, tree[target].text);

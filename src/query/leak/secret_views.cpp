@@ -99,6 +99,7 @@ void add_other_places(Model& model, Places& places) {
     places.add(named.term.set);
     places.add(named.bits);
   }
+  for (Action& action : model.actions) places.all.insert(places.all.end(), {&action.guard, &action.check});
   for (CaseArm& arm : model.arms) places.all.insert(places.all.end(), {&arm.taken, &arm.tested});
   for (CaseArm& statement : model.statements) places.all.push_back(&statement.taken);
   for (BlackBoxInstance& box : model.black_boxes) places.add(box.inputs);

@@ -101,6 +101,10 @@ class SecretMaker {
   }
 
   void add_layer(Secret& secret, const SecretPart& part, const Span& span) {
+    for (const Action& action : model_.actions) {
+      if (action.taken == part.variable)
+        throw Error(span, "an action is secret always or never; only its arguments can be so under a condition");
+    }
     View& view = views_[part.variable];
     view.span = span;
     const auto cut = cut_of_.find(part.variable);
@@ -122,6 +126,9 @@ class SecretMaker {
     if (is_frozen(id))
       model_.next.assignments.insert(model_.next.assignments.begin(),
                                      {free, {Choice::of(model_.variables[free].now)}, own.span});
+    for (Action& action : model_.actions) {
+      if (contains(action.arguments, id)) action.arguments.push_back(free);
+    }
     model_.variables[id].stands_for = own.name;
     model_.variables[id].name += "$public";
     return free;

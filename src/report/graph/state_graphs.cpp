@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "base/collections.hpp"
+#include "model/actions.hpp"
 #include "report/alignment.hpp"
 #include "report/graph/drawn_monitor.hpp"
 #include "report/graph/neighbourhood.hpp"
@@ -23,12 +24,13 @@ class StateGraph {
   StateGraph(const Context& context, const Model& model, const Budget& budget)
       : evaluator_(context), walker_(context, model, budget) {
     std::set<std::string> known;
+    const std::vector<bool> is_of_action = action_inputs(model);
     for (VarId id = 0; id < model.variables.size(); ++id) {
       const Variable& variable = model.variables[id];
       const std::string whole = model.whole_signal(variable.name);
       const auto named = model.names.find(whole);
       const bool is_word = named != model.names.end() && (!named->second.bits.empty() || named->second.is_memory_word);
-      if (!known.insert(whole).second) continue;
+      if (is_of_action[id] || !known.insert(whole).second) continue;
       (variable.is_input() ? inputs_ : stored_)
           .emplace_back(whole, is_word ? named->second : Named{.term = {variable.type, variable.now, {}}});
     }
@@ -65,7 +67,11 @@ class StateGraph {
     return lines;
   }
   std::string line(const Valuation& state) { return fmt::format("{}", fmt::join(label(state), ", ")); }
-  std::string inputs(const Valuation& step) { return fmt::format("{}", fmt::join(values(inputs_, step), ", ")); }
+  std::string inputs(const Valuation& step) {
+    std::vector<std::string> parts = values(inputs_, step);
+    if (!walker_.model().actions.empty()) parts.insert(parts.begin(), action_text(evaluator_, walker_.model(), step));
+    return fmt::format("{}", fmt::join(parts, ", "));
+  }
 
  private:
   using Signals = std::vector<std::pair<std::string, Named>>;

@@ -58,7 +58,7 @@ class SourceLines {
       const std::string& target = model.variables[assignment.target].name;
       const bool is_set = step == 0 || before[assignment.target] != now[assignment.target];
       if (is_set && is_shown(target) && assignment.span.file != nullptr)
-        lines[owner_of(target)] = {assignment.span, ""};
+        lines[model.outline.instances.empty() ? owner_of(target) : target] = {assignment.span, ""};
     }
     evaluator_.look_at(before, now);
     add_arms({step == 0 ? CaseArm::Place::Initial : CaseArm::Place::Step});
@@ -86,9 +86,11 @@ class SourceLines {
   }
 
  private:
-  /// A bit is shown as part of its word.
-  std::string owner_of(const std::string& name) const {
-    return shown_.contains(name) ? name : name.substr(0, name.rfind('['));
+  /// A bit is shown as part of its word, and an element or a field as part of its array or record.
+  std::string owner_of(std::string name) const {
+    while (!shown_.contains(name) && name.find_first_of(".[") != std::string::npos)
+      name.resize(name.find_last_of(".["));
+    return name;
   }
   bool is_shown(const std::string& name) const { return shown_.contains(owner_of(name)); }
 
