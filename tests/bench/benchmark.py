@@ -80,6 +80,15 @@ class Benchmark:
             return
         realistic.beside_rumur(self.program, self.problems / "designs", self.folder)
 
+    def generated(self) -> None:
+        if self.problems is None:
+            print("\ngenerated: skipped, because --problems is not given")
+            return
+        realistic.beside_generated_twins(self.program, ROOT / "models/designs", self.problems / "designs", self.folder)
+
+    def arrays(self) -> None:
+        realistic.reading_arrays(self.program, self.folder)
+
     def in_turns(self, folder: Path, arguments: list[str], turns: int) -> list[Run]:
         """Runs the program and the baseline in turns, so that a change in the machine's load meets both.
 
@@ -288,7 +297,7 @@ def corpus_table(kind: str, name: str = "expected.tsv") -> tuple[Path, list[dict
 
 
 def main() -> None:
-    parts = ["rumur", "schedule", "peers", "baseline", "methods", "lassos", "twins", "growth", "text", "silence",
+    parts = ["rumur", "schedule", "generated", "arrays", "peers", "baseline", "methods", "lassos", "twins", "growth", "text", "silence",
              "extremes", "ranks", "autohyper", "circuits", "cores", "designs_beside_baseline", "nusmv"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build/hypersafe")

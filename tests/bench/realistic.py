@@ -16,6 +16,15 @@ from tools import Run
 ENGINES = ("explicit", "bdd", "relational", "bounded", "abc", "concolic")
 # The rows whose best engine is quicker than this say little about the shares of the cores.
 LONG_SECONDS = 0.5
+# Each design has three sizes without its flaw, and three with it.
+SIZES = {"kernel": ((1, 2, 3), (2, 4, 8)), "spectre": ((1, 2, 3), (3, 5, 8)), "review": ((2, 6, 12), (2, 4, 8)),
+         "crdt": ((2, 3, 4), (2, 3, 4)), "mix": ((3, 4, 5), (3, 4, 5)), "junction": ((5, 20, 100), (5, 20, 100))}
+ARRAY_MODELS = {
+    "loop": "ASSIGN for i in cell do init(a[i]) := i = 0; next(a[i]) := a[(i + 1) mod N]; end;",
+    "action": "ASSIGN init(a) := FALSE; ACTION set(i : cell) WHEN !a[i] DO a[i] := TRUE; END",
+    "loop in an action": "ASSIGN init(a) := FALSE; ACTION turn DO for i in cell do a[i] := !a[i]; end; END",
+    "quantifier": "DEFINE at(i) := a[i]; any := exists(i in cell : at(i)); ASSIGN init(a) := FALSE; next(a) := any;",
+}
 
 
 def beside_rumur(program: Path, designs: Path, folder: Path) -> None:
@@ -70,3 +79,33 @@ def default_beside_best_engine(program: Path, problems: Path, folder: Path) -> N
             ratios.append(default.seconds / best.seconds)
         row(Path(arguments[0]).stem, default.time(), engine, best.time(), f"{default.seconds / best.seconds:.1f}")
     print(f"\nOn the {len(ratios)} rows whose best engine takes over {LONG_SECONDS} s: geometric mean {geometric_mean(ratios):.1f}")
+
+
+def beside_generated_twins(program: Path, models: Path, designs: Path, folder: Path) -> None:
+    """Both run in turns, and the medians count."""
+    ratios = []
+    table("design", "N", "verdict", "as written", "generated", "ratio")
+    for name, both in SIZES.items():
+        for variant, sizes in zip(("sound", "broken"), both):
+            for size in map(str, sizes):
+                subprocess.run([sys.executable, str(designs / "generate.py"), name, size, variant], cwd=folder, check=True)
+                flaw = "TRUE" if variant == "broken" else "FALSE"
+                twin = f"{name}_{size}_{variant}"
+                commands = ([str(models / f"{name}.smv"), "-G", f"N={size}", "-G", f"FLAW={flaw}"], [f"{twin}.smv", f"{twin}.hq"])
+                turns = [[tools.hypersafe(program, folder, *command, "--timeout", "60", runs=1) for command in commands] for _ in range(3)]
+                ours, theirs = (sorted(runs, key=lambda run: run.seconds)[1] for runs in zip(*turns))
+                agree(twin, theirs.verdict, [ours])
+                ratios.append(ours.seconds / theirs.seconds)
+                row(name, size, ours.verdict, ours.time(), theirs.time(), f"{ratios[-1]:.2f}")
+    print(f"\nGeometric mean {geometric_mean(ratios):.2f}, at most {max(ratios):.2f}")
+
+
+def reading_arrays(program: Path, folder: Path) -> None:
+    """A spec that is not checked leaves only the reading."""
+    sizes = (3000, 30000, 300000)
+    table("array, used in", *(f"{size:,} elements" for size in sizes))
+    for name, text in ARRAY_MODELS.items():
+        (folder / "array.smv").write_text(f"MODULE main PARAMETER N := 2; TYPE cell := 0 .. N - 1; VAR a : array cell of boolean;\n{text}\nPSLSPEC always TRUE\n")
+        runs = [tools.hypersafe(program, folder, "array.smv", "-G", f"N={size}") for size in sizes]
+        agree(name, "unknown", runs)
+        row(name, *(run.time() for run in runs))
