@@ -18,7 +18,7 @@ ENGINES = ("explicit", "bdd", "relational", "bounded", "abc", "concolic")
 LONG_SECONDS = 0.5
 # Each design has three sizes without its flaw, and three with it.
 SIZES = {"kernel": ((1, 2, 3), (2, 4, 8)), "spectre": ((1, 2, 3), (3, 5, 8)), "review": ((2, 6, 12), (2, 4, 8)),
-         "crdt": ((2, 3, 4), (2, 3, 4)), "mix": ((3, 4, 5), (3, 4, 5)), "junction": ((5, 20, 100), (5, 20, 100))}
+         "crdt": ((1, 2, 3), (3, 4, 5)), "mix": ((3, 4, 5), (3, 4, 5)), "junction": ((5, 20, 100), (5, 20, 100))}
 ARRAY_MODELS = {
     "loop": "ASSIGN for i in cell do init(a[i]) := i = 0; next(a[i]) := a[(i + 1) mod N]; end;",
     "action": "ASSIGN init(a) := FALSE; ACTION set(i : cell) WHEN !a[i] DO a[i] := TRUE; END",
@@ -93,7 +93,7 @@ def beside_generated_twins(program: Path, models: Path, designs: Path, folder: P
                 twin = f"{name}_{size}_{variant}"
                 commands = ([str(models / f"{name}.smv"), "-G", f"N={size}", "-G", f"FLAW={flaw}"], [f"{twin}.smv", f"{twin}.hq"])
                 turns = [[tools.hypersafe(program, folder, *command, "--timeout", "60", runs=1) for command in commands] for _ in range(3)]
-                ours, theirs = (sorted(runs, key=lambda run: run.seconds)[1] for runs in zip(*turns))
+                ours, theirs = (sorted((turn[side] for turn in turns), key=lambda run: run.seconds)[1] for side in (0, 1))
                 agree(twin, theirs.verdict, [ours])
                 ratios.append(ours.seconds / theirs.seconds)
                 row(name, size, ours.verdict, ours.time(), theirs.time(), f"{ratios[-1]:.2f}")

@@ -6,7 +6,7 @@ namespace {
 class ShippedDesigns : public ::testing::TestWithParam<std::string> {
  protected:
   const std::string file_ = source_file("models/designs/" + GetParam() + ".smv");
-  const Scratch scratch_;
+  Scratch scratch_;
 };
 
 TEST_P(ShippedDesigns, HoldUntilTheirFlawIsPutIn) {

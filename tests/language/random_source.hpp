@@ -176,7 +176,7 @@ class RandomSource {
 
   Place scalar(Sort sort, unsigned depth, bool is_target) {
     if (sort == Colour || (sort == Number && dice_.one_in(2))) {
-      const std::string name = sort == Colour ? "c" : "n";
+      std::string name = sort == Colour ? "c" : "n";
       return {name, [=](const View&) { return name; }};
     }
     if (sort == Truth && depth != 0 && dice_.one_in(2)) {
