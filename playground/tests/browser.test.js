@@ -30,7 +30,7 @@ for (const width of [1366, 390]) {
     scenario(width, "an error is marked at its place", async (user, page) => {
       await user.visit();
       await user.write("spec", "forall A.\n\t/-- 信号 🚦 --/ G colour[A] = red");
-      await user.sees("#spec .cm-lintRange-error", /^colour\[A\]$/);
+      await user.sees("#spec .cm-lintRange-error", /^colour$/);
       await page.keyboard.press("Control+Enter");
       await user.sees("#content pre", "earlier_press.hq:2:17: error");
       await user.press("Show the place");

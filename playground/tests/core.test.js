@@ -107,6 +107,11 @@ test("each check that the course shows is in the menu", () => {
   assert.ok(commands.length > 10);
 });
 
+test("a flat chain of 20,000 operators needs no deep stack", () => {
+  const terms = Array.from({ length: 20_000 }, (_, i) => `x = ${i}`).join(" | ");
+  assertAsNative(model(`MODULE main VAR x : 0..3; DEFINE any := ${terms}; INVARSPEC any INVARSPEC ${terms}`));
+});
+
 test("numbers that need more than 32 bits keep them", () => {
   const ring = "MODULE main VAR x : 0..3; ASSIGN init(x) := 0; next(x) := x < 3 ? x + 1 : x;";
   assertAsNative(model(`${ring} SPEC EBF 4294967296..4294967297 x = 0 SPEC EBF 0..4294967296 x = 3`));

@@ -189,7 +189,7 @@ TEST(Differential, ConstantsThatAreChosenLateGiveWhatBddsGive) {
                          "forall A. forall B. same(code)[A, B] & G same(at)[A, B] -> G (at[A] = 8 -> same(out)[A, B])",
                          "forall A. G !(at[A] = 7 & out[A] & !code[3][A])"};
   unsigned late = 0;
-  for (unsigned seed = 0; seed < seeds(45) && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < std::max(seeds(45), 9U) && !HasFailure(); ++seed) {
     RandomProblems random(seed);
     const std::string model = model_with_program(random);
     SCOPED_TRACE(model + specs[seed % 3]);

@@ -8,6 +8,12 @@
 #include "formats/smv/nuxmv.hpp"
 
 namespace hypersafe::smv {
+namespace {
+
+/// Generated models have chains of thousands of these, and a browser's stack cannot grow.
+constexpr std::array kChained{Kind::And, Kind::Or, Kind::Xor, Kind::Plus, Kind::Subtract, Kind::Union};
+
+}  // namespace
 
 Term Lowering::term(NodeId id, const Scope& scope) {
   return within(scope, [&] { return lower(id, scope); });
@@ -93,7 +99,15 @@ Term Lowering::lower_binary(const Node& node, const Scope& scope) {
     const std::string name = fmt::format("{}::{}", tree_[node.children[0]].text, tree_[node.children[1]].text);
     if (names_.find(name, scope.trace, node.span) != nullptr) return read(name, scope.trace, node.span, scope);
   }
-  Term left = term(node.children[0], scope);
+  std::vector<const Node*> chain{&node};
+  while (contains(kChained, tree_[chain.back()->children[0]].kind)) chain.push_back(&tree_[chain.back()->children[0]]);
+  Term result = term(chain.back()->children[0], scope);
+  for (; !chain.empty(); chain.pop_back())
+    result = join_right_operand(*chain.back(), std::move(result), scope, read_before);
+  return result;
+}
+
+Term Lowering::join_right_operand(const Node& node, Term left, const Scope& scope, std::uint64_t read_before) {
   Term right = term(node.children[1], scope);
   if (node.text == "&&" || node.text == "||") {
     left = as_in_verilog(node.children[0], left);

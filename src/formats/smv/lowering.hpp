@@ -199,6 +199,8 @@ class Lowering {
   void refuse_foreign_values(NodeId name, const Scope& scope, NodeId other, const Term& values);
   Term as_in_verilog(NodeId id, const Term& operand);
   Term lower_binary(const Node& node, const Scope& scope);
+  /// `read_before` is `settings_read_` as it was before the left operand.
+  Term join_right_operand(const Node& node, Term left, const Scope& scope, std::uint64_t read_before);
   Term lower_same(const Node& node, const Scope& scope);
   Term lower_changed(const Node& node, const Scope& scope);
   ExprId same_slice(const Node& equality, const Scope& first, const Scope& second);
