@@ -25,7 +25,7 @@ Marks find_marks(const SourceFile& file) {
     if (!first) first = scanner.last();
   };
   const auto trace_follows = [&] { return file.text().substr(scanner.last().end).starts_with('_'); };
-  while (!scanner.rest().empty()) {
+  for (std::size_t open_braces = 0; !scanner.rest().empty();) {
     if (scanner.take_quoted()) {
       if (trace_follows()) mark(marks.underscore_atom);
     } else if (scanner.take_name()) {
@@ -34,10 +34,14 @@ Marks find_marks(const SourceFile& file) {
       if (name == "Forall" || name == "Exists") mark(marks.capital_quantifier);
       if (name == "forall" || name == "exists") mark(marks.small_quantifier);
     } else if (scanner.take("[")) {
-      mark(marks.bracket_atom);
-    } else if (scanner.take(1) && scanner.last().text() == "}" && trace_follows()) {
-      throw Error(scanner.last(), "this is AutoHyper's 2023 formula syntax, which is not supported")
-          .with_note(R"(write {line=3}_A as {"line"_A = 3}, {x}_A = {x}_B as {"x"_A = "x"_B}, and {h_0}_A as "h@0"_A)");
+      if (open_braces == 0) mark(marks.bracket_atom);
+    } else if (scanner.take("{")) {
+      ++open_braces;
+    } else if (scanner.take("}")) {
+      open_braces -= open_braces == 0 ? 0 : 1;
+      if (scanner.sees("_")) mark(marks.underscore_atom);
+    } else {
+      scanner.take(1);
     }
   }
   return marks;

@@ -1,7 +1,9 @@
+#include <fmt/core.h>
+
 #include <charconv>
 
 #include "base/collections.hpp"
-#include "formats/smv/tree_builder.hpp"
+#include "formats/smv/embedded.hpp"
 #include "formats/x3.hpp"
 #include "spec/dialect.hpp"
 #include "spec/groupings.hpp"
@@ -102,9 +104,19 @@ std::size_t dotted_name_length(std::string_view text) {
   return static_cast<std::size_t>(end - text.begin());
 }
 
+/// AutoHyper's atoms of 2023, which HyPro has too, name their trace after the braces, as `{x = 3}_A` does.
+bool sees_braces_on_trace(Scanner ahead) {
+  std::size_t open_braces = 0;
+  do {
+    open_braces += ahead.sees("{") ? 1 : 0;
+    open_braces -= open_braces != 0 && ahead.sees("}") ? 1 : 0;
+  } while (open_braces != 0 && !ahead.rest().empty() && (ahead.take_quoted() || ahead.take(1)));
+  return ahead.sees("}") && ahead.after(1).starts_with('_');
+}
+
 struct Parse {
-  Parse(const SourceFile& file, const Operators& table)
-      : scanner(file, operator_or_word_length), builder(scanner), operators(&table) {}
+  Parse(const SourceFile& file, const Operators& table, std::vector<Remark>& remarks)
+      : scanner(file, operator_or_word_length), builder(scanner), operators(&table), warnings(remarks) {}
 
   Error expected(std::string_view what) const {
     if (!is_hyperqb()) return scanner.expected(what);
@@ -123,6 +135,35 @@ struct Parse {
     return true;
   }
   bool take_trace() { return take_name(plain_name_length(scanner.rest())); }
+
+  /// A Boolean program calls a bit `h@0`. Between braces it is `h @ 0` for HyPro, and `h_0` for AutoHyper.
+  bool take_program_bit() {
+    Scanner ahead = scanner;
+    const std::string_view rest = ahead.rest();
+    const std::string_view variable =
+        rest.substr(0, static_cast<std::size_t>(std::find_if_not(rest.begin(), rest.end(), is_letter) - rest.begin()));
+    if (!ahead.take(variable.size()) || !(ahead.take("@") || ahead.take("_"))) return false;
+    const bool has_at_sign = ahead.last().text() == "@";
+    const std::optional<Value> bit = ahead.take_number();
+    if (!bit || !ahead.sees("}")) return false;
+    const Span whole = scanner.upcoming().through(ahead.last());
+    if (is_declared(whole.text()) && !has_at_sign) return false;
+    for (const Model* model : models) {
+      const auto found = model->names.find(fmt::format("{}@{}", variable, *bit));
+      if (found == model->names.end()) continue;
+      take_name(whole.text().size());
+      builder.top().text = found->first;
+      return true;
+    }
+    if (has_at_sign) throw Error(whole, fmt::format("no model has a bit {} of '{}'", *bit, variable));
+    return false;
+  }
+
+  void take_between_braces() {
+    if (take_program_bit()) return;
+    smv::parse_embedded(scanner, builder, warnings);
+    if (builder.top().has_temporal) throw Error(builder.top().span, "a temporal operator cannot stand between braces");
+  }
 
   bool take_quantifier() {
     if (!is_hyperqb() && (scanner.sees("A") || scanner.sees("E"))) {
@@ -204,6 +245,7 @@ struct Parse {
   Scanner scanner;
   smv::TreeBuilder builder;
   const Operators* operators;
+  std::vector<Remark>& warnings;
   std::span<const Model* const> models;
   /// See `equated_formulas`.
   std::vector<std::uint32_t> equated;
@@ -232,8 +274,16 @@ const auto open_brace = Terminal("", [](Parse& p) {
   return true;
 });
 const auto close_brace = act([](Parse& p) { p.operators = &kAutoHyperFormula; });
+const auto braces_on_trace = Terminal("an atom such as {x}_A",
+                                      [](Parse& p) {
+                                        return p.operators == &kAutoHyperFormula && sees_braces_on_trace(p.scanner) &&
+                                               p.scanner.take("{");
+                                      }) > open > act(&Parse::take_between_braces) > token("'}'") > token("'_'") > trace
+                             > close_index;
+const auto equated_braces = token("'='") > open_postfix > braces_on_trace >
+                            act([](Parse& p) { p.builder.close(Kind::Equal).text = "="; });
 
-const auto primary_def = Terminal("", &Parse::take_literal) |
+const auto primary_def = Terminal("", &Parse::take_literal) | (braces_on_trace > -equated_braces) |
                          (token("'('") > open > Nested(expression) > token("')'") > close_parentheses) |
                          (open_brace > open > Nested(expression) > token("'}'") > close_brace > close_parentheses) |
                          (quoted_name > open_postfix > token("'_'") > trace > close_index) |
@@ -253,9 +303,9 @@ const auto formula_file = x3::eps > quantifier > bound_trace > *(quantifier > bo
                           *(Terminal("", &Parse::take_trajectory) > token("'.'")) > expression
                           > grammar::end_of_file("an operator or the end of the file");
 
-smv::SpecSyntax parse(const SourceFile& file, const Operators& operators, std::span<const Model* const> models = {},
-                      std::vector<std::uint32_t> equated = {}) {
-  Parse parse(file, operators);
+smv::SpecSyntax parse(const SourceFile& file, const Operators& operators, std::span<const Model* const> models,
+                      std::vector<Remark>& warnings, std::vector<std::uint32_t> equated = {}) {
+  Parse parse(file, operators, warnings);
   parse.models = models;
   parse.equated = std::move(equated);
   grammar::run(formula_file, parse);
@@ -276,12 +326,15 @@ Sort sort_in(const Model& model, const std::string& name) {
 
 }  // namespace
 
-smv::SpecSyntax parse_autohyper(const SourceFile& file) { return parse(file, kAutoHyperFormula); }
+smv::SpecSyntax parse_autohyper(const SourceFile& file, std::span<const Model* const> models,
+                                std::vector<Remark>& warnings) {
+  return parse(file, kAutoHyperFormula, models, warnings);
+}
 
 smv::SpecSyntax parse_hyperqb(const SourceFile& file, std::span<const Model* const> models,
                               std::vector<Remark>& warnings) {
-  smv::SpecSyntax loose = parse(file, kHyperQB, models);
-  smv::SpecSyntax tight = parse(file, kTightHyperQB, models, equated_formulas(loose.tree));
+  smv::SpecSyntax loose = parse(file, kHyperQB, models, warnings);
+  smv::SpecSyntax tight = parse(file, kTightHyperQB, models, warnings, equated_formulas(loose.tree));
   std::unordered_map<std::string_view, const Model*> model_of;
   const std::vector<smv::QuantifierSyntax>& quantifiers = loose.properties[0].quantifiers;
   for (std::size_t i = 0; i < quantifiers.size() && !models.empty(); ++i)

@@ -20,7 +20,7 @@ namespace {
 smv::SpecSyntax parse(Context& context, const SourceFile& file, spec::Dialect dialect,
                       std::span<const Model* const> models) {
   switch (dialect) {
-    case spec::Dialect::AutoHyper: return spec::parse_autohyper(file);
+    case spec::Dialect::AutoHyper: return spec::parse_autohyper(file, models, context.warnings);
     case spec::Dialect::HyperQB: return spec::parse_hyperqb(file, models, context.warnings);
     default:
       return smv::parse_spec(file, context.warnings,

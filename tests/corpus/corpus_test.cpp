@@ -67,13 +67,8 @@ TEST(Corpus, HyperLtlRowsGetTheirVerdicts) {
     for (const std::string& model : split(row.at("models"), ' ')) arguments.push_back(corpus_file("hyperltl/" + model));
     arguments.push_back(corpus_file("hyperltl/" + row.at("spec")));
     const Ran ran = Scratch().hypersafe(arguments);
-    if (row.at("dialect") == "autohyper-old") {
-      EXPECT_EQ(ran.status, 2);
-      EXPECT_THAT(ran.errors, HasSubstr("2023"));
-    } else {
-      ASSERT_LT(ran.status, 2) << ran.errors;
-      EXPECT_EQ(ran.result()["verdict"], row.at("verdict"));
-    }
+    ASSERT_LT(ran.status, 2) << ran.errors;
+    EXPECT_EQ(ran.result()["verdict"], row.at("verdict"));
   }
 }
 

@@ -1,3 +1,4 @@
+#include "formats/smv/embedded.hpp"
 #include "formats/smv/nuxmv.hpp"
 #include "formats/smv/tokens.hpp"
 #include "formats/x3.hpp"
@@ -14,6 +15,7 @@ using Form = Statement::Form;
 
 struct Parse : Tokens {
   Parse(const SourceFile& file, File kind, std::vector<Remark>& remarks) : Tokens(file, kind), warnings(remarks) {}
+  Parse(const Scanner& from, File kind, std::vector<Remark>& remarks) : Tokens(from, kind), warnings(remarks) {}
 
   void add_statement() {
     statement.span = statement.span.through(scanner.last());
@@ -287,6 +289,14 @@ std::pair<Tree, NodeId> parse_expression(const SourceFile& file) {
   grammar::run(x3::eps > expression > grammar::end_of_file("an operator or the end"), parse);
   const NodeId root = parse.builder.pop();
   return {std::move(parse.builder.tree), root};
+}
+
+void parse_embedded(Scanner& scanner, TreeBuilder& builder, std::vector<Remark>& warnings) {
+  Parse parse(scanner, Tokens::File::Model, warnings);
+  grammar::run(x3::eps > expression, parse);
+  scanner.take(parse.scanner.last().end - scanner.upcoming().begin);
+  const NodeId root = parse.builder.pop();
+  builder.push(root + graft(builder.tree, std::move(parse.builder.tree)));
 }
 
 }  // namespace hypersafe::smv

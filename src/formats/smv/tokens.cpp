@@ -141,9 +141,7 @@ std::size_t name_length(std::string_view text) {
 
 }  // namespace
 
-Tokens::Tokens(const SourceFile& file, File kind) : scanner(file, name_length<false>), builder(scanner) {
-  read_as(kind);
-}
+Tokens::Tokens(const Scanner& from, File kind) : scanner(from), builder(scanner) { read_as(kind); }
 
 void Tokens::read_as(File kind) {
   kind_ = kind;

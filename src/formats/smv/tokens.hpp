@@ -9,7 +9,9 @@ class Tokens {
  public:
   enum class File { Model, Spec };
 
-  Tokens(const SourceFile& file, File kind);
+  Tokens(const SourceFile& file, File kind) : Tokens(Scanner(file, plain_name_length), kind) {}
+  /// It starts where that scanner stands.
+  Tokens(const Scanner& from, File kind);
 
   Scanner scanner;
   TreeBuilder builder;

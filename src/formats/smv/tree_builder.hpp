@@ -28,6 +28,7 @@ class TreeBuilder {
   /// Pushes a node for the last token.
   Node& leaf(Kind kind);
   void literal(Type type, Value value);
+  void push(NodeId id) { operands_.push_back(id); }
   NodeId pop();
   Node& top() { return tree[operands_.back()]; }
 
