@@ -9,9 +9,9 @@ namespace {
 
 using explore::Machine;
 
-std::vector<ExprId> atom_exprs(const Copies& copies) {
+std::vector<ExprId> atom_exprs(std::span<const Total> atoms) {
   std::vector<ExprId> all;
-  for (const Total& atom : copies.atoms()) all.insert(all.end(), {atom.value, atom.fault});
+  for (const Total& atom : atoms) all.insert(all.end(), {atom.value, atom.fault});
   return all;
 }
 
@@ -22,12 +22,12 @@ std::vector<ExprId> cut_exprs(const Copies& copies, bool on_edge, std::vector<Ex
   return all;
 }
 
-explore::Packing summary_of(const Copies& copies) {
+explore::Packing summary_of(const Copies& copies, std::span<const Total> atoms) {
   const Exprs& exprs = copies.search_context().context.exprs;
   std::unordered_map<ExprId, bool> reads_edge;
   for (const Cut& cut : copies.cuts()) reads_edge[cut.expr] = cut.on_edge;
   const auto is_cut = [&](ExprId id) { return reads_edge.contains(id); };
-  const std::vector<ExprId> roots = atom_exprs(copies);
+  const std::vector<ExprId> roots = atom_exprs(atoms);
   std::vector<ExprId> fields = roots;
   for (const ExprId id : exprs.below(roots, is_cut)) {
     if (is_cut(id)) continue;
@@ -47,15 +47,17 @@ explore::Packing summary_of(const Copies& copies) {
 
 }  // namespace
 
-Alphabet::Alphabet(const Copies& copies)
+Alphabet::Alphabet(const Copies& copies, std::span<const Total> atoms, std::size_t traces)
     : copies_(copies),
-      summary_(summary_of(copies)),
+      traces_(traces),
+      summary_(summary_of(copies, atoms)),
       on_states_(copies.search_context().context.exprs, {{cut_exprs(copies, false), summary_.exprs}}),
-      on_edges_(copies.search_context().context.exprs, {{cut_exprs(copies, true, summary_.exprs), atom_exprs(copies)}}),
+      on_edges_(copies.search_context().context.exprs, {{cut_exprs(copies, true, summary_.exprs), atom_exprs(atoms)}}),
       summary_outputs_(slots_of(on_states_, summary_.exprs)),
       summary_inputs_(slots_of(on_edges_, summary_.exprs)),
-      atom_outputs_(slots_of(on_edges_, atom_exprs(copies))) {
+      atom_outputs_(slots_of(on_edges_, atom_exprs(atoms))) {
   for (const Cut& cut : copies.cuts()) {
+    if (cut.trace >= traces) continue;
     (cut.on_edge ? edge_inputs_ : state_inputs_)
         .push_back({(cut.on_edge ? on_edges_ : on_states_).slot(cut.expr), cut});
   }
@@ -75,8 +77,8 @@ void Alphabet::Reader::summarize(const StateId* ids, std::size_t rows, Word* sum
 }
 
 void Alphabet::Reader::spell(const Word* summary, std::span<const LabelId> labels, std::vector<spec::Truth>& letters) {
-  const std::size_t traces = alphabet_.copies_.size();
-  const std::size_t atoms = alphabet_.copies_.atoms().size();
+  const std::size_t traces = alphabet_.traces_;
+  const std::size_t atoms = alphabet_.atom_outputs_.size() / 2;
   std::array<Value, Machine::kMostRows> values;
   std::array<Value, Machine::kMostRows> faults;
   while (!labels.empty()) {

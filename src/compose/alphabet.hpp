@@ -9,7 +9,9 @@ namespace hypersafe::compose {
 /// largest parts of the atoms that read no edge. The second gives the letter from a summary and a tuple of labels.
 class Alphabet {
  public:
-  explicit Alphabet(const Copies& copies);
+  explicit Alphabet(const Copies& copies) : Alphabet(copies, copies.atoms(), copies.size()) {}
+  /// These atoms read only the first `traces`, and a tuple has no others.
+  Alphabet(const Copies& copies, std::span<const Total> atoms, std::size_t traces);
 
   const Layout& summary_layout() const { return summary_.layout; }
 
@@ -37,6 +39,7 @@ class Alphabet {
   };
 
   const Copies& copies_;
+  std::size_t traces_;
   explore::Packing summary_;
   explore::Program on_states_;
   explore::Program on_edges_;

@@ -101,8 +101,17 @@ class Acceptor {
   SharedInterner arc_lists_;
 };
 
-std::unique_ptr<Acceptor> make_body(const Copies& copies, spec::Automaton& automaton, Acceptor::Strength strength,
-                                    std::span<Acceptor::Faults> faults);
+/// The automaton of a part of the formula.
+struct BodyPart {
+  spec::Automaton& automaton;
+  Acceptor::Strength strength;
+  /// The part reads only this many traces. One that may read all has the first atoms of the copies.
+  std::size_t traces;
+  /// The atoms of the automaton start here among those of the copies.
+  std::size_t first_atom = 0;
+};
+
+std::unique_ptr<Acceptor> make_body(const Copies& copies, const BodyPart& part, std::span<Acceptor::Faults> faults);
 
 /// An acceptor whose states are numbered densely.
 class Complement : public Acceptor {
@@ -113,5 +122,7 @@ class Complement : public Acceptor {
 
 /// For any operand.
 std::unique_ptr<Complement> make_safra_complement(Acceptor& inner);
+/// The second operand is stepped only where the first has an arc.
+std::unique_ptr<Complement> make_intersection(Acceptor& first, Acceptor& second);
 
 }  // namespace hypersafe::compose

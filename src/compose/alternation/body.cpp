@@ -6,14 +6,15 @@ namespace {
 /// The formula's automaton with one acceptance condition: a state also holds the Until that it waits for next.
 class Body final : public Acceptor {
  public:
-  Body(const Copies& copies, spec::Automaton& automaton, Strength strength, std::span<Faults> by_worker)
+  Body(const Copies& copies, const BodyPart& part, std::span<Faults> by_worker)
       : Acceptor(by_worker),
         context_(copies.search_context()),
-        automaton_(automaton),
-        strength_(strength),
-        alphabet_(copies),
-        equalities_(copies, automaton),
-        readers_(by_worker.size()) {}
+        automaton_(part.automaton),
+        strength_(part.strength),
+        alphabet_(copies, std::span(copies.atoms()).subspan(part.first_atom, automaton_.atoms().size()), part.traces),
+        readers_(by_worker.size()) {
+    if (part.traces == copies.size()) equalities_.emplace(copies, automaton_);
+  }
 
   Strength strength() const override { return strength_; }
   std::vector<State> initial() override { return {intern(spec::Automaton::kInitial, 0)}; }
@@ -49,7 +50,8 @@ class Body final : public Acceptor {
   }
 
   std::span<const Equality> required_at(spec::Automaton::State formulas) {
-    std::vector<Equality> own = equalities_.at(formulas).on_edges;
+    if (!equalities_) return {};
+    std::vector<Equality> own = equalities_->at(formulas).on_edges;
     const std::unique_lock lock = context_.budget.lock(mutex_);
     return required_.try_emplace(formulas, std::move(own)).first->second;
   }
@@ -91,7 +93,8 @@ class Body final : public Acceptor {
   spec::Automaton& automaton_;
   Strength strength_;
   Alphabet alphabet_;
-  RequiredEqualities equalities_;
+  /// Only a projection asks for these.
+  std::optional<RequiredEqualities> equalities_;
   std::map<spec::Automaton::State, std::vector<Equality>> required_;
   std::vector<std::unique_ptr<Reader>> readers_;
   SharedMap numbers_;
@@ -100,9 +103,8 @@ class Body final : public Acceptor {
 
 }  // namespace
 
-std::unique_ptr<Acceptor> make_body(const Copies& copies, spec::Automaton& automaton, Acceptor::Strength strength,
-                                    std::span<Acceptor::Faults> faults) {
-  return std::make_unique<Body>(copies, automaton, strength, faults);
+std::unique_ptr<Acceptor> make_body(const Copies& copies, const BodyPart& part, std::span<Acceptor::Faults> faults) {
+  return std::make_unique<Body>(copies, part, faults);
 }
 
 }  // namespace hypersafe::compose

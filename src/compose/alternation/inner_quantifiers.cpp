@@ -6,12 +6,11 @@ namespace hypersafe::compose {
 
 using Strength = Acceptor::Strength;
 
-InnerQuantifiers::InnerQuantifiers(const Copies& copies, const Property& property, spec::Automaton& automaton,
-                                   const Options& options)
+InnerQuantifiers::InnerQuantifiers(const Copies& copies, const Property& property, const Options& options)
     : copies_(copies),
       traces_(property.outer_block()),
       faults_(copies.search_context().workers.count()),
-      body_(make_body(copies, automaton, options.body, faults_)) {
+      body_(make_body(copies, options.inner, faults_)) {
   const std::vector<Quantifier>& quantifiers = property.quantifiers;
   for (auto end = static_cast<unsigned>(quantifiers.size()); end > traces_;) {
     unsigned first = end - 1;
@@ -30,6 +29,11 @@ InnerQuantifiers::InnerQuantifiers(const Copies& copies, const Property& propert
       complements_.push_back(std::move(subsets));
     }
     end = first;
+  }
+  if (options.outer) {
+    outer_part_ = make_body(copies, *options.outer, faults_);
+    complements_.push_back(make_intersection(*outer_part_, top()));
+    subsets_ = nullptr;
   }
   initial_ = top().initial();
 }
@@ -50,6 +54,7 @@ void InnerQuantifiers::prepare() {
 
 void InnerQuantifiers::tidy() {
   body_->tidy();
+  if (outer_part_) outer_part_->tidy();
   for (const std::unique_ptr<Projection>& projection : projections_) projection->tidy();
   for (const std::unique_ptr<Complement>& complement : complements_) complement->tidy();
 }

@@ -10,20 +10,22 @@ namespace hypersafe::compose {
 class InnerQuantifiers {
  public:
   struct Options {
-    Acceptor::Strength body;
+    /// These are the parts of a `spec::SplitBody`.
+    BodyPart inner;
+    std::optional<BodyPart> outer;
     /// It marks the traces of which every path goes on.
     std::vector<bool> goes_on;
     /// It accepts only where a prefix leaves the next block no candidate, fair or not.
     bool wants_prefix;
   };
 
-  /// The automaton is for the body if the innermost block is `exists`, and else for its negation.
-  InnerQuantifiers(const Copies& copies, const Property& property, spec::Automaton& automaton, const Options& options);
+  InnerQuantifiers(const Copies& copies, const Property& property, const Options& options);
 
   std::size_t traces() const { return traces_; }
   const std::vector<State>& initial() const { return initial_; }
   Complement& top() const { return *complements_.back(); }
-  /// What the top complements.
+  /// The top accepts what this does, if there is one, and the candidates do not.
+  Acceptor* outer_part() const { return outer_part_.get(); }
   Projection& candidates() const { return *projections_.back(); }
   /// The top, if it is a plain subset construction: it then accepts exactly by reaching the empty set.
   const Subsets* subsets() const { return subsets_; }
@@ -65,6 +67,7 @@ class InnerQuantifiers {
   std::size_t traces_;
   std::vector<Acceptor::Faults> faults_;
   std::unique_ptr<Acceptor> body_;
+  std::unique_ptr<Acceptor> outer_part_;
   std::vector<std::unique_ptr<Projection>> projections_;
   std::vector<std::unique_ptr<Complement>> complements_;
   const Subsets* subsets_ = nullptr;

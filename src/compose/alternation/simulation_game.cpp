@@ -12,8 +12,9 @@ using Position = std::uint32_t;
 
 constexpr std::size_t kPositionsPerTask = 128;
 
-/// A position is an id per outer trace and a state of the candidates. There the outer traces pick a challenge, which is
-/// a step, and the candidates pick a response to it.
+/// A position is an id per outer trace, a state of the formula's outer part if it has one, and a state of the
+/// candidates. There the outer traces pick a challenge, which is a step with an arc of that part, and the candidates
+/// pick a response to it. Accepting arcs of the outer part are one more condition of fairness.
 class Arena {
  public:
   /// Of a position: for each challenge, its set of missed conditions, the number of its responses, and those. A
@@ -21,10 +22,15 @@ class Arena {
   using Challenges = std::span<const std::uint32_t>;
 
   Arena(const Copies& copies, InnerQuantifiers& inner, std::size_t most_moves)
-      : copies_(copies), candidates_(inner.candidates()), traces_(inner.traces()), most_moves_(most_moves) {
+      : copies_(copies),
+        candidates_(inner.candidates()),
+        outer_part_(inner.outer_part()),
+        traces_(inner.traces()),
+        challengers_(traces_ + (outer_part_ != nullptr ? 1 : 0)),
+        most_moves_(most_moves) {
     for (std::size_t trace = 0; trace < traces_; ++trace) {
       const std::vector<Fairness>& fairness = copies.source(trace).slice.total->fairness;
-      for (std::size_t i = 0; i < copies.fairness_conditions(trace) && justice_.size() < kMostConditions; ++i) {
+      for (std::size_t i = 0; i < copies.fairness_conditions(trace) && conditions() < kMostConditions; ++i) {
         if (fairness[i].request == kTrue) justice_.emplace_back(trace, 2 * i + 1);
       }
     }
@@ -32,7 +38,8 @@ class Arena {
 
   /// False if it has too many moves.
   bool build() {
-    Step start(traces_);
+    Step start(challengers_);
+    if (outer_part_ != nullptr) start.targets.back() = outer_part_->initial();
     for (const Acceptor::State state : candidates_.initial()) start.arcs.push_back({state, false});
     for (std::size_t trace = 0; trace < traces_; ++trace) start.targets[trace] = copies_.graph(trace).initial;
     add_challenges(start, 0, openings_);
@@ -52,7 +59,7 @@ class Arena {
 
   std::size_t size() const { return positions_.size(); }
   std::size_t moves() const { return moves_; }
-  std::size_t conditions() const { return justice_.size(); }
+  std::size_t conditions() const { return justice_.size() + challengers_ - traces_; }
   Challenges openings() const { return openings_; }
   Challenges challenges_at(Position position) const { return challenges_[position]; }
 
@@ -64,6 +71,7 @@ class Arena {
     explicit Step(std::size_t traces) : targets(traces), choice(traces), position(traces + 1) {}
 
     std::vector<Acceptor::Arc> arcs;
+    std::vector<Acceptor::Arc> outer_arcs;
     std::vector<std::vector<StateId>> targets;
     std::vector<std::uint32_t> choice;
     std::vector<std::uint32_t> position;
@@ -82,8 +90,7 @@ class Arena {
     if (moves == 0 || is_too_large()) return;
     do {
       if (out.size() % kMovesPerCount < step.arcs.size() + 2) copies_.search_context().budget.check();
-      for (std::size_t trace = 0; trace < traces_; ++trace)
-        step.position[trace] = step.targets[trace][step.choice[trace]];
+      for (std::size_t i = 0; i < challengers_; ++i) step.position[i] = step.targets[i][step.choice[i]];
       out.push_back(missed);
       out.push_back(static_cast<std::uint32_t>(step.arcs.size()));
       for (const Acceptor::Arc arc : step.arcs) {
@@ -91,6 +98,24 @@ class Arena {
         out.push_back(positions_.intern(step.position) << 1 | (arc.accepting ? 1 : 0));
       }
     } while (next_tuple(step.choice, [&](std::size_t trace) { return step.targets[trace].size(); }));
+  }
+
+  /// False if the step is a challenge that has no response.
+  bool answer_step(std::span<const std::uint32_t> position, Acceptor::Labels labels, std::uint32_t missed,
+                   unsigned worker, Step& step, std::vector<std::uint32_t>& out) {
+    step.arcs.clear();
+    if (outer_part_ != nullptr) {
+      step.outer_arcs.clear();
+      outer_part_->step(position[traces_], labels, worker, step.outer_arcs);
+      if (step.outer_arcs.empty()) return true;
+    }
+    candidates_.step(position.back(), labels, worker, step.arcs);
+    if (outer_part_ == nullptr) add_challenges(step, missed, out);
+    for (const Acceptor::Arc arc : step.outer_arcs) {
+      step.targets.back().assign(1, arc.target);
+      add_challenges(step, missed | (arc.accepting ? 0U : 1U) << justice_.size(), out);
+    }
+    return !step.arcs.empty();
   }
 
   void expand(Position from, unsigned worker, Step& step, std::vector<std::uint32_t>& out) {
@@ -113,17 +138,14 @@ class Arena {
         const auto [trace, column] = justice_[i];
         missed |= (copies_.graph(trace).values_of_label(labels[trace])[column] == 0 ? 1U : 0U) << i;
       }
-      step.arcs.clear();
-      candidates_.step(ids.back(), labels, worker, step.arcs);
-      add_challenges(step, missed, out);
       // One challenge without a response settles the position.
-    } while (!step.arcs.empty() && !is_too_large() &&
-             next_tuple(groups, [&](std::size_t trace) { return shape(trace).groups(); }));
+      if (!answer_step(ids, labels, missed, worker, step, out)) return;
+    } while (!is_too_large() && next_tuple(groups, [&](std::size_t trace) { return shape(trace).groups(); }));
   }
 
   void expand(std::size_t begin, std::size_t end, unsigned worker, std::vector<std::uint32_t>& block) {
     copies_.search_context().budget.check();
-    Step step(traces_);
+    Step step(challengers_);
     std::vector<std::size_t> ends{0};
     for (std::size_t position = begin; position < end && !is_too_large(); ++position) {
       expand(static_cast<Position>(position), worker, step, block);
@@ -137,7 +159,10 @@ class Arena {
 
   const Copies& copies_;
   Projection& candidates_;
+  Acceptor* outer_part_;
   std::size_t traces_;
+  /// It counts the outer traces and the outer part.
+  std::size_t challengers_;
   std::size_t most_moves_;
   /// The trace, and the column of the grant.
   std::vector<std::pair<std::size_t, std::size_t>> justice_;

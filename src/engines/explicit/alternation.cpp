@@ -1,8 +1,10 @@
+#include "base/collections.hpp"
 #include "compose/alternation/outer_product.hpp"
 #include "compose/alternation/simulation_game.hpp"
 #include "engines/explicit/lassos.hpp"
 #include "engines/explicit/level_search.hpp"
 #include "problem/continuation.hpp"
+#include "spec/split_body.hpp"
 
 namespace hypersafe::engines {
 namespace {
@@ -19,20 +21,36 @@ constexpr double kLeastEffort = 1 << 18;
 
 const char* method_of(const compose::InnerQuantifiers& inner) {
   switch (inner.hardest()) {
-    case Acceptor::Strength::Safety: return "subset construction with antichains";
+    case Acceptor::Strength::Safety:
+      return inner.subsets() != nullptr ? "subset construction with antichains" : "subset construction";
     case Acceptor::Strength::Weak: return "breakpoint construction";
     default: return "Safra complementation";
   }
 }
 
+Acceptor::Strength strength_of(const spec::NormalForm::Node& formula) {
+  if (formula.has_recurrence) return Acceptor::Strength::General;
+  return formula.has_until ? Acceptor::Strength::Weak : Acceptor::Strength::Safety;
+}
+
+/// A prefix can settle only a body that is whole, and only of such a body does a search meet each atom that matters.
+spec::SplitBody parts_of(const Task& task, spec::NormalForm& form, Workspace& workspace) {
+  const Property& property = task.property();
+  const spec::SplitBody whole = spec::whole_body(form, property);
+  const bool seeks_prefix = task.wants_prefix || !form[whole.inner].has_until;
+  if (seeks_prefix || workspace.settings.general_method || spec_may_fault(workspace.context.exprs, property.body))
+    return whole;
+  return spec::split_body(workspace.context.exprs, form, property);
+}
+
 /// One try on the graphs as they are.
 class OuterSearch {
  public:
-  OuterSearch(const ExplicitSearch& search, compose::Copies& copies, spec::Automaton& automaton,
-              Acceptor::Strength strength)
+  OuterSearch(const ExplicitSearch& search, compose::Copies& copies, const compose::BodyPart& inner,
+              const std::optional<compose::BodyPart>& outer)
       : search_(search),
         copies_(copies),
-        inner_(copies, search.task.property(), automaton, {strength, paths_go_on(), search.task.wants_prefix}),
+        inner_(copies, search.task.property(), {inner, outer, paths_go_on(), search.task.wants_prefix}),
         product_(copies, inner_),
         stepper_(inner_, 0, true) {}
 
@@ -130,21 +148,26 @@ class OuterSearch {
 Evidence find_outer_traces(const Task& task, const Facts& facts, Workspace& workspace) {
   const Property& property = task.property();
   spec::NormalForm form(workspace.context.exprs, property.body);
-  const spec::Goal goal = spec::goal_of(form, {{property.body.root(), !property.quantifiers.back().universal}});
-  const spec::NormalForm::Node& body = form[goal.rest];
-  const Acceptor::Strength strength = workspace.settings.general_method || body.has_recurrence
-                                          ? Acceptor::Strength::General
-                                      : body.has_until ? Acceptor::Strength::Weak
-                                                       : Acceptor::Strength::Safety;
+  const spec::SplitBody parts = parts_of(task, form, workspace);
   ExplicitSearch search(task, facts, workspace);
   search.mode.labels_only = true;
   search.search_context.cluster = nullptr;
   search.search_context.reductions.game &= !workspace.settings.general_method;
-  spec::Automaton automaton(workspace.context.exprs, form, goal, workspace.budget);
-  compose::Copies copies(search.search_context, *task.problem, automaton.atoms(), search.mode);
+  spec::Automaton of_inner(workspace.context.exprs, form, {.rest = parts.inner}, workspace.budget);
+  spec::Automaton of_outer(workspace.context.exprs, form, {.rest = parts.outer}, workspace.budget);
+  const compose::BodyPart inner{
+      of_inner, workspace.settings.general_method ? Acceptor::Strength::General : strength_of(form[parts.inner]),
+      property.quantifiers.size()};
+  std::optional<compose::BodyPart> outer;
+  if (parts.outer != spec::NormalForm::kTrueFormula)
+    outer.emplace(
+        compose::BodyPart{of_outer, strength_of(form[parts.outer]), property.outer_block(), of_inner.atoms().size()});
+  std::vector<ExprId> atoms = of_inner.atoms();
+  append(atoms, of_outer.atoms());
+  compose::Copies copies(search.search_context, *task.problem, atoms, search.mode);
   if (!copies.start()) return {FaultMet{0}};
   copies.try_quotient(kLeastEffort);
-  Evidence evidence = with_restarts(copies, [&] { return OuterSearch(search, copies, automaton, strength).run(); });
+  Evidence evidence = with_restarts(copies, [&] { return OuterSearch(search, copies, inner, outer).run(); });
   // With alternation, an atom matters exactly if this search needs it.
   evidence.spec_fault_free = kAnyDepth;
   return evidence;
