@@ -92,7 +92,9 @@ query::Sources Run::load(const std::vector<std::string>& files, const LoadOption
 }
 
 const query::Query& Run::ask(const query::Sources& sources, const query::Request& request) {
+  is_reading_ = true;
   const query::Query& query = queries.emplace_back(context, sources, request, budget);
+  is_reading_ = false;
   // Only the reader of a design knows its includes, libraries and memory files.
   for (const SourceFile& file : context.files()) {
     if (file.is_from_disk()) outputs.protect(file.name());
@@ -153,7 +155,8 @@ ExitStatus Run::stop(StopCause cause) {
   const Reason reason = reason_of(cause);
   outputs.remove_own_results();
   return end_without_result(
-      to_text(reason), [&] { return to_json(reason, kept_json_); }, has_violation_ ? kViolated : kUnknown);
+      to_text(reason) + (is_reading_ ? "  It was stopped while the files were read.\n" : ""),
+      [&] { return to_json(reason, kept_json_); }, has_violation_ ? kViolated : kUnknown);
 }
 
 ExitStatus Run::break_down(const std::exception& bug) {

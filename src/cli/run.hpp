@@ -90,6 +90,7 @@ class Run {
   std::recursive_mutex mutex_;
   bool shows_progress_ = false;
   bool has_printed_ = false;
+  std::atomic<bool> is_reading_ = false;
   std::vector<std::string> kept_json_;
   bool has_violation_ = false;
   std::optional<ExitStatus> status_;
