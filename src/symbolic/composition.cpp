@@ -1,7 +1,5 @@
 #include "symbolic/composition.hpp"
 
-#include <fmt/core.h>
-
 #include "base/collections.hpp"
 #include "witness/lassos.hpp"
 
@@ -97,26 +95,10 @@ void Composition::add_copy(std::size_t trace, const KnownSteps& known_steps, con
   copy.add_steps(step);
 }
 
-Tableau::Literals Composition::translate_literals(const spec::NormalForm& form, const spec::Goal& goal) {
-  FaultAnalysis faults(exprs_);
-  Binding binding;
-  const auto translate = [&](ExprId id) {
-    return binding.bind(exprs_, id, [&](const Expr& leaf) { return copies_[leaf.trace()].leaf(leaf); });
-  };
-  Tableau::Literals literals;
-  for (const spec::NnfId id : form.below({goal.premises, goal.rest})) {
-    if (form[id].kind != spec::NormalForm::Kind::Literal) continue;
-    const Total total = faults.split(form[id].literal);
-    literals[id] = {translate(total.value), translate(total.fault)};
-    literals_.emplace_back(form[id].literal, literals[id]);
-  }
-  return literals;
-}
-
 void Composition::add_monitor() {
   spec::NormalForm form(exprs_, task_.property().body);
   const spec::Goal goal = spec::goal_of(form, task_.sought);
-  const Tableau::Literals literals = translate_literals(form, goal);
+  const Tableau::Literals literals = translate_literals(exprs_, form, goal, copies_, literals_);
   has_premises_ = goal.has_premises();
   if (is_invariant_of_states(exprs_, task_.property())) {
     // The goal is `F p`, or just TRUE.
@@ -172,31 +154,7 @@ ExprId Composition::add_loop(std::vector<VarId> compared, std::vector<Fairness> 
     append(compared, pacing_->variables());
     fairness.push_back({kTrue, pacing_->is_joint()});
   }
-  was_in_loop_ = whole_.state("$in_loop", 0);
-  const ExprId was_in_loop = whole_.now(*was_in_loop_);
-  const ExprId starts = whole_.input("$loop_starts");
-  const ExprId is_in_loop = exprs_.either(was_in_loop, starts);
-  whole_.connect(*was_in_loop_, is_in_loop);
-  const ExprId starts_loop = exprs_.both(exprs_.negate(was_in_loop), is_in_loop);
-
-  ExprId closes = is_in_loop;
-  for (const VarId id : compared) {
-    const Domain domain = whole_.model.variables[id].domain;
-    const VarId saved = whole_.state("$saved." + whole_.model.variables[id].name, domain.range().low, domain);
-    const ExprId at_loop_start = exprs_.ite(starts_loop, whole_.now(id), whole_.now(saved));
-    whole_.connect(saved, at_loop_start);
-    closes = exprs_.both(closes, exprs_.equal(whole_.next(id), at_loop_start));
-  }
-  for (std::size_t i = 0; i < fairness.size(); ++i) {
-    const auto in_loop = [&](const char* name, ExprId event) {
-      return event == kTrue ? kTrue : whole_.so_far(fmt::format("${}{}", name, i), exprs_.both(is_in_loop, event));
-    };
-    const ExprId is_requested = in_loop("requested", fairness[i].request);
-    closes = exprs_.both(closes, whole_.implies(is_requested, in_loop("granted", fairness[i].grant)));
-  }
-  loop_ = {*was_in_loop_, static_cast<VarId>(whole_.model.variables.size()), exprs_[starts].variable(),
-           std::move(fairness)};
-  return closes;
+  return loop_.emplace(add_loop_watch(whole_, compared, std::move(fairness))).closes;
 }
 
 std::vector<TwinSignal> Composition::twins() const {
@@ -233,7 +191,7 @@ Witness Composition::witness_of(const Context& context, const Trace& run) const 
     return position;
   };
   if (pacing_) {
-    Witness paced = pacing_->witness_of(copies_, std::span(run).first(steps + 1), first_with(was_in_loop_.value()) - 1);
+    Witness paced = pacing_->witness_of(copies_, std::span(run).first(steps + 1), first_with(loop_.value().first) - 1);
     if (was_completed_) paced.prefix = pacing_->positions_in(std::span(run).first(first_with(*was_completed_)));
     return paced;
   }
@@ -256,7 +214,7 @@ Witness Composition::witness_of(const Context& context, const Trace& run) const 
     witness::cut_to(witness, steps - 1);
     return witness;
   }
-  witness.loop = first_with(was_in_loop_.value()) - 1;
+  witness.loop = first_with(loop_.value().first) - 1;
   for (std::size_t trace = 0; trace < copies_.size(); ++trace) {
     Trace& own = witness.traces[trace];
     for (VarId id = 0; id < own.back().size(); ++id) {

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <deque>
-
 #include "problem/facts.hpp"
 #include "problem/task.hpp"
 #include "symbolic/known_steps.hpp"
-#include "symbolic/model_copy.hpp"
+#include "symbolic/literals.hpp"
+#include "symbolic/loop_watch.hpp"
 #include "symbolic/pacing.hpp"
-#include "symbolic/tableau.hpp"
 #include "witness/witness.hpp"
 
 namespace hypersafe::symbolic {
@@ -40,22 +38,8 @@ struct TwinSignal {
   std::vector<std::array<VarId, 2>> variables;
 };
 
-/// The part of a composition that only watches for a loop. An engine that finds loops by itself can do without it.
-struct LoopWatch {
-  /// Its variables, from the first up to the end. All but `starts` have one value after any run of the others.
-  VarId first = 0;
-  VarId end = 0;
-  /// The input that is true at the loop's first position.
-  VarId starts = 0;
-  /// What a loop must meet. It may read next values.
-  std::vector<Fairness> fairness;
-  /// A step that meets this reaches the target without a loop.
-  ExprId shortcut = kFalse;
-};
-
 /// The copies of a task without alternation and their monitor, as one model that never faults and a target in it. This
-/// is all that a symbolic engine sees of a task. For a loop, the model guesses where it starts, saves the state there
-/// and reaches the target on coming back (Biere, Artho and Schuppan's liveness to safety).
+/// is all that a symbolic engine sees of a task.
 class Composition {
  public:
   Composition(Exprs& exprs, const Task& task, const Facts& facts, const Aim& aim, const KnownSteps& known_steps);
@@ -65,8 +49,7 @@ class Composition {
   const Model& model() const { return whole_.model; }
   Target target() const { return target_; }
   const std::deque<ModelCopy>& copies() const { return copies_; }
-  /// Each literal of the goal, and what it has become.
-  const std::vector<std::pair<ExprId, Total>>& literals() const { return literals_; }
+  const TranslatedLiterals& literals() const { return literals_; }
 
   /// For a continued prefix, the variable that is true once the goal is complete. The target needs that.
   std::optional<VarId> completion() const { return was_completed_; }
@@ -87,7 +70,6 @@ class Composition {
  private:
   void add_fault_selector();
   void add_copy(std::size_t trace, const KnownSteps& known_steps, const Sharing& sharing);
-  Tableau::Literals translate_literals(const spec::NormalForm& form, const spec::Goal& goal);
   void add_monitor();
   /// Whether the step is a position of the formula.
   ExprId is_position() const { return pacing_ ? pacing_->is_joint() : kTrue; }
@@ -103,16 +85,15 @@ class Composition {
   std::deque<ModelCopy> copies_;
   /// If some trace is read at some steps only.
   std::optional<Pacing> pacing_;
-  std::vector<std::pair<ExprId, Total>> literals_;
+  TranslatedLiterals literals_;
   Target target_;
   bool has_premises_ = false;
   /// By trace, the input by which it stutters.
   std::vector<ExprId> stutters_;
   /// 0, or from the move in which a copy faults, its number from 1.
   std::optional<VarId> faulty_copy_;
-  /// These are true after the step that completes the goal, and after the first step of the loop.
+  /// It is true after the step that completes the goal.
   std::optional<VarId> was_completed_;
-  std::optional<VarId> was_in_loop_;
   std::optional<LoopWatch> loop_;
 };
 

@@ -31,4 +31,12 @@ ExprId is_offered(Exprs& exprs, std::span<const Choice> choices, ExprId value) {
   return any;
 }
 
+std::vector<ExprId> conditions_of(Exprs& exprs, const Model& model, const Relation& relation,
+                                  ExprId Variable::*chosen) {
+  std::vector<ExprId> conditions = relation.constraints;
+  for (const Assignment& assignment : relation.assignments)
+    conditions.push_back(is_offered(exprs, assignment.choices, model.variables[assignment.target].*chosen));
+  return conditions;
+}
+
 }  // namespace hypersafe::symbolic

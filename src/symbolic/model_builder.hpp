@@ -36,5 +36,7 @@ class ModelBuilder {
 
 /// Whether one of the choices offers the value.
 ExprId is_offered(Exprs& exprs, std::span<const Choice> choices, ExprId value);
+/// All that a relation of the model demands, with its assignments as conditions on the `chosen` values.
+std::vector<ExprId> conditions_of(Exprs& exprs, const Model& model, const Relation& relation, ExprId Variable::*chosen);
 
 }  // namespace hypersafe::symbolic

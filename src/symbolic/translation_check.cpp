@@ -85,11 +85,11 @@ class GateCheck {
 }  // namespace
 
 // Every variable that the composition adds stays 0, under which the copies move as their models do.
-void check_translation(const Context& context, const Composition& composition, const Budget& budget) {
+void check_translation(const Context& context, const Model& whole, const std::deque<ModelCopy>& copies,
+                       const TranslatedLiterals& translated_literals, const Budget& budget) {
   const auto expect = [](bool agree, std::string_view subject) { expect_agreement(agree, "the composition", subject); };
-  const std::deque<ModelCopy>& copies = composition.copies();
   std::vector<ExprId> literals;
-  for (const auto& [literal, translated] : composition.literals()) literals.push_back(literal);
+  for (const auto& [literal, translated] : translated_literals) literals.push_back(literal);
   std::deque<RandomRuns> runs;
   for (const ModelCopy& copy : copies) {
     runs.emplace_back(context, copy.source(), literals);
@@ -98,7 +98,7 @@ void check_translation(const Context& context, const Composition& composition, c
   }
   Evaluator plain(context);
   Evaluator composed(context);
-  Valuation now = plainest_valuation(composition.model());
+  Valuation now = plainest_valuation(whole);
   Valuation next = now;
   for (std::size_t step = 0; step < runs[0].affordable_steps() / copies.size() + 1; ++step) {
     budget.check();
@@ -122,12 +122,12 @@ void check_translation(const Context& context, const Composition& composition, c
     for (std::size_t trace = 0; trace < copies.size(); ++trace) {
       const ModelCopy& copy = copies[trace];
       const bool is_start = judge_initial(copy.source(), moves[trace][0], plain).allowed();
-      expect(is_start == allows(composition.model(), copy.initial(), now, composed), "an initial state");
+      expect(is_start == allows(whole, copy.initial(), now, composed), "an initial state");
       const bool is_step = judge_step(copy.source(), moves[trace][0], moves[trace][1], plain).allowed();
-      expect(is_step == allows(composition.model(), copy.next(), next, composed), "a step");
+      expect(is_step == allows(whole, copy.next(), next, composed), "a step");
     }
     plain.look_at(frames);
-    for (const auto& [literal, translated] : composition.literals()) {
+    for (const auto& [literal, translated] : translated_literals) {
       const Outcome outcome = plain(literal);
       expect(composed(translated.fault).is(outcome.faulted()), "whether an atom faults");
       expect(outcome.faulted() || composed(translated.value).is(outcome.is(true)), "an atom");

@@ -8,7 +8,11 @@
 namespace hypersafe::symbolic {
 
 /// Compares each copy with its model, and each literal with the formula's.
-void check_translation(const Context& context, const Composition& composition, const Budget& budget);
+void check_translation(const Context& context, const Model& whole, const std::deque<ModelCopy>& copies,
+                       const TranslatedLiterals& translated_literals, const Budget& budget);
+inline void check_translation(const Context& context, const Composition& composition, const Budget& budget) {
+  check_translation(context, composition.model(), composition.copies(), composition.literals(), budget);
+}
 
 /// Compares gates with their model. The graph holds that circuit alone, with its probes.
 void check_translation(const Context& context, const ModelCircuit& circuit, const gates::Aig& aig,

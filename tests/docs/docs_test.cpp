@@ -96,11 +96,11 @@ TEST(Docs, NoEngineIncludesAnother) {
   const std::regex include(R"(^#include "engines/(\w+)/)");
   for (const auto& file : fs::recursive_directory_iterator(source_file("src/engines"))) {
     if (!file.is_regular_file() || file.path().filename() == "registry.cpp") continue;
+    const fs::path within = file.path().lexically_relative(source_file("src/engines"));
     for (const std::string& line : split(read_bytes(file), '\n')) {
       std::smatch included;
       if (!line.starts_with("#include") || !std::regex_search(line, included, include)) continue;
-      EXPECT_THAT(included.str(1), ::testing::AnyOf("common", file.path().parent_path().filename().string()))
-          << file.path();
+      EXPECT_THAT(included.str(1), ::testing::AnyOf("common", within.begin()->string())) << file.path();
     }
   }
 }

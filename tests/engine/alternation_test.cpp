@@ -47,7 +47,7 @@ TEST(Alternation, MethodsAgreeAndMissNoShortLasso) {
                   witness::inner_traces_answer(loaded.context, loaded.problems[0], lasso, stuttering, budget));
     });
   }
-  EXPECT_EQ(uses.size(), 4U);
+  EXPECT_EQ(uses.size(), 5U);
 }
 
 Verdict verdict_of(const std::string& model, const std::string& spec) {
@@ -135,6 +135,87 @@ TEST(Alternation, TheGameProvesOnlyWhatComplementationDoes) {
     ASSERT_EQ(result.verdict, loaded.check({.dead_ends = DeadEnds::Ignore, .reductions = {.game = false}}).verdict);
   }
   EXPECT_GT(games, seeds(1500) / 10);
+}
+
+/// It has one of the first `forms` of a list. From the fifth on, they alternate twice.
+std::string formula_with_outer_part(RandomProblems& random, unsigned forms) {
+  struct Form {
+    const char* text;
+    const char* outer;
+    const char* inner;
+  };
+  constexpr std::array<Form, 6> kForms{{{"forall A. exists B. ({}) -> ({})", "A", "AB"},
+                                        {"forall A. exists B. ({}) | ({})", "A", "AB"},
+                                        {"exists A. forall B. ({}) & ({})", "A", "AB"},
+                                        {"forall A. forall B. exists C. ({}) -> ({})", "AB", "BC"},
+                                        {"forall A. exists B. forall C. ({}) -> ({})", "A", "BC"},
+                                        {"exists A. forall B. exists C. ({}) & ({})", "A", "BC"}}};
+  const auto part_on = [&](const std::string& traces) {
+    const auto part = random.pick<std::string>({"G ({0})", "F ({0})", "G F ({0})", "F G ({0})", "G F ({0}) & G F ({1})",
+                                                "G ({0} -> F {1})", "G ({0} -> Y {1})"});
+    const std::array atoms{random.atom(traces), random.atom(traces)};
+    return fmt::format(fmt::runtime(part), atoms[0], atoms[1]);
+  };
+  const Form form = kForms[random.below(forms)];
+  const std::array parts{part_on(form.outer), part_on(form.inner)};
+  return fmt::format(fmt::runtime(form.text), parts[0], parts[1]);
+}
+
+// The general method complements the whole body, and plays no game.
+TEST(Alternation, ThePartOnOuterTracesMeansTheSameOutsideTheComplement) {
+  std::map<std::string, unsigned> uses;
+  for (unsigned seed = 0; seed < seeds(800) && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const std::string model =
+        random.model({.most_variables = 2, .constraints = seed % 4 == 0, .fairness = seed % 3 == 0});
+    const std::string spec = formula_with_outer_part(random, 6);
+    SCOPED_TRACE(model + spec);
+    Loaded loaded(model, spec);
+    const Options options{.dead_ends = DeadEnds::Ignore, .reductions = {.first_look = seed % 2 == 0}};
+    const Decision result = loaded.check(options);
+    ++uses[result.method];
+    ASSERT_EQ(result.verdict, loaded.check({.dead_ends = DeadEnds::Ignore, .general_method = true}).verdict);
+    expect_same_for_any_threads(loaded, options, result);
+  }
+  EXPECT_GT(uses["a simulation game"], seeds(800) / 20);
+  EXPECT_GT(uses["subset construction"], 0U);
+}
+
+/// The checker replays each witness, and looks for inner traces that answer it. The result has the numbers of proofs
+/// and of witnesses.
+std::array<unsigned, 2> expect_explicit_verdict_or_none(const std::string& engine, unsigned problems) {
+  std::array<unsigned, 2> answers{};
+  for (unsigned seed = 0; seed < problems && !::testing::Test::HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const std::string model =
+        random.model({.most_variables = 2, .constraints = seed % 4 == 0, .fairness = seed % 3 == 0});
+    const std::string spec = seed % 2 == 0
+                                 ? formula_with_outer_part(random, 4)
+                                 : "forall A. exists B. " + (seed % 4 == 1 ? random.safety_formula("AB")
+                                                                           : random.formula("AB", 1 + random.below(3)));
+    SCOPED_TRACE(model + spec);
+    Loaded loaded(model, spec);
+    const Decision listed = loaded.check({.dead_ends = DeadEnds::Ignore});
+    const Decision result = loaded.check({.dead_ends = DeadEnds::Ignore, .engine = engine});
+    if (result.verdict == Verdict::Unknown && result.reason != Reason::NoTraces) continue;
+    EXPECT_EQ(result.verdict, listed.verdict);
+    ++answers[result.witness ? 1 : 0];
+    if (!result.witness || !listed.witness) continue;
+    EXPECT_TRUE(result.inner_rechecked);
+    EXPECT_TRUE(!result.is_shortest || result.witness->prefix == listed.witness->prefix);
+  }
+  return answers;
+}
+
+TEST(Alternation, DiagramsGiveTheVerdictOfTheExplicitEngineOrNone) {
+  const unsigned problems = std::max(seeds(1200), 60U);
+  for (const unsigned answers : expect_explicit_verdict_or_none("bdd", problems)) EXPECT_GT(answers, problems / 10);
+}
+
+// The playground has no SAT solver, and leaves this out by its name.
+TEST(Alternation, SymbolicEnginesGuessOnlyTrueWitnesses) {
+  const unsigned problems = std::max(seeds(100), 20U);
+  EXPECT_GT(expect_explicit_verdict_or_none("bounded", problems)[1], problems / 10);
 }
 
 TEST(Automata, AgreeWithDirectEvaluationOnLassos) {

@@ -22,6 +22,8 @@ class BddEncoding {
   std::vector<Bdd> domains(Role role) const;
 
   const std::vector<Role>& roles() const { return roles_; }
+  /// The bit must be in use.
+  VarId variable_of(int bit) const { return owners_[bit].variable; }
   Bdd to_next(const Bdd& set) const { return bdd_replace(set, to_next_); }
   Bdd to_now(const Bdd& set) const { return bdd_replace(set, to_now_); }
 

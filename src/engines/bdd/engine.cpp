@@ -1,8 +1,10 @@
 #include "engines/bdd/engine.hpp"
 
+#include "engines/bdd/alternation.hpp"
 #include "engines/bdd/explored_model.hpp"
 #include "engines/bdd/solver.hpp"
 #include "engines/common/ctl_evaluation.hpp"
+#include "engines/common/duels.hpp"
 #include "engines/common/model_slice.hpp"
 
 namespace hypersafe::engines {
@@ -139,7 +141,7 @@ class BddEngine final : public Engine {
   std::string name() const override { return "bdd"; }
 
   Fit fit(const Task& task, const Facts& facts) const override {
-    if (task.alternates()) return unfit_for_reachability(task).value();
+    if (std::optional<Fit> unfit = task.alternates() ? unfit_for_duel(task, facts) : std::nullopt) return *unfit;
     const std::vector<const Model*>& models = task.problem->models;
     if (task.question == Question::Census && models[0]->has_assumptions) return {Fit::None};
     std::size_t bits = 0;
@@ -150,17 +152,19 @@ class BddEngine final : public Engine {
     }
     if (bits > kMostBits) return {Fit::None};
     const bool is_hopeless = has_circuit && !task.asks_about_all_states() && bits > kMostCircuitBits;
-    return {.prospect = is_hopeless ? Fit::Remote : Fit::Fair, .is_exclusive = true};
+    return {.prospect = is_hopeless ? Fit::Remote : task.alternates() ? Fit::Poor : Fit::Fair, .is_exclusive = true};
   }
 
   // The diagrams of a model are kept for its later tasks, so the model must stay the one that those name.
   std::vector<Rewrite> rewrites(const Task& task, Exprs& exprs) const override {
+    if (task.alternates()) return {Rewrite::Cone};
     return is_about_model(exprs, task) ? std::vector<Rewrite>() : std::vector{Rewrite::Cone, Rewrite::Sharing};
   }
 
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
     workspace.method = "fixpoints on binary decision diagrams";
     const BddManager manager(workspace.settings.cache->of<BddManager::Ticket>(), workspace.budget);
+    if (task.alternates()) return {settle_duel(task, facts, workspace)};
     if (is_about_model(workspace.context.exprs, task)) {
       if (std::optional<Evidence> evidence = ModelQuestion(task, facts, workspace, manager).answer())
         return std::move(*evidence);

@@ -19,8 +19,8 @@ std::vector<Bdd> within_domains(const BddEncoding& encoding, std::vector<Bdd> pa
 
 }  // namespace
 
-BddMachine::BddMachine(Exprs& exprs, const Model& model, const VariableOrder& order, const Definition& definition)
-    : encoding(model, order),
+BddMachine::BddMachine(Exprs& exprs, BddEncoding shared, const Definition& definition)
+    : encoding(std::move(shared)),
       initial(
           all_of(within_domains(encoding, encoding.conjuncts_of(exprs, definition.initial), {BddEncoding::Role::Now}))),
       relation_(encoding, within_domains(encoding, encoding.conjuncts_of(exprs, definition.steps),
@@ -84,9 +84,10 @@ Bdd BddMachine::until(const Bdd& through, const Bdd& targets, const Bdd& steps) 
 }
 
 // Emerson and Lei's fixpoint. A request counts as a step that may be taken only where a grant can follow.
-FairCore BddMachine::fair_core(const Bdd& within) const {
-  if (within == last_core_.first && is_false(stuttering)) return last_core_.second;
-  FairCore core{within};
+FairCore BddMachine::fair_core(const Bdd& within, const Bdd& steps) const {
+  const bool is_usual = is_false(stuttering) && steps == bddtrue;
+  if (within == last_core_.first && is_usual) return last_core_.second;
+  FairCore core{within, steps};
   for (FairCore last{bddfalse}; !is_false(core.states) && (last.states != core.states || last.steps != core.steps);) {
     last = core;
     for (Bdd live = bddfalse; live != core.states;) {
@@ -103,7 +104,7 @@ FairCore BddMachine::fair_core(const Bdd& within) const {
     }
     if (fairness.empty()) break;
   }
-  if (is_false(stuttering)) last_core_ = {within, core};
+  if (is_usual) last_core_ = {within, core};
   return core;
 }
 

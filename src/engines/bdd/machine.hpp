@@ -36,7 +36,10 @@ class BddMachine {
   };
 
   /// Restarts BuDDy.
-  BddMachine(Exprs& exprs, const Model& model, const VariableOrder& order, const Definition& definition);
+  BddMachine(Exprs& exprs, const Model& model, const VariableOrder& order, const Definition& definition)
+      : BddMachine(exprs, BddEncoding(model, order), definition) {}
+  /// It shares the variables of BuDDy with the other machines of that encoding.
+  BddMachine(Exprs& exprs, BddEncoding shared, const Definition& definition);
   BddMachine(const BddMachine&) = delete;
   BddMachine& operator=(const BddMachine&) = delete;
 
@@ -46,6 +49,7 @@ class BddMachine {
   /// These states have a step to themselves, under any inputs, and no other.
   Bdd stuttering = bddfalse;
 
+  const BddRelation& relation() const { return relation_; }
   /// No step leaves these states. From now on, what `before` says of others means nothing.
   void confine_to(const Bdd& reachable);
   Bdd after(const Bdd& steps) const;
@@ -56,7 +60,7 @@ class BddMachine {
   /// Adds a level, by the given steps; false if there is none.
   bool advance(BddLevels& search, const Bdd& steps = bddtrue) const;
   Bdd until(const Bdd& through, const Bdd& targets, const Bdd& steps = bddtrue) const;
-  FairCore fair_core(const Bdd& within) const;
+  FairCore fair_core(const Bdd& within, const Bdd& steps = bddtrue) const;
 
  private:
   /// Those that stay in a state that stutters, with their inputs.

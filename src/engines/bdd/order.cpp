@@ -2,6 +2,7 @@
 
 #include <boost/pending/disjoint_sets.hpp>
 #include <map>
+#include <set>
 
 #include "base/collections.hpp"
 
@@ -32,7 +33,83 @@ void join_by_data_flow(const Exprs& exprs, const Model& model, std::span<const E
   }
 }
 
+/// A set of groups, by their places in an order.
+using Meeting = std::vector<std::size_t>;
+
+/// The small sets of groups that some part of the steps reads, the smallest first. `group_of` has those that count.
+std::vector<Meeting> meetings_in(const Exprs& exprs, std::span<const ExprId> steps,
+                                 const std::unordered_map<VarId, std::size_t>& group_of) {
+  constexpr std::size_t kMostGroups = 8;
+  std::unordered_map<ExprId, Meeting> reads;
+  std::set<Meeting> distinct;
+  for (const ExprId id : exprs.below(steps)) {
+    const Expr node = exprs[id];
+    Meeting own;
+    if (is_variable(node.op) && group_of.contains(node.variable())) own.push_back(group_of.at(node.variable()));
+    for (const ExprId operand : node.operands()) append(own, reads[operand]);
+    sort_unique(own);
+    // One more than the most marks the set as large, also for its readers.
+    own.resize(std::min(own.size(), kMostGroups + 1));
+    if (own.size() > 1 && own.size() <= kMostGroups) distinct.insert(own);
+    reads[id] = std::move(own);
+  }
+  std::vector<Meeting> meetings(distinct.begin(), distinct.end());
+  std::stable_sort(meetings.begin(), meetings.end(),
+                   [](const Meeting& a, const Meeting& b) { return a.size() < b.size(); });
+  return meetings;
+}
+
 }  // namespace
+
+VariableOrder gather_by_use(const Exprs& exprs, const Model& model, const VariableOrder& order,
+                            std::span<const ExprId> steps) {
+  const auto is_wide = [&](VarId id) { return model.variables[id].domain.bits() >= kWideBits; };
+  const auto steers = [&](VarId id) {
+    return model.variables[id].is_input() || model.variables[id].name.starts_with('$');
+  };
+  VariableOrder gathered;
+  VariableOrder wide;
+  std::unordered_map<VarId, std::size_t> group_of;
+  // Each list of groups is kept at the place of its first.
+  std::vector<Meeting> lists(order.size());
+  std::vector<std::size_t> list_of(order.size());
+  for (std::size_t group = 0; group < order.size(); ++group) {
+    if (std::any_of(order[group].begin(), order[group].end(), is_wide)) {
+      wide.push_back(order[group]);
+    } else if (std::any_of(order[group].begin(), order[group].end(), steers)) {
+      gathered.push_back(order[group]);
+    } else {
+      for (const VarId id : order[group]) group_of[id] = group;
+      lists[group] = {group};
+      list_of[group] = group;
+    }
+  }
+  for (const Meeting& meeting : meetings_in(exprs, steps, group_of)) {
+    for (const std::size_t group : meeting) {
+      const std::size_t first = std::min(list_of[meeting[0]], list_of[group]);
+      const std::size_t second = std::max(list_of[meeting[0]], list_of[group]);
+      if (first == second) continue;
+      for (const std::size_t moved : lists[second]) list_of[moved] = first;
+      append(lists[first], std::exchange(lists[second], {}));
+    }
+  }
+  for (const Meeting& list : lists) {
+    for (const std::size_t group : list) gathered.push_back(order[group]);
+  }
+  append(gathered, wide);
+  return gathered;
+}
+
+std::vector<VarId> first_twins(const Model& model) {
+  std::unordered_map<std::string_view, VarId> firsts;
+  std::vector<VarId> twins;
+  for (const Variable& variable : model.variables) {
+    std::string_view name = variable.name;
+    if (name.starts_with("$saved.")) name.remove_prefix(name.find('.') + 1);
+    twins.push_back(firsts.try_emplace(name.substr(name.find('.') + 1), twins.size()).first->second);
+  }
+  return twins;
+}
 
 VariableOrder order_variables(const Exprs& exprs, const Model& model, std::span<const VarId> variables,
                               std::span<const ExprId> steps, std::span<const VarId> twins) {

@@ -13,4 +13,13 @@ using VariableOrder = std::vector<std::vector<VarId>>;
 VariableOrder order_variables(const Exprs& exprs, const Model& model, std::span<const VarId> variables,
                               std::span<const ExprId> steps, std::span<const VarId> twins);
 
+/// Reorders the narrow groups. Inputs and the bits of monitors steer, and come first. The others gather with those that
+/// the smallest parts of the steps read beside them.
+VariableOrder gather_by_use(const Exprs& exprs, const Model& model, const VariableOrder& order,
+                            std::span<const ExprId> steps);
+
+/// A copy's variable is named after its trace and a dot, and a saved value after the variable. By variable, the first
+/// with the same name but for those.
+std::vector<VarId> first_twins(const Model& model);
+
 }  // namespace hypersafe::engines

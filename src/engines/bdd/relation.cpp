@@ -40,18 +40,29 @@ std::vector<Bdd> clusters_of(const std::vector<Bdd>& parts) {
   return clusters;
 }
 
+std::vector<bool> all_but(const BddEncoding& encoding, Role kept) {
+  std::vector<bool> is_quantified;
+  for (const Role role : encoding.roles()) is_quantified.push_back(role != kept && role != Role::Unused);
+  return is_quantified;
+}
+
 }  // namespace
 
 BddRelation::BddRelation(const BddEncoding& encoding, std::vector<Bdd> parts) : encoding_(encoding) {
-  parts = in_best_order(std::move(parts), Role::Next);
-  const std::vector<Bdd> clusters = clusters_of(parts);
-  forward_ = schedule(in_best_order(clusters, Role::Next), Role::Next);
-  backward_ = schedule(in_best_order(clusters, Role::Now), Role::Now);
+  const std::vector<Bdd> clusters = clusters_of(in_best_order(std::move(parts), all_but(encoding, Role::Next)));
+  forward_ = schedule(clusters, all_but(encoding, Role::Next));
+  backward_ = schedule(clusters, all_but(encoding, Role::Now));
+}
+
+BddRelation::Schedule BddRelation::quantifying(const std::vector<bool>& is_quantified) const {
+  std::vector<Bdd> clusters;
+  for (const auto& [cluster, quantified] : forward_.stages) clusters.push_back(cluster);
+  return schedule(std::move(clusters), is_quantified);
 }
 
 // Greedy, after Geist and Beer: a part scores for each variable that it brings nearer to being quantified, and loses
 // for each that it brings in.
-std::vector<Bdd> BddRelation::in_best_order(std::vector<Bdd> parts, Role kept) const {
+std::vector<Bdd> BddRelation::in_best_order(std::vector<Bdd> parts, const std::vector<bool>& is_quantified) const {
   const std::vector<Role>& roles = encoding_.roles();
   std::vector<std::vector<int>> supports;
   std::vector<int> readers(roles.size());
@@ -62,8 +73,8 @@ std::vector<Bdd> BddRelation::in_best_order(std::vector<Bdd> parts, Role kept) c
   const auto score_of = [&](const std::vector<int>& support) {
     double score = 0;
     for (const int bit : support) {
-      if (roles[bit] != kept) score += 1.0 / readers[bit];
-      if (!is_in[bit] && (roles[bit] == kept || roles[bit] == Role::Input)) score -= 1;
+      if (is_quantified[bit]) score += 1.0 / readers[bit];
+      if (!is_in[bit] && (!is_quantified[bit] || roles[bit] == Role::Input)) score -= 1;
     }
     return score;
   };
@@ -83,16 +94,16 @@ std::vector<Bdd> BddRelation::in_best_order(std::vector<Bdd> parts, Role kept) c
   return parts;
 }
 
-BddRelation::Schedule BddRelation::schedule(const std::vector<Bdd>& clusters, Role kept) const {
-  const std::vector<Role>& roles = encoding_.roles();
-  std::vector<std::size_t> last_stage(roles.size());
+BddRelation::Schedule BddRelation::schedule(std::vector<Bdd> clusters, const std::vector<bool>& is_quantified) const {
+  clusters = in_best_order(std::move(clusters), is_quantified);
+  std::vector<std::size_t> last_stage(is_quantified.size());
   for (std::size_t stage = 0; stage < clusters.size(); ++stage) {
     for (const int bit : support_of(clusters[stage])) last_stage[bit] = stage;
   }
   Schedule schedule;
   for (const Bdd& cluster : clusters) schedule.stages.emplace_back(cluster, bddtrue);
   for (int bit = bdd_varnum(); bit-- > 0;) {
-    if (roles[bit] != kept && roles[bit] != Role::Unused) schedule.stages[last_stage[bit]].second &= bdd_ithvar(bit);
+    if (is_quantified[bit]) schedule.stages[last_stage[bit]].second &= bdd_ithvar(bit);
   }
   return schedule;
 }

@@ -8,6 +8,13 @@ namespace hypersafe::engines {
 /// size, and an image takes them in an order that lets it quantify each variable early.
 class BddRelation {
  public:
+  struct Schedule {
+    /// Each cluster, with the variables that no later one reads.
+    std::vector<std::pair<Bdd, Bdd>> stages;
+
+    Bdd apply(Bdd set) const;
+  };
+
   BddRelation(const BddEncoding& encoding, std::vector<Bdd> parts);
 
   /// The states after the steps that meet `steps`.
@@ -18,17 +25,12 @@ class BddRelation {
   void simplify_preimages(const Bdd& states);
   /// Those of the steps that there are. It is for a few.
   Bdd among(Bdd steps) const;
+  /// It joins a set with the steps, and takes away the marked variables of BuDDy.
+  Schedule quantifying(const std::vector<bool>& is_quantified) const;
 
  private:
-  struct Schedule {
-    /// Each cluster, with the variables that no later one reads.
-    std::vector<std::pair<Bdd, Bdd>> stages;
-
-    Bdd apply(Bdd set) const;
-  };
-
-  std::vector<Bdd> in_best_order(std::vector<Bdd> parts, BddEncoding::Role kept) const;
-  Schedule schedule(const std::vector<Bdd>& clusters, BddEncoding::Role kept) const;
+  std::vector<Bdd> in_best_order(std::vector<Bdd> parts, const std::vector<bool>& is_quantified) const;
+  Schedule schedule(std::vector<Bdd> clusters, const std::vector<bool>& is_quantified) const;
 
   const BddEncoding& encoding_;
   Schedule forward_;

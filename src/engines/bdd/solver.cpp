@@ -9,28 +9,10 @@ bool only_watches(const Reachability& question, VarId id) {
   return question.loop && id >= question.loop->first && id < question.loop->end;
 }
 
-std::vector<ExprId> conditions_of(Exprs& exprs, const Reachability& question, const Relation& relation,
+std::vector<ExprId> conditions_of(Exprs& exprs, const Reachability& question, Relation relation,
                                   ExprId Variable::*chosen) {
-  std::vector<ExprId> conditions = relation.constraints;
-  for (const Assignment& assignment : relation.assignments) {
-    if (!only_watches(question, assignment.target))
-      conditions.push_back(
-          symbolic::is_offered(exprs, assignment.choices, question.model.variables[assignment.target].*chosen));
-  }
-  return conditions;
-}
-
-/// A copy's variable is named after its trace and a dot, and a saved value after the variable. By variable, the first
-/// with the same name but for those.
-std::vector<VarId> first_twins(const Model& model) {
-  std::unordered_map<std::string_view, VarId> firsts;
-  std::vector<VarId> twins;
-  for (const Variable& variable : model.variables) {
-    std::string_view name = variable.name;
-    if (name.starts_with("$saved.")) name.remove_prefix(name.find('.') + 1);
-    twins.push_back(firsts.try_emplace(name.substr(name.find('.') + 1), twins.size()).first->second);
-  }
-  return twins;
+  std::erase_if(relation.assignments, [&](const Assignment& own) { return only_watches(question, own.target); });
+  return symbolic::conditions_of(exprs, question.model, relation, chosen);
 }
 
 void run_watch(const Context& context, const Reachability& question, std::size_t loop, Trace& run) {

@@ -62,8 +62,9 @@ void BddWalk::loop_in(const FairCore& core) {
     const Bdd start = here_;
     const std::size_t first = std::max<std::size_t>(trace_.size(), 1) - 1;
     for (const BddFairness& condition : machine_.fairness) {
-      const Bdd grants = inner & condition.grant;
-      if (!meets_since(first, condition.grant) && go_to(inner, machine_.before(core.states, grants)))
+      // A set of states is joined to a preimage afterwards, since with the next states it would make a product.
+      const Bdd grants = core.steps & condition.grant;
+      if (!meets_since(first, condition.grant) && go_to(inner, core.states & machine_.before(core.states, grants)))
         step_into(core.states, grants);
     }
     if (trace_.size() <= first + 1)

@@ -1,5 +1,7 @@
 #include "engines/bounded/engine.hpp"
 
+#include "engines/bounded/alternation/search.hpp"
+#include "engines/common/duels.hpp"
 #include "engines/common/gate_solver.hpp"
 
 namespace hypersafe::engines {
@@ -50,16 +52,21 @@ class BoundedEngine final : public Engine {
  public:
   std::string name() const override { return "bounded"; }
 
-  Fit fit(const Task& task, const Facts& /*facts*/) const override {
+  Fit fit(const Task& task, const Facts& facts) const override {
+    if (task.alternates() && task.wants_prefix) return {Fit::None};
+    if (task.alternates())
+      return unfit_for_duel(task, facts).value_or(Fit{.prospect = Fit::Poor, .only_refutes = true});
     if (std::optional<Fit> unfit = unfit_for_reachability(task)) return *unfit;
     return {.prospect = Fit::Fair, .only_refutes = true};
   }
 
-  std::vector<Rewrite> rewrites(const Task& /*task*/, Exprs& /*exprs*/) const override {
+  std::vector<Rewrite> rewrites(const Task& task, Exprs& /*exprs*/) const override {
+    if (task.alternates()) return {Rewrite::Cone};
     return {Rewrite::MemoryPorts, Rewrite::Cone, Rewrite::Sharing};
   }
 
   Evidence run(const Task& task, const Facts& facts, Workspace& workspace) const override {
+    if (task.alternates()) return {guess_outer_traces(task, facts, workspace)};
     workspace.method = "bounded model checking";
     BoundedSolver solver(workspace, task);
     return {answer_by_reachability(task, facts, workspace, solver)};

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "gates/abc.hpp"
+#include "gates/induction.hpp"
 
 namespace hypersafe::engines {
 namespace {
@@ -61,6 +62,29 @@ GateAnswer search_with_abc(Depth depth, const GateQuestion& question, const Budg
       return failure_in(answer);
     default: return failure_in(answer);
   }
+}
+
+// ABC's own ways to merge latches leave no invariant that could be rechecked.
+GateAnswer prove_with_abc(const gates::Aig& aig, const Budget& budget) {
+  constexpr double kSimulatedSteps = 256;
+  const gates::Transition transition(aig);
+  gates::Walk walk(aig);
+  gates::Guesses guesses(aig.latches.size());
+  gates::simulate(walk, aig, kSimulatedSteps * static_cast<double>(aig.signals()), budget,
+                  [&](std::span<const gates::Lanes> state, gates::Lanes runs) { guesses.observe(state, runs); });
+  gates::keep_inductive(guesses, transition, walk, budget);
+  const gates::Invariant& proven = guesses.invariant();
+  return complete_with_abc({proven}, gates::merge_latches(transition, proven, proven), budget);
+}
+
+GateAnswer AbcSolver::decide(const GateQuestion& question) {
+  const Depth depth = question.source.depth;
+  // Bounded checking finds shallow runs far sooner than a search for a proof does. In company, another engine does it.
+  if (depth == kAnyDepth && !workspace.settings.is_alone) return prove_with_abc(question.aig, workspace.budget);
+  const GateAnswer answer = search_with_abc(depth, question, workspace.budget);
+  return depth == kAnyDepth && std::holds_alternative<CheckedUpTo>(answer)
+             ? prove_with_abc(question.aig, workspace.budget)
+             : answer;
 }
 
 }  // namespace hypersafe::engines

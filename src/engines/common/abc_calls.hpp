@@ -17,4 +17,17 @@ GateAnswer complete_with_abc(Proof proof, const gates::MergedCircuit& merged, co
 /// Stopped.
 GateAnswer search_with_abc(Depth depth, const GateQuestion& question, const Budget& budget);
 
+/// ABC's `pdr`, after the latches that induction shows to be equal are merged. Throws Stopped.
+GateAnswer prove_with_abc(const gates::Aig& aig, const Budget& budget);
+
+class AbcSolver final : public GateSolver {
+ public:
+  using GateSolver::GateSolver;
+
+  bool is_complete() const override { return true; }
+
+ private:
+  GateAnswer decide(const GateQuestion& question) override;
+};
+
 }  // namespace hypersafe::engines

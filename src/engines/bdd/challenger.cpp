@@ -1,0 +1,81 @@
+#include "engines/bdd/challenger.hpp"
+
+#include <bit>
+
+namespace hypersafe::engines {
+
+using Role = BddEncoding::Role;
+
+BddChallenger::BddChallenger(const BddArena& arena, const BddGame& game)
+    : arena_(arena), encoding_(arena.outer.encoding), starts_(arena.starts_outside(game.lasting.back())) {
+  for (const Bdd& positions : game.lasting) shunned_.push_back(encoding_.to_next(positions));
+  shunned_.push_back(encoding_.to_next(game.winning));
+  if (is_false(starts_)) {
+    starts_ = arena.starts_outside(game.winning);
+  } else {
+    fewest_steps_ = game.lasting.size() - 1;
+  }
+}
+
+Bdd BddChallenger::at_random(Bdd set, std::span<const int> bits) {
+  for (const int bit : bits) {
+    const Bdd narrower = set & (random_() % 2 == 0 ? bdd_ithvar(bit) : bdd_nithvar(bit));
+    if (!is_false(narrower)) set = narrower;
+  }
+  return set;
+}
+
+/// All the positions have one outer state.
+Bdd BddChallenger::best_challenges(const Bdd& positions) const {
+  const Bdd all = arena_.outer_part_of(positions) & arena_.challenges();
+  const auto keeping_out_of = [&](const Bdd& shunned) {
+    return all - arena_.outer_part_of(arena_.answered_by(positions & shunned));
+  };
+  const auto best = std::partition_point(shunned_.begin(), shunned_.end(),
+                                         [&](const Bdd& shunned) { return is_false(keeping_out_of(shunned)); });
+  return best == shunned_.end() ? bddfalse : keeping_out_of(*best);
+}
+
+Bdd BddChallenger::step_at(const Trace& run, std::size_t position) const {
+  return arena_.outer_part_of(encoding_.cube_of(run[position], Role::Now) &
+                              encoding_.cube_of(run[position], Role::Input) &
+                              encoding_.cube_of(run[position + 1], Role::Next));
+}
+
+BddChallenger::Lasso BddChallenger::closed(BddWalk walk) const {
+  walk.go_to(arena_.live(), arena_.outer_core().states);
+  walk.loop_in(arena_.outer_core());
+  return {walk.trace(), walk.loop().value()};
+}
+
+// Where the lasso passes a state twice, its steps also make up other runs, and an answer to any of them counts.
+bool BddChallenger::is_answered(const Lasso& lasso) const {
+  Bdd steps = bddfalse;
+  for (std::size_t position = 0; position + 1 < lasso.run.size(); ++position) steps |= step_at(lasso.run, position);
+  BddLevels search(arena_.both.initial & arena_.outer_part_of(encoding_.cube_of(lasso.run[0], Role::Now)));
+  while (arena_.both.advance(search, steps)) continue;
+  return !is_false(arena_.both.fair_core(search.reached, steps).states);
+}
+
+std::optional<BddChallenger::Lasso> BddChallenger::guess() {
+  constexpr std::size_t kSpareSteps = 16;
+  if (is_false(starts_)) return {};
+  const Bdd start = at_random(starts_, arena_.state_bits());
+  BddWalk walk(arena_.outer, start);
+  Bdd positions = start & arena_.both.initial;
+  const std::size_t least = fewest_steps_.value_or(0);
+  for (std::size_t steps = 0; steps <= least + kSpareSteps; ++steps) {
+    if (is_false(positions) || steps == least || (steps > least && std::has_single_bit(steps - least))) {
+      Lasso lasso = closed(walk);
+      if (is_false(positions) && steps != 0 && steps == least) lasso.prefix = steps;
+      if (is_false(positions) || !is_answered(lasso)) return lasso;
+    }
+    const Bdd challenges = best_challenges(positions);
+    if (is_false(challenges)) break;
+    walk.step_into(bddtrue, at_random(challenges, arena_.challenge_bits()));
+    positions = arena_.both.after(positions & step_at(walk.trace(), steps));
+  }
+  return {};
+}
+
+}  // namespace hypersafe::engines

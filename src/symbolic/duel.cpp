@@ -1,0 +1,89 @@
+#include "symbolic/duel.hpp"
+
+#include "base/collections.hpp"
+#include "model/freedom.hpp"
+#include "spec/split_body.hpp"
+#include "witness/lassos.hpp"
+
+namespace hypersafe::symbolic {
+
+Duel::Duel(Exprs& exprs, const Problem& problem, const Facts& facts) : problem_(problem), whole_(exprs) {
+  spec::NormalForm form(exprs, problem.property.body);
+  const spec::SplitBody parts = spec::split_body(exprs, form, problem.property);
+  outer_ = add_side(facts, problem.property.outer_block(), form, parts.outer);
+  first_inner_ = static_cast<VarId>(whole_.model.variables.size());
+  inner_ = add_side(facts, problem.models.size(), form, parts.inner);
+  // The monitor of `F (p & H q)` gives up as soon as q fails, which is before the formula as it is written does.
+  ends_with_candidates_ = form[parts.outer].kind == spec::NormalForm::Kind::Literal && !form[parts.inner].has_past;
+}
+
+// A free variable becomes an input, so that no set of states has to speak of it.
+ModelCopy& Duel::add_copy(const Facts& facts) {
+  const std::size_t trace = copies_.size();
+  const TotalModel& total = facts.total(*problem_.models[trace]);
+  const std::string& name = problem_.property.quantifiers[trace].trace;
+  const Slice slice(whole_.exprs, total, problem_.property.leaves_on(whole_.exprs, trace), {});
+  std::map<VarId, VarId> inputs;
+  for (const VarId id : slice.with_role(Slice::Role::Input)) {
+    const Variable& variable = total.model.variables[id];
+    inputs[id] = whole_.declare(name + '.' + variable.name, Variable::Kind::Input, variable.type, variable.domain);
+  }
+  return copies_.emplace_back(whole_, total, name, inputs);
+}
+
+Duel::Side Duel::add_side(const Facts& facts, std::size_t end, const spec::NormalForm& form, spec::NnfId formula) {
+  Side side;
+  while (copies_.size() < end) {
+    ModelCopy& copy = add_copy(facts);
+    copy.add_start({});
+    copy.add_steps({});
+    for (const Fairness& condition : copy.total().fairness)
+      side.fairness.push_back({copy.translate(condition.request), copy.translate(condition.grant)});
+  }
+  const spec::Goal goal{.rest = formula};
+  const Tableau::Literals literals = translate_literals(whole_.exprs, form, goal, copies_, literals_);
+  const Tableau tableau(whole_, form, goal, literals, {});
+  whole_.require(tableau.is_consistent());
+  append(side.fairness, tableau.fairness());
+  for (const Assignment& assignment : whole_.model.next.assignments) {
+    if (is_single(assignment)) computed_.insert(assignment.target);
+  }
+  side.initial = std::exchange(whole_.model.initial, {});
+  side.next = std::exchange(whole_.model.next, {});
+  return side;
+}
+
+Duel::Looping Duel::looping(bool has_inner_side) const {
+  ModelBuilder own(whole_.exprs);
+  own.model.variables = model().variables;
+  if (!has_inner_side) own.model.variables.resize(first_inner_);
+  for (const Side* side : has_inner_side ? std::vector{&outer_, &inner_} : std::vector{&outer_}) {
+    append(own.model.initial.assignments, side->initial.assignments);
+    append(own.model.initial.constraints, side->initial.constraints);
+    append(own.model.next.assignments, side->next.assignments);
+    append(own.model.next.constraints, side->next.constraints);
+  }
+  std::vector<bool> is_frozen(own.model.variables.size());
+  for (const Assignment& assignment : own.model.next.assignments)
+    is_frozen[assignment.target] = is_single(assignment) && assignment.choices[0].low == own.now(assignment.target);
+  std::vector<VarId> compared;
+  for (VarId id = has_inner_side ? first_inner_ : 0; id < is_frozen.size(); ++id) {
+    if (!is_frozen[id] && !own.model.variables[id].is_input()) compared.push_back(id);
+  }
+  LoopWatch watch = add_loop_watch(own, compared, (has_inner_side ? inner_ : outer_).fairness);
+  return {std::move(own.model), std::move(watch)};
+}
+
+Witness Duel::witness_of(const Trace& run, std::size_t loop, std::optional<std::size_t> prefix) const {
+  Witness witness{.loop = loop, .prefix = prefix};
+  for (std::size_t trace = 0; trace < problem_.property.outer_block(); ++trace) {
+    Trace& own = witness.traces.emplace_back();
+    for (std::size_t position = 0; position + 1 < run.size(); ++position)
+      own.push_back(copies_[trace].values_in(run[position]));
+    own.push_back(own[loop]);
+  }
+  witness::tighten(witness);
+  return witness;
+}
+
+}  // namespace hypersafe::symbolic
