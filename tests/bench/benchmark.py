@@ -53,7 +53,7 @@ class Benchmark:
         table("family", "hypersafe", "Rumur", "SPIN", "times faster", "memory", "Rumur's", "`--no-reduce`",
               "times faster", "its states", "Rumur's")
         for name in self.families:
-            ours, plain = self.ours(name, runs=5), self.ours(name, "--no-reduce")
+            ours, plain = self.ours(name, runs=5), self.ours(name, "--no-reduce", *EXPLICIT)
             rumur = tools.rumur(self.folder, name)
             spin = tools.spin(self.folder, name, rumur.seconds + 1)
             agree(name, "holds", [rumur, spin])
