@@ -14,10 +14,8 @@ std::optional<Run> BoundedSearch::advance() {
   step_ = transition_.add_to(graph_, inputs_.back(), step_.next);
   solver_.require(memories_.add_step(step_.image));
   if (solver_.solve(step_.bad) == Solver::Answer::No) return {};
-  Run run{.positions = inputs_.size(), .is_shortest = true};
-  for (const std::vector<Literal>& inputs : inputs_) {
-    for (const Literal input : inputs) run.bits += solver_.value(input).value_or(false) ? '1' : '0';
-  }
+  Run run = solver_.run_of(inputs_);
+  run.is_shortest = true;
   return run;
 }
 

@@ -111,4 +111,12 @@ std::optional<bool> Solver::value(Literal leaf) const {
   return (backend_->sat.val(variables_[leaf / 2]) > 0) != ((leaf & 1) != 0);
 }
 
+Run Solver::run_of(std::span<const std::vector<Literal>> inputs) const {
+  Run run{.positions = inputs.size()};
+  for (const std::vector<Literal>& leaves : inputs) {
+    for (const Literal leaf : leaves) run.bits += value(leaf).value_or(false) ? '1' : '0';
+  }
+  return run;
+}
+
 }  // namespace hypersafe::gates

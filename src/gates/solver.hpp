@@ -21,6 +21,8 @@ class Solver {
   Answer solve(Literal goal, std::optional<int> most_conflicts = {});
   /// After Yes. Nothing if no question has read it.
   std::optional<bool> value(Literal leaf) const;
+  /// After Yes. `inputs` has the leaves of each position, and one that no question has read is 0.
+  Run run_of(std::span<const std::vector<Literal>> inputs) const;
 
  private:
   class Backend;

@@ -57,7 +57,7 @@ Duel::Looping Duel::looping(bool has_inner_side) const {
   ModelBuilder own(whole_.exprs);
   own.model.variables = model().variables;
   if (!has_inner_side) own.model.variables.resize(first_inner_);
-  for (const Side* side : has_inner_side ? std::vector{&outer_, &inner_} : std::vector{&outer_}) {
+  for (const Side* side : sides(has_inner_side)) {
     append(own.model.initial.assignments, side->initial.assignments);
     append(own.model.initial.constraints, side->initial.constraints);
     append(own.model.next.assignments, side->next.assignments);

@@ -34,10 +34,11 @@ class Duel {
   const std::deque<ModelCopy>& copies() const { return copies_; }
   const TranslatedLiterals& literals() const { return literals_; }
 
-  /// It reads only its own variables.
-  const Side& outer() const { return outer_; }
-  /// Its steps and its fairness also read the outer step.
+  /// Its steps and its fairness also read the outer step. The outer side reads only its own variables.
   const Side& inner() const { return inner_; }
+  std::vector<const Side*> sides(bool has_inner_side) const {
+    return has_inner_side ? std::vector{&outer_, &inner_} : std::vector{&outer_};
+  }
   bool is_inner(VarId id) const { return id >= first_inner_; }
   /// Whether its next value follows from the rest of a step.
   bool is_computed(VarId id) const { return computed_.contains(id); }

@@ -130,4 +130,15 @@ void ModelCopy::add_stuttering(Relation& relation, ExprId stutters) {
   }
 }
 
+std::vector<VarId> first_twins(const Model& model) {
+  std::unordered_map<std::string_view, VarId> firsts;
+  std::vector<VarId> twins;
+  for (const Variable& variable : model.variables) {
+    std::string_view name = variable.name;
+    if (name.starts_with("$saved.")) name.remove_prefix(name.find('.') + 1);
+    twins.push_back(firsts.try_emplace(name.substr(name.find('.') + 1), twins.size()).first->second);
+  }
+  return twins;
+}
+
 }  // namespace hypersafe::symbolic

@@ -54,4 +54,8 @@ class ModelCopy {
   Relation next_;
 };
 
+/// A copy's variable is named after its trace and a dot, and a saved value after the variable. By variable, the first
+/// with the same name but for those.
+std::vector<VarId> first_twins(const Model& model);
+
 }  // namespace hypersafe::symbolic

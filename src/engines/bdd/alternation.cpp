@@ -26,7 +26,11 @@ Outcome settle_duel(const Task& task, const Facts& facts, Workspace& workspace) 
   if (std::optional<GaveUp> doubt = doubt_about_faults<BddSolver>(task, facts, workspace)) return *doubt;
   const symbolic::Duel duel(workspace.context.exprs, *task.problem, facts);
   symbolic::check_translation(workspace.context, duel.model(), duel.copies(), duel.literals(), workspace.budget);
-  if (task.wants_prefix && !duel.ends_with_candidates()) return GaveUp{};
+  // A candidate that leads to no trace can put off the step that leaves none.
+  const auto is_live = [&](const Model* model) { return facts.of(*model).is_live && model->fairness.empty(); };
+  const std::span<const Model* const> inner = std::span(task.problem->models).subspan(task.property().outer_block());
+  const bool may_show_prefix = duel.ends_with_candidates() && std::all_of(inner.begin(), inner.end(), is_live);
+  if (task.wants_prefix && !may_show_prefix) return GaveUp{};
   const BddArena arena(workspace.context.exprs, duel);
 
   // Only the game can show that a prefix is a shortest one.
@@ -42,10 +46,7 @@ Outcome settle_duel(const Task& task, const Facts& facts, Workspace& workspace) 
                   "The inner traces cannot answer the outer ones step by step, but no guess at the outer ones was left "
                   "without an answer."};
   }
-  // A candidate that leads to no trace can put off the step that leaves none.
-  const auto is_live = [&](const Model* model) { return facts.of(*model).is_live && model->fairness.empty(); };
-  const std::span<const Model* const> inner = std::span(task.problem->models).subspan(task.property().outer_block());
-  if (!duel.ends_with_candidates() || !std::all_of(inner.begin(), inner.end(), is_live)) lasso->prefix.reset();
+  if (!may_show_prefix) lasso->prefix.reset();
   if (task.wants_prefix && !lasso->prefix) return GaveUp{};
   return Found{duel.witness_of(lasso->run, lasso->loop, lasso->prefix)};
 }

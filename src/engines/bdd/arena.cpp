@@ -9,8 +9,7 @@ namespace {
 
 BddMachine::Definition definition_of(Exprs& exprs, const symbolic::Duel& duel, bool has_inner_side) {
   BddMachine::Definition definition;
-  for (const symbolic::Duel::Side* side :
-       has_inner_side ? std::vector{&duel.outer(), &duel.inner()} : std::vector{&duel.outer()}) {
+  for (const symbolic::Duel::Side* side : duel.sides(has_inner_side)) {
     append(definition.initial, symbolic::conditions_of(exprs, duel.model(), side->initial, &Variable::now));
     append(definition.steps, symbolic::conditions_of(exprs, duel.model(), side->next, &Variable::next));
     append(definition.fairness, side->fairness);
@@ -22,7 +21,8 @@ VariableOrder order_of(Exprs& exprs, const symbolic::Duel& duel) {
   std::vector<VarId> variables(duel.model().variables.size());
   std::iota(variables.begin(), variables.end(), 0);
   const std::vector<ExprId> steps = definition_of(exprs, duel, true).steps;
-  const VariableOrder order = order_variables(exprs, duel.model(), variables, steps, first_twins(duel.model()));
+  const VariableOrder order =
+      order_variables(exprs, duel.model(), variables, steps, symbolic::first_twins(duel.model()));
   return gather_by_use(exprs, duel.model(), order, steps);
 }
 

@@ -63,11 +63,11 @@ std::optional<BddChallenger::Lasso> BddChallenger::guess() {
   const Bdd start = at_random(starts_, arena_.state_bits());
   BddWalk walk(arena_.outer, start);
   Bdd positions = start & arena_.both.initial;
-  const std::size_t least = fewest_steps_.value_or(0);
-  for (std::size_t steps = 0; steps <= least + kSpareSteps; ++steps) {
-    if (is_false(positions) || steps == least || (steps > least && std::has_single_bit(steps - least))) {
+  for (std::size_t steps = 0; steps <= fewest_steps_ + kSpareSteps; ++steps) {
+    if (is_false(positions) || steps == fewest_steps_ ||
+        (steps > fewest_steps_ && std::has_single_bit(steps - fewest_steps_))) {
       Lasso lasso = closed(walk);
-      if (is_false(positions) && steps != 0 && steps == least) lasso.prefix = steps;
+      if (is_false(positions) && steps != 0 && steps == fewest_steps_) lasso.prefix = steps;
       if (is_false(positions) || !is_answered(lasso)) return lasso;
     }
     const Bdd challenges = best_challenges(positions);

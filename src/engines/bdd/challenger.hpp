@@ -37,9 +37,9 @@ class BddChallenger {
   const BddEncoding& encoding_;
   /// Each set of positions has the next, and the more of them the candidates are kept out of, the better.
   std::vector<Bdd> shunned_;
-  /// The game is lost from these starts, within so many steps if that is known.
+  /// The game is lost from these starts, within so many steps; that is 0 if it is not known.
   Bdd starts_;
-  std::optional<std::size_t> fewest_steps_;
+  std::size_t fewest_steps_ = 0;
   /// The seed is fixed, so that every run makes the same guesses.
   std::mt19937_64 random_;
 };

@@ -100,17 +100,6 @@ VariableOrder gather_by_use(const Exprs& exprs, const Model& model, const Variab
   return gathered;
 }
 
-std::vector<VarId> first_twins(const Model& model) {
-  std::unordered_map<std::string_view, VarId> firsts;
-  std::vector<VarId> twins;
-  for (const Variable& variable : model.variables) {
-    std::string_view name = variable.name;
-    if (name.starts_with("$saved.")) name.remove_prefix(name.find('.') + 1);
-    twins.push_back(firsts.try_emplace(name.substr(name.find('.') + 1), twins.size()).first->second);
-  }
-  return twins;
-}
-
 VariableOrder order_variables(const Exprs& exprs, const Model& model, std::span<const VarId> variables,
                               std::span<const ExprId> steps, std::span<const VarId> twins) {
   Groups groups(model.variables.size());

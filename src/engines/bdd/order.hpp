@@ -18,8 +18,4 @@ VariableOrder order_variables(const Exprs& exprs, const Model& model, std::span<
 VariableOrder gather_by_use(const Exprs& exprs, const Model& model, const VariableOrder& order,
                             std::span<const ExprId> steps);
 
-/// A copy's variable is named after its trace and a dot, and a saved value after the variable. By variable, the first
-/// with the same name but for those.
-std::vector<VarId> first_twins(const Model& model);
-
 }  // namespace hypersafe::engines

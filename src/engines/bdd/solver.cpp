@@ -36,7 +36,7 @@ std::unique_ptr<BddMachine> machine_for(Exprs& exprs, const Reachability& questi
   for (VarId id = 0; id < model.variables.size(); ++id) {
     if (!only_watches(question, id)) variables.push_back(id);
   }
-  const VariableOrder order = order_variables(exprs, model, variables, definition.steps, first_twins(model));
+  const VariableOrder order = order_variables(exprs, model, variables, definition.steps, symbolic::first_twins(model));
   return std::make_unique<BddMachine>(exprs, model, order, definition);
 }
 

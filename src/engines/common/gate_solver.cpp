@@ -60,8 +60,7 @@ Outcome GateSolver::solve(const Reachability& question) {
   symbolic::check_translation(workspace.context, circuit, as_gates.aig, workspace.budget);
   GateAnswer answer = decide(as_gates);
   if (Proof* const proof = std::get_if<Proof>(&answer)) {
-    if (const std::optional<std::string> flaw = gates::flaw_of(proof->invariant, as_gates.aig, workspace.budget))
-      throw std::logic_error("an invariant fails its recheck: " + *flaw);
+    recheck(*proof, as_gates.aig, workspace.budget);
     for (const gates::Register& signal : as_gates.registers) {
       if (proof->invariant.equates(signal)) proof->equal.push_back(signal.name);
     }
@@ -92,6 +91,11 @@ void GateSolver::shorten(const GateQuestion& question, gates::Run& run) const {
   };
   if (question.source.length == Reachability::Length::Shortest) return search(workspace.budget);
   workspace.budget.attempt(kBriefSeconds, search);
+}
+
+void recheck(const Proof& proof, const gates::Aig& circuit, const Budget& budget) {
+  if (const std::optional<std::string> flaw = gates::flaw_of(proof.invariant, circuit, budget))
+    throw std::logic_error("an invariant fails its recheck: " + *flaw);
 }
 
 GateAnswer search_up_to(Depth depth, const GateQuestion& question, const Budget& budget,

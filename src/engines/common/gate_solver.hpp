@@ -38,6 +38,9 @@ class GateSolver : public ReachabilitySolver {
   void shorten(const GateQuestion& question, gates::Run& run) const;
 };
 
+/// Throws std::logic_error if the proof is none for the circuit, or Stopped.
+void recheck(const Proof& proof, const gates::Aig& circuit, const Budget& budget);
+
 /// Looks at runs of up to `depth` positions, as far as a graph of a reasonable size holds them. Throws Stopped.
 GateAnswer search_up_to(Depth depth, const GateQuestion& question, const Budget& budget,
                         std::span<const gates::Memory> memories = {});

@@ -2,7 +2,6 @@
 
 #include "base/collections.hpp"
 #include "engines/common/abc_calls.hpp"
-#include "gates/recheck.hpp"
 #include "gates/solver.hpp"
 
 namespace hypersafe::engines {
@@ -16,10 +15,7 @@ GateAnswer GuessAnswerer::answer(LassoShape shape, const gates::Run& guess) {
   const gates::Aig aig = fed_with(shape, guess);
   GateAnswer found = GaveUp{};
   if (!budget_.attempt(patience_, [&](const Budget& brief) { found = prove_with_abc(aig, brief); })) patience_ *= 2;
-  if (const Proof* const proof = std::get_if<Proof>(&found)) {
-    if (const std::optional<std::string> flaw = gates::flaw_of(proof->invariant, aig, budget_))
-      throw std::logic_error("an invariant fails its recheck: " + *flaw);
-  }
+  if (const Proof* const proof = std::get_if<Proof>(&found)) recheck(*proof, aig, budget_);
   return found;
 }
 
@@ -29,21 +25,17 @@ std::optional<GateAnswer> GuessAnswerer::search_briefly(LassoShape shape, const 
   gates::Graph graph;
   gates::Solver solver(graph, budget_);
   LoopingCircuit::Step step{both_.start()};
-  std::vector<Literal> chosen;
+  std::vector<std::vector<Literal>> chosen;
   for (std::size_t position = 0; position < 2 * shape.size() + kSparePositions; ++position) {
     const std::string_view guessed = bits_at(guess, shape.place_of(position));
-    std::vector<Literal> inputs;
+    std::vector<Literal>& inputs = chosen.emplace_back();
     for (const std::optional<std::size_t> source : links_.outer_input)
       inputs.push_back(source ? constant_of(guessed[*source]) : graph.leaf());
-    append(chosen, inputs);
-    step = both_.step(graph, std::move(inputs), step.next, shape, position);
+    step = both_.step(graph, inputs, step.next, shape, position);
     solver.require(step.next[gates::kFailedLatch] ^ 1);
     const Answer closes = solver.solve(step.closes, kMostConflicts);
     if (closes == Answer::Undecided) break;
-    if (closes == Answer::No) continue;
-    gates::Run run{.positions = position + 1};
-    for (const Literal input : chosen) run.bits += solver.value(input).value_or(false) ? '1' : '0';
-    return run;
+    if (closes == Answer::Yes) return solver.run_of(chosen);
   }
   // Where the inner side cannot even take so many steps, it has no run at all.
   if (solver.solve(gates::kOne, kMostConflicts) == Answer::No) return Proof{};

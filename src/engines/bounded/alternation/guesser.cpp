@@ -41,11 +41,7 @@ std::optional<gates::Run> LassoGuesser::guess() {
   std::size_t count = wishes.size() - 1;
   while (count != 0 && solver_.solve(wishes[count], kConflictsAtRandom) != gates::Solver::Answer::Yes) count /= 2;
   if (count == 0 && solver_.solve(gates::kOne) == gates::Solver::Answer::No) return {};
-  gates::Run run{.positions = inputs_.size()};
-  for (const std::vector<Literal>& inputs : inputs_) {
-    for (const Literal input : inputs) run.bits += solver_.value(input).value_or(false) ? '1' : '0';
-  }
-  return run;
+  return solver_.run_of(inputs_);
 }
 
 // Any way to make the inner choices from the outer ones is sound here, and each of these gives this answer to this

@@ -47,15 +47,12 @@ std::vector<Literal> LoopingCircuit::move_in(std::span<const Literal> inputs, st
 InputLinks::InputLinks(const symbolic::Duel& duel, const LoopingCircuit& outer, const LoopingCircuit& both)
     : outer_input(both.aig().inputs) {
   const std::vector<Variable>& variables = duel.model().variables;
-  // A copy's variable is named after its trace and a dot.
-  const auto own_name = [&](VarId id) {
-    return std::string_view(variables[id].name).substr(variables[id].name.find('.') + 1);
-  };
-  std::multimap<std::string_view, VarId> outer_by_name;
+  const std::vector<VarId> first_twin = symbolic::first_twins(duel.model());
+  std::multimap<VarId, VarId> outer_twins;
   for (VarId id = 0; id < variables.size(); ++id) {
-    if (!duel.is_inner(id)) outer_by_name.emplace(own_name(id), id);
+    if (!duel.is_inner(id)) outer_twins.emplace(first_twin[id], id);
     const unsigned bits = variables[id].domain.bits();
-    const auto [first, end] = outer_by_name.equal_range(own_name(id));
+    const auto [first, end] = outer_twins.equal_range(first_twin[id]);
     for (const auto use : {&Wiring::start, &Wiring::chosen}) {
       const std::optional<std::size_t> own = both.circuit().wiring(id).*use;
       for (unsigned bit = 0; own && !duel.is_inner(id) && bit < bits; ++bit)
