@@ -47,9 +47,8 @@ Decision Checker::check(const Problem& problem) { return check(query::Obligation
 Checked Checker::check(const query::Obligations& obligations) {
   Checked checked{&obligations.usual.problem, obligations.number};
   Decision& result = checked.result;
-  if (const Property& property = obligations.property(); property.kind == Property::Kind::Other) {
+  if (obligations.property().kind == Property::Kind::Other) {
     result.reason = Reason::Unsupported;
-    if (!property.why_unchecked.empty()) result.notes.push_back(property.why_unchecked);
     return checked;
   }
   const auto started = std::chrono::steady_clock::now();

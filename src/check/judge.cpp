@@ -154,7 +154,7 @@ class Hearing {
     if (task_.asks_about_all_states())
       return answer.as<FaultMet>() != nullptr && !answer.as<FaultMet>()->path ? kAnyDepth : 0;
     // Positions and steps cannot be compared, so any fault comes first.
-    if (property_.skips_steps() && answer.as<GaveUp>() == nullptr) return kAnyDepth;
+    if ((property_.skips_steps() || property_.trajectories() != 0) && answer.as<GaveUp>() == nullptr) return kAnyDepth;
     if (const FaultMet* const fault = answer.as<FaultMet>()) return std::max<Depth>(fault->steps, 1);
     if (const CheckedUpTo* const checked = answer.as<CheckedUpTo>()) return checked->depth;
     if (const GaveUp* const gave_up = answer.as<GaveUp>()) return cause_of(gave_up->reason) ? 0 : answer.stats.depth;
@@ -250,7 +250,9 @@ std::optional<Reason> doubt_about(query::Basis basis, bool is_settled_by_runs) {
 
 std::optional<Task> vacuity_task(Exprs& exprs, const Task& search) {
   const Property& property = search.property();
-  if (property.is_branching() || (!property.alternates() && !property.quantifiers[0].universal)) return {};
+  if (property.is_branching() || property.trajectories() != 0 ||
+      (!property.alternates() && !property.quantifiers[0].universal))
+    return {};
   spec::NormalForm form(exprs, property.body);
   std::vector<spec::Signed> premises = spec::assumptions_of(form);
   if (premises.empty()) return {};

@@ -111,6 +111,9 @@ Answer Race::merge_failures() const {
   answer.stats.transitions = largest.transitions;
   answer.stats.model_states = largest.model_states;
   answer.stats.unfinished = {purpose_of(task), std::move(reports)};
+  // Why other engines stayed out is beside the point if the formula itself is not decided.
+  if (reason == Reason::Unsupported)
+    answer.notes.erase(answer.notes.begin(), answer.notes.begin() + static_cast<std::ptrdiff_t>(notes.size()));
   answer.outcome = engines::GaveUp{reason.value_or(Reason::TooWide)};
   return answer;
 }

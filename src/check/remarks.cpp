@@ -138,7 +138,7 @@ class Remarks {
     }
     if (result_.verdict != Verdict::Holds || result_.is_vacuous != false || result_.witness) return;
     if (!formulation_.blind) {
-      find_idle_implications();
+      if (property_.trajectories() == 0) find_idle_implications();
     } else if (problem_.models.size() == 2 && !property_.alternates()) {
       stop_of([&] { result_.leak_proof = explain_proof(session_, formulation_.for_proof(), result_.proof.get()); });
     }
@@ -226,7 +226,7 @@ class Remarks {
     }
     if (!property_.alternates()) {
       result_.blame = witness::find_blame(context_, problem_, witness);
-    } else if (alternations(property_) == 1) {
+    } else if (has_one_inner_block(property_)) {
       result_.inner_rechecked = session_.budget.attempt(brief_.seconds.value(), [&](const Budget& brief) {
         if (witness::inner_traces_answer(context_, problem_, witness, search.stuttering, brief))
           throw std::logic_error("some inner traces answer a witness");

@@ -137,8 +137,10 @@ class SavedReplay {
       for (std::size_t trace = 0; trace < witness.traces.size(); ++trace)
         has_full_runs &= witness.run_of(trace) != nullptr;
       if ((witness.loop || has_full_runs || prefix_goes_on(context_.exprs, task_, facts, {})) &&
-          alternations(property) == 1)
+          has_one_inner_block(property))
         return !witness::inner_traces_answer(context_, problem_, witness, task_.stuttering, budget_);
+      if (property.trajectories() != 0)
+        throw Error(property.span, "saved traces are not replayed under these trajectories; run 'check' again");
       return is_found_when_pinned(witness, facts);
     }
     if (witness.loop) return witness::settles_formula(context_, problem_, witness);

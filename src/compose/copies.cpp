@@ -30,12 +30,16 @@ Copies::Copies(const SearchContext& search_context, const Problem& problem, std:
   const std::vector<ExprId> leaves =
       exprs.leaves(mode.serves_witness ? problem.property.body.atoms() : to_vector(atoms));
   for (std::size_t trace = 0; trace < problem.models.size(); ++trace) {
+    if (problem.property.run_of(trace) != trace) {
+      source_of_.push_back(source_of_[problem.property.run_of(trace)]);
+      continue;
+    }
     const Model& model = *problem.models[trace];
     // A dead end that stutters keeps its free variables too, so they are no inputs then.
     const bool free_as_inputs =
         search_context.reductions.free_inputs && (!model.stutters(mode.stuttering) || model.next.constraints.empty());
     std::vector<ExprId> read = leaves;
-    std::erase_if(read, [&](ExprId leaf) { return exprs[leaf].trace() != trace; });
+    std::erase_if(read, [&](ExprId leaf) { return problem.property.run_of(exprs[leaf].trace()) != trace; });
     Slice slice(exprs, narrowed(model, trace, may_narrow ? invariant : kTrue), read,
                 {search_context.reductions.cone, free_as_inputs, mode.fairness});
     const auto same = std::find_if(sources_.begin(), sources_.end(), [&](const Source& s) { return s.slice == slice; });

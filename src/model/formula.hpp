@@ -101,6 +101,9 @@ struct Quantifier {
   bool universal = true;
   std::string trace;
   std::optional<Reading> at;
+  /// If set, this is the trace with that index as a trajectory reads it, with pauses, and `trace` names the trajectory.
+  /// Each trajectory has one such quantifier for each trace. They come last, and the atoms then read only them.
+  std::optional<unsigned> paced;
 };
 
 struct Property {
@@ -120,8 +123,6 @@ struct Property {
   Formula body;
   Span span;
   std::string instance;  ///< the module instance that states it; empty for main
-  /// For the kind Other, sentences for the user; or nothing.
-  std::string why_unchecked;
   /// Sentences on how it was read, which its result repeats.
   std::vector<std::string> notes;
 
@@ -135,10 +136,21 @@ struct Property {
     return std::any_of(body.nodes.begin(), body.nodes.end() - (is_always ? 1 : 0), is_temporal);
   }
 
-  /// The number of leading quantifiers of one kind.
+  /// The number of quantifiers that are not `paced`.
+  std::size_t runs() const {
+    const auto is_run = [](const Quantifier& own) { return !own.paced; };
+    return static_cast<std::size_t>(std::count_if(quantifiers.begin(), quantifiers.end(), is_run));
+  }
+  std::size_t trajectories() const { return quantifiers.empty() ? 0 : quantifiers.size() / runs() - 1; }
+  /// The trace whose run this one is or follows.
+  unsigned run_of(std::size_t trace) const { return quantifiers[trace].paced.value_or(trace); }
+
+  /// The number of leading quantifiers of one kind, without trajectories.
   std::size_t outer_block() const {
     std::size_t size = 0;
-    while (size < quantifiers.size() && quantifiers[size].universal == quantifiers[0].universal) ++size;
+    while (size < quantifiers.size() && quantifiers[size].universal == quantifiers[0].universal &&
+           !quantifiers[size].paced)
+      ++size;
     return size;
   }
   /// Whether some trace is read at some steps only.
@@ -146,9 +158,10 @@ struct Property {
     return std::any_of(quantifiers.begin(), quantifiers.end(),
                        [](const Quantifier& own) { return own.at.has_value(); });
   }
-  /// The variable leaves of one trace that the atoms read, and those that decide when it is read.
+  /// The variable leaves of one trace that the atoms read at any pace, and those that decide when it is read.
   std::vector<ExprId> leaves_on(const Exprs& exprs, std::size_t trace) const {
-    std::vector<ExprId> leaves = body.leaves_on(exprs, trace);
+    std::vector<ExprId> leaves = exprs.leaves(body.atoms());
+    std::erase_if(leaves, [&](ExprId leaf) { return run_of(exprs[leaf].trace()) != run_of(trace); });
     const std::optional<Reading>& at = quantifiers[trace].at;
     for (const ExprId leaf : at ? exprs.leaves({&at->condition, 1}) : std::vector<ExprId>()) {
       if (exprs[leaf].trace() != Reading::kClock) leaves.push_back(leaf);

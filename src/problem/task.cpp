@@ -29,7 +29,9 @@ std::optional<Task> prefix_task(Exprs& exprs, const Task& search) {
   task.wants_prefix = true;
   task.may_repeat_inputs = true;
   task.checkpoint.clear();
-  if (task.alternates()) return alternations(task.property()) == 1 ? std::optional(task) : std::nullopt;
+  if (task.alternates())
+    return has_one_inner_block(task.property()) && task.property().trajectories() == 0 ? std::optional(task)
+                                                                                       : std::nullopt;
   spec::NormalForm form(exprs, task.property().body);
   std::optional<std::vector<spec::Signed>> conjuncts = spec::settled_conjuncts(form, task.property());
   if (!conjuncts) return {};

@@ -22,7 +22,12 @@ constexpr std::size_t kMostValues = 8;
 
 std::string trace_names(std::span<const Quantifier> quantifiers) {
   std::string names;
-  for (const Quantifier& quantifier : quantifiers) names += (names.empty() ? "" : ", ") + quantifier.trace;
+  for (const Quantifier& quantifier : quantifiers) {
+    // A trajectory has a quantifier for each trace.
+    if (quantifier.paced.value_or(0) != 0) continue;
+    names +=
+        fmt::format("{}{}{}", names.empty() ? "" : ", ", quantifier.paced ? "the trajectory " : "", quantifier.trace);
+  }
   return names;
 }
 
@@ -112,7 +117,10 @@ void explain_alternation(const Checked& checked, const Witness& witness, Explana
       std::find_if(rest.begin(), rest.end(), [&](const Quantifier& q) { return q.universal != rest[0].universal; });
   const std::string inner = trace_names({rest.begin(), block_end});
   std::string& lead = explanation.statements.emplace_back().lead;
-  if (!property.quantifiers[0].universal) {
+  if (rest[0].universal == property.quantifiers[0].universal) {
+    lead = fmt::format("With these traces, the rest of the formula {} for some choice of {}.",
+                       rest[0].universal ? "fails" : "holds", inner);
+  } else if (!property.quantifiers[0].universal) {
     lead = fmt::format("With these traces, the rest of the formula holds for every choice of {}.", inner);
   } else if (witness.prefix) {
     lead = fmt::format("No choice of {} fits: the last candidate fails at step {}.", inner, *witness.prefix - 1);

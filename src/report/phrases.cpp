@@ -108,7 +108,9 @@ std::vector<std::string> findings_of(const Checked& checked) {
   std::vector<std::string> findings = result.notes;
   if (result.roles) append(findings, summary_of(*result.roles));
   if (result.reason) {
-    if (checked.problem->property.why_unchecked.empty()) findings.push_back(why_unknown(result, *result.reason));
+    // An engine that does not decide some trajectories says why in a note.
+    if (result.reason != Reason::Unsupported || checked.problem->property.trajectories() == 0)
+      findings.push_back(why_unknown(result, *result.reason));
     if (result.stats.unfinished && cause_of(*result.reason)) append(findings, account_of(*result.stats.unfinished));
     if (result.is_open_prefix)
       findings.emplace_back(

@@ -183,7 +183,12 @@ struct Parse {
     const bool is_universal = scanner.sees("A");
     scanner.take(1);
     scanner.take(length);
-    property.trajectories.push_back({is_universal, scanner.last().text()});
+    const std::string_view name = scanner.last().text();
+    for (const smv::TrajectorySyntax& earlier : property.trajectories) {
+      if (earlier.name == name)
+        throw Error(scanner.last(), fmt::format("the trajectory '{}' is quantified twice", name));
+    }
+    property.trajectories.push_back({is_universal, name});
     return true;
   }
 
@@ -193,8 +198,9 @@ struct Parse {
     if (!scanner.take("[")) throw expected("a trajectory in brackets, as in x[A][t]");
     const std::string_view name = scanner.rest().substr(0, plain_name_length(scanner.rest()));
     const auto is_named = [&](const smv::TrajectorySyntax& trajectory) { return trajectory.name == name; };
-    if (std::none_of(property.trajectories.begin(), property.trajectories.end(), is_named))
-      throw expected("a quantified trajectory");
+    const auto named = std::find_if(property.trajectories.begin(), property.trajectories.end(), is_named);
+    if (named == property.trajectories.end()) throw expected("a quantified trajectory");
+    named->traces.push_back(static_cast<smv::NodeId>(&builder.top() - builder.tree.data()));
     scanner.take(name.size());
     if (!scanner.take("]")) throw expected("']'");
   }

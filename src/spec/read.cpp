@@ -94,7 +94,7 @@ smv::SpecSyntax spec::parse_spec_with_secrets(Context& context, const SourceFile
 Problem spec::bind(Context& context, const smv::Tree& tree, const smv::PropertySyntax& syntax,
                    std::span<const Model* const> models, Groups groups) {
   const std::size_t traces = syntax.quantifiers.size();
-  if (traces > limits::kQuantifiers) {
+  if (traces * (1 + syntax.trajectories.size()) > limits::kQuantifiers) {
     throw Error(syntax.span,
                 fmt::format("the formula has more than the limit of {} quantifiers", limits::kQuantifiers));
   }
@@ -116,7 +116,8 @@ Problem spec::bind(Context& context, const smv::Tree& tree, const smv::PropertyS
     refuse_traces_in(tree, at, syntax);
     problem.property.quantifiers.back().at = reading_of(context, *problem.models.back(), tree, at, syntax.parts);
   }
-  spec::TraceNames names(context.exprs, problem, tree, syntax.parts);
+  const std::optional<smv::Tree> paced = spec::add_paced_traces(tree, syntax.trajectories, problem);
+  spec::TraceNames names(context.exprs, problem, paced ? *paced : tree, syntax.parts);
   names.groups = std::move(groups);
   names.knows_secrets = !models[0]->secrets.empty();
   smv::Lowering lowering(context, names.tree(), names, true);
@@ -126,9 +127,9 @@ Problem spec::bind(Context& context, const smv::Tree& tree, const smv::PropertyS
     for (Mention& mention : node.mentions)
       mention.name = spec::declared_form(*problem.models[mention.trace], mention.name);
   }
-  spec::relate_black_boxes(context, problem, body);
-  if (!syntax.trajectories.empty()) spec::remove_trajectories(context.exprs, syntax.trajectories, problem);
-  if (problem.property.skips_steps()) refuse_lockstep_features(context.exprs, problem);
+  if (paced) spec::settle_trajectories(context.exprs, syntax.trajectories, problem);
+  if (!paced) spec::relate_black_boxes(context, problem, body);
+  if (paced || problem.property.skips_steps()) refuse_lockstep_features(context.exprs, problem);
   return problem;
 }
 
@@ -153,6 +154,10 @@ std::size_t alternations(const Property& property) {
   for (std::size_t i = 1; i < property.quantifiers.size(); ++i)
     count += property.quantifiers[i].universal != property.quantifiers[i - 1].universal ? 1 : 0;
   return count;
+}
+
+bool has_one_inner_block(const Property& property) {
+  return alternations(property) == 1 && property.trajectories() <= 1;
 }
 
 bool is_invariant_of_states(const Exprs& exprs, const Property& property) {

@@ -22,6 +22,9 @@ std::vector<Problem> read_spec(Context& context, SourceFile source, std::span<co
 /// How often `forall` and `exists` take turns.
 std::size_t alternations(const Property& property);
 
+/// Whether all quantifiers after the outermost block are of the other kind, with at most one trajectory among them.
+bool has_one_inner_block(const Property& property);
+
 /// Such a property needs no step from the last position of its witness, so it sees dead ends too.
 bool is_invariant_of_states(const Exprs& exprs, const Property& property);
 

@@ -77,7 +77,8 @@ void stretch_traces(Exprs& exprs, Problem& problem) {
     rules.push_back(add(Connective::Or, {movers.back(), add(Connective::Next, {keeps_inputs})}));
   }
   rules.push_back(add(Connective::Or, movers));
-  add(Connective::Implies, {add(Connective::Always, {add(Connective::And, rules)}), conclusion});
+  const std::uint32_t is_trajectory = add(Connective::Always, {add(Connective::And, rules)});
+  add(problem.property.quantifiers[0].universal ? Connective::Implies : Connective::And, {is_trajectory, conclusion});
 }
 
 }  // namespace hypersafe::spec

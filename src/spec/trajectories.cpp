@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <map>
 #include <set>
 
 #include "base/collections.hpp"
@@ -20,20 +19,19 @@ class Equalities {
  public:
   Equalities(Exprs& exprs, const Formula& body) : exprs_(exprs), body_(body) {
     const Formula::Node& root = body.nodes.back();
-    if (root.connective != Connective::Always) outside = root.span;
-    for (std::vector<std::uint32_t> pending = root.operands; !pending.empty() && !outside;) {
+    has_form = root.connective == Connective::Always;
+    for (std::vector<std::uint32_t> pending = root.operands; !pending.empty() && has_form;) {
       const Formula::Node& node = body_.nodes[pending.back()];
       pending.pop_back();
       if (node.connective == Connective::And) {
         append(pending, node.operands);
       } else if (node.connective != Connective::Atom || !add(node.atom)) {
-        outside = node.span;
+        has_form = false;
       }
     }
   }
 
-  /// The first part that has another form.
-  std::optional<Span> outside;
+  bool has_form = false;
   /// Each holds sides that must all be equal.
   std::vector<std::set<TraceValue>> classes;
   std::vector<TraceValue> conditions;
@@ -106,31 +104,81 @@ void demand_constants(Exprs& exprs, const Equalities& equalities, Formula& body)
   body.add({Connective::And, {in_lockstep, body.root()}, kNoExpr, {}, span});
 }
 
-}  // namespace
-
-void remove_trajectories(Exprs& exprs, std::span<const smv::TrajectorySyntax> trajectories, Problem& problem) {
+/// The problem has one trajectory. The result reads the traces themselves in its place.
+Problem in_lockstep(Exprs& exprs, Problem problem) {
   Property& property = problem.property;
-  const auto give_up = [&](const std::string& part) {
-    property.kind = Property::Kind::Other;
-    property.why_unchecked = fmt::format(
-        "One trajectory is decided, over G of equalities or if all quantifiers are universal, but {}. Say at which "
-        "steps each trace is "
-        "read, as in: forall A at (changed(x)). forall B at (changed(x)). G (x[A] = x[B])",
-        part);
-  };
-  if (trajectories.size() > 1) return give_up(fmt::format("'{}' is a second one", trajectories[1].name));
+  std::vector<ExprId*> atoms;
+  for (Formula::Node& node : property.body.nodes) {
+    if (node.connective == Connective::Atom) atoms.push_back(&node.atom);
+  }
+  for (Comparison& comparison : property.body.comparisons) atoms.push_back(&comparison.holds);
+  exprs.substitute_in(atoms, [&](ExprId id) {
+    return is_variable(exprs[id].op) ? exprs.on_trace(id, property.run_of(exprs[id].trace())) : kNoExpr;
+  });
+  property.quantifiers.resize(property.runs());
+  problem.models.resize(property.runs());
+  return problem;
+}
+
+/// Makes a formula in lockstep mean what it did under a trajectory. It gives false if no rule here does that.
+bool rewrite_for_trajectory(Exprs& exprs, bool is_universal, Problem& problem) {
+  Property& property = problem.property;
   const std::vector<ExprId> atoms = property.body.atoms();
   const auto reads_next = [&](ExprId atom) { return (exprs[atom].reads & Expr::kNext) != 0; };
-  const bool is_all_forall =
-      trajectories[0].is_universal && property.quantifiers[0].universal && !property.alternates();
-  if (is_all_forall && std::none_of(atoms.begin(), atoms.end(), reads_next)) return stretch_traces(exprs, problem);
+  if (property.quantifiers[0].universal == is_universal && !property.alternates() &&
+      std::none_of(atoms.begin(), atoms.end(), reads_next)) {
+    stretch_traces(exprs, problem);
+    return true;
+  }
   const Equalities equalities(exprs, property.body);
-  if (equalities.outside) return give_up(fmt::format("'{}' is outside that form", equalities.outside->summary(100)));
-  if (trajectories[0].is_universal) return demand_constants(exprs, equalities, property.body);
+  if (!equalities.has_form) return false;
+  if (is_universal) {
+    demand_constants(exprs, equalities, property.body);
+    return true;
+  }
   for (const std::set<TraceValue>& sides : equalities.classes) {
-    if (traces_of(sides) != traces_of(equalities.classes[0])) return give_up("these do not all relate the same traces");
+    if (traces_of(sides) != traces_of(equalities.classes[0])) return false;
   }
   read_at_changes(exprs, equalities, property);
+  return true;
+}
+
+}  // namespace
+
+std::optional<smv::Tree> add_paced_traces(const smv::Tree& tree, std::span<const smv::TrajectorySyntax> trajectories,
+                                          Problem& problem) {
+  if (trajectories.empty()) return {};
+  std::vector<Quantifier>& quantifiers = problem.property.quantifiers;
+  const std::size_t runs = quantifiers.size();
+  for (const smv::TrajectorySyntax& trajectory : trajectories) {
+    for (unsigned run = 0; run < runs; ++run) {
+      quantifiers.push_back(
+          {trajectory.is_universal, fmt::format("{}][{}", quantifiers[run].trace, trajectory.name), {}, run});
+      problem.models.push_back(problem.models[run]);
+    }
+  }
+  smv::Tree renamed = tree;
+  for (std::size_t index = 0; index < trajectories.size(); ++index) {
+    for (const smv::NodeId name : trajectories[index].traces) {
+      for (std::size_t run = 0; run < runs; ++run) {
+        if (quantifiers[run].trace == tree[name].text) renamed[name].text = quantifiers[(index + 1) * runs + run].trace;
+      }
+    }
+  }
+  return renamed;
+}
+
+void settle_trajectories(Exprs& exprs, std::span<const smv::TrajectorySyntax> trajectories, Problem& problem) {
+  Property& property = problem.property;
+  const std::size_t runs = property.runs();
+  for (std::size_t trace = runs; trace < property.quantifiers.size(); ++trace)
+    property.quantifiers[trace].trace = trajectories[trace / runs - 1].name;
+  for (Formula::Node& node : property.body.nodes) {
+    for (Mention& mention : node.mentions) mention.trace = property.run_of(mention.trace);
+  }
+  if (trajectories.size() > 1) return;
+  if (Problem plain = in_lockstep(exprs, problem); rewrite_for_trajectory(exprs, trajectories[0].is_universal, plain))
+    problem = std::move(plain);
 }
 
 }  // namespace hypersafe::spec

@@ -5,8 +5,13 @@
 
 namespace hypersafe::spec {
 
-/// Rewrites a formula under HyperQB's trajectories, whose body was read as if it had none, into one without. Where that
-/// would not be exact, the property becomes one that is not checked, and says why.
-void remove_trajectories(Exprs& exprs, std::span<const smv::TrajectorySyntax> trajectories, Problem& problem);
+/// Adds a quantifier for each of HyperQB's trajectories and each trace. The atoms of the tree that it gives name those,
+/// until the problem changes again. It gives nothing if there is no trajectory.
+std::optional<smv::Tree> add_paced_traces(const smv::Tree& tree, std::span<const smv::TrajectorySyntax> trajectories,
+                                          Problem& problem);
+
+/// Completes a problem whose body was read from that tree. Where a formula without trajectories means exactly the same,
+/// the problem gets that formula, since all engines take it.
+void settle_trajectories(Exprs& exprs, std::span<const smv::TrajectorySyntax> trajectories, Problem& problem);
 
 }  // namespace hypersafe::spec

@@ -7,10 +7,12 @@
 
 namespace hypersafe::symbolic {
 
-Duel::Duel(Exprs& exprs, const Problem& problem, const Facts& facts) : problem_(problem), whole_(exprs) {
+Duel::Duel(Exprs& exprs, const Problem& problem, const Facts& facts, unsigned lookahead)
+    : problem_(problem), whole_(exprs) {
   spec::NormalForm form(exprs, problem.property.body);
   const spec::SplitBody parts = spec::split_body(exprs, form, problem.property);
   outer_ = add_side(facts, problem.property.outer_block(), form, parts.outer);
+  add_prophecies(form, parts.inner, lookahead);
   first_inner_ = static_cast<VarId>(whole_.model.variables.size());
   inner_ = add_side(facts, problem.models.size(), form, parts.inner);
   // The monitor of `F (p & H q)` gives up as soon as q fails, which is before the formula as it is written does.
@@ -31,6 +33,27 @@ ModelCopy& Duel::add_copy(const Facts& facts) {
   return copies_.emplace_back(whole_, total, name, inputs);
 }
 
+void Duel::add_prophecies(const spec::NormalForm& form, spec::NnfId inner_part, unsigned lookahead) {
+  Exprs& exprs = whole_.exprs;
+  std::vector<ExprId> literals;
+  for (const spec::NnfId id : form.below({inner_part})) {
+    if (form[id].kind == spec::NormalForm::Kind::Literal) literals.push_back(form[id].literal);
+  }
+  for (const ExprId leaf : lookahead == 0 ? std::vector<ExprId>() : exprs.leaves(literals)) {
+    if (exprs[leaf].trace() >= copies_.size()) continue;
+    const ModelCopy& copy = copies_[exprs[leaf].trace()];
+    if (copy.source().variables[exprs[leaf].variable()].kind == Variable::Kind::Frozen) continue;
+    const Variable variable = whole_.model.variables[copy.variable(exprs[leaf].variable())];
+    // Each link of the chain is now what the one before it is after the step. An input needs a first link for itself.
+    ExprId foretold = variable.is_input() ? variable.now : variable.next;
+    for (unsigned link = variable.is_input() ? 0 : 1; link <= lookahead; ++link) {
+      const VarId id =
+          whole_.declare(std::to_string(link) + variable.name, Variable::Kind::State, variable.type, variable.domain);
+      outer_.next.constraints.push_back(exprs.equal(whole_.now(id), std::exchange(foretold, whole_.next(id))));
+    }
+  }
+}
+
 Duel::Side Duel::add_side(const Facts& facts, std::size_t end, const spec::NormalForm& form, spec::NnfId formula) {
   Side side;
   while (copies_.size() < end) {
@@ -45,9 +68,6 @@ Duel::Side Duel::add_side(const Facts& facts, std::size_t end, const spec::Norma
   const Tableau tableau(whole_, form, goal, literals, {});
   whole_.require(tableau.is_consistent());
   append(side.fairness, tableau.fairness());
-  for (const Assignment& assignment : whole_.model.next.assignments) {
-    if (is_single(assignment)) computed_.insert(assignment.target);
-  }
   side.initial = std::exchange(whole_.model.initial, {});
   side.next = std::exchange(whole_.model.next, {});
   return side;

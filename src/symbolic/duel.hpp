@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "problem/facts.hpp"
 #include "symbolic/literals.hpp"
 #include "symbolic/loop_watch.hpp"
@@ -25,7 +23,9 @@ class Duel {
     LoopWatch watch;
   };
 
-  Duel(Exprs& exprs, const Problem& problem, const Facts& facts);
+  /// With a `lookahead`, the outer system also says what the inner one will read of it so many steps ahead. A run that
+  /// says it wrongly comes to a dead end.
+  Duel(Exprs& exprs, const Problem& problem, const Facts& facts, unsigned lookahead = 0);
   Duel(const Duel&) = delete;
   Duel& operator=(const Duel&) = delete;
 
@@ -36,12 +36,11 @@ class Duel {
 
   /// Its steps and its fairness also read the outer step. The outer side reads only its own variables.
   const Side& inner() const { return inner_; }
+  const Side& outer() const { return outer_; }
   std::vector<const Side*> sides(bool has_inner_side) const {
     return has_inner_side ? std::vector{&outer_, &inner_} : std::vector{&outer_};
   }
   bool is_inner(VarId id) const { return id >= first_inner_; }
-  /// Whether its next value follows from the rest of a step.
-  bool is_computed(VarId id) const { return computed_.contains(id); }
   /// Whether a prefix settles the formula exactly if the inner system has no run along it.
   bool ends_with_candidates() const { return ends_with_candidates_; }
 
@@ -52,6 +51,7 @@ class Duel {
 
  private:
   ModelCopy& add_copy(const Facts& facts);
+  void add_prophecies(const spec::NormalForm& form, spec::NnfId inner_part, unsigned lookahead);
   Side add_side(const Facts& facts, std::size_t end, const spec::NormalForm& form, spec::NnfId formula);
 
   const Problem& problem_;
@@ -60,7 +60,6 @@ class Duel {
   TranslatedLiterals literals_;
   Side outer_;
   Side inner_;
-  std::set<VarId> computed_;
   VarId first_inner_ = 0;
   bool ends_with_candidates_ = false;
 };

@@ -42,6 +42,57 @@ InnerGraph::InnerGraph(const Context& context, const Problem& problem, std::size
     return true;
   });
   if (const std::optional<Reading>& at = problem.property.quantifiers[trace].at) cut(*at);
+  if (problem.property.quantifiers[trace].paced) add_pauses();
+}
+
+InnerGraph::InnerGraph(const Context& context, const Problem& problem, std::size_t trace, const Witness& lasso,
+                       const Budget& budget)
+    : initial{0},
+      model_(*problem.models[trace]),
+      leaves_(problem.property.leaves_on(context.exprs, trace)),
+      stutter_(false),
+      roles_(roles_of(context.exprs, model_, leaves_, false)),
+      plain_(context, model_, roles_, budget),
+      evaluator_(context),
+      budget_(budget),
+      is_cut_(true) {
+  const Trace& run = lasso.traces[problem.property.run_of(trace)];
+  for (std::uint32_t step = 0; step < lasso.length(); ++step) {
+    const auto next = static_cast<std::uint32_t>(step + 1 == lasso.length() ? lasso.loop.value() : step + 1);
+    cut_steps_.push_back(add_position(view_of(run[step], run[step + 1]), step, {&next, 1}));
+  }
+}
+
+// That the trace moves on is one more condition of fairness.
+std::vector<InnerGraph::Step> InnerGraph::add_position(std::uint32_t view, std::uint32_t own,
+                                                       std::span<const std::uint32_t> following) {
+  const auto paced = [&](bool pauses) {
+    View seen = views[view];
+    seen.pauses = pauses;
+    append(seen.fairness, std::array{true, !pauses});
+    return intern(std::move(seen));
+  };
+  std::vector<Step> found{{paced(true), own}};
+  const std::uint32_t moving = paced(false);
+  for (const std::uint32_t target : following) found.push_back({moving, target});
+  return found;
+}
+
+void InnerGraph::add_pauses() {
+  Interner<std::uint32_t> positions;
+  const auto positions_from = [&](std::uint32_t state) {
+    std::vector<std::uint32_t> found;
+    for (const Step& step : steps_of_state(state))
+      found.push_back(positions.intern(std::array{step.view, step.target}));
+    return found;
+  };
+  for (const std::uint32_t state : std::exchange(initial, {})) append(initial, positions_from(state));
+  for (std::uint32_t id = 0; id < positions.size(); ++id) {
+    budget_.check();
+    const std::uint32_t view = positions[id][0];
+    cut_steps_.push_back(add_position(view, id, positions_from(positions[id][1])));
+  }
+  is_cut_ = true;
 }
 
 const std::vector<InnerGraph::Step>& InnerGraph::steps_of_state(std::uint32_t id) {

@@ -5,10 +5,12 @@
 #include "base/interner.hpp"
 #include "spec/read.hpp"
 #include "witness/plain_steps.hpp"
+#include "witness/witness.hpp"
 
 namespace hypersafe::witness {
 
-/// The graph of one inner trace, by the plain evaluator. Under `at`, its steps are those that are read.
+/// The graph of one inner trace, by the plain evaluator. Under `at`, its steps are those that are read. Under a
+/// trajectory, its states are the steps of the model, and each may be repeated.
 class InnerGraph {
  public:
   /// A step, up to what the formula and fairness can see of it.
@@ -16,6 +18,8 @@ class InnerGraph {
     Valuation now;
     Valuation next;
     std::vector<bool> fairness;  ///< a request and a grant per condition
+    /// Under a trajectory, the trace stays where it is after this step.
+    bool pauses = false;
   };
   struct Step {
     std::uint32_t view;
@@ -24,6 +28,9 @@ class InnerGraph {
   };
 
   InnerGraph(const Context& context, const Problem& problem, std::size_t trace, bool stutter, const Budget& budget);
+  /// The graph of a trace that a trajectory makes of a given lasso.
+  InnerGraph(const Context& context, const Problem& problem, std::size_t trace, const Witness& lasso,
+             const Budget& budget);
 
   std::vector<std::uint32_t> initial;
   std::deque<View> views;
@@ -39,6 +46,8 @@ class InnerGraph {
   std::uint32_t intern(View view);
   void add_stutters(std::uint32_t id, const Valuation& state, std::vector<Step>& found);
   void cut(const Reading& reading);
+  std::vector<Step> add_position(std::uint32_t view, std::uint32_t own, std::span<const std::uint32_t> following);
+  void add_pauses();
   std::vector<Step> next_read(const Reading& reading, Place from);
 
   const Model& model_;

@@ -18,9 +18,18 @@ class InnerProduct {
  public:
   InnerProduct(const Context& context, const Problem& problem, const Witness& witness, Stuttering stuttering,
                const Budget& budget)
-      : witness_(witness), budget_(budget), evaluator_(context), tableau_(problem.property.body, budget) {
-    for (std::size_t trace = witness.traces.size(); trace < problem.models.size(); ++trace) {
-      graphs_.emplace_back(context, problem, trace, problem.models[trace]->stutters(stuttering), budget);
+      : witness_(witness),
+        has_trajectory_(problem.property.trajectories() != 0),
+        first_inner_(has_trajectory_ ? problem.property.runs() : witness.traces.size()),
+        budget_(budget),
+        evaluator_(context),
+        tableau_(problem.property.body, budget) {
+    for (std::size_t trace = first_inner_; trace < problem.models.size(); ++trace) {
+      if (problem.property.run_of(trace) < witness.traces.size()) {
+        graphs_.emplace_back(context, problem, trace, witness, budget);
+      } else {
+        graphs_.emplace_back(context, problem, trace, problem.models[trace]->stutters(stuttering), budget);
+      }
     }
     const Tableau::Demand whole{problem.property.body.root(), !problem.property.quantifiers.back().universal};
     const std::uint32_t start = number_of({{whole}, {}});
@@ -78,12 +87,16 @@ class InnerProduct {
     const std::uint32_t id = situations_.intern(situation);
     if (id < moves_by_situation_.size()) return *moves_by_situation_[id];
     std::vector<Frame> frames = witness_.frames(situation[graphs_.size()]);
+    frames.resize(first_inner_);
     std::vector<bool> fairness;
+    bool all_pause = true;
     for (std::size_t trace = 0; trace < graphs_.size(); ++trace) {
       const InnerGraph::View& view = graphs_[trace].views[situation[trace]];
       frames.push_back({&view.now, &view.next});
       append(fairness, view.fairness);
+      all_pause &= view.pauses;
     }
+    if (all_pause) return *moves_by_situation_.emplace_back(&no_moves_);
     evaluator_.look_at(frames);
     const auto [entry, is_new] = moves_.try_emplace({situation.back(), tableau_.letter(evaluator_), fairness});
     for (const Tableau::Move& move :
@@ -98,7 +111,7 @@ class InnerProduct {
     const std::size_t inner = graphs_.size();
     std::vector<std::uint32_t> situation = to_vector(nodes_[id]);
     std::vector<std::uint32_t> target = situation;
-    if (++target[inner] == witness_.length() && !witness_.prefix)
+    if (!has_trajectory_ && ++target[inner] == witness_.length() && !witness_.prefix)
       target[inner] = static_cast<std::uint32_t>(*witness_.loop);
     std::vector<const std::vector<InnerGraph::Step>*> steps;
     for (std::size_t trace = 0; trace < inner; ++trace) steps.push_back(&graphs_[trace].steps(situation[trace]));
@@ -134,6 +147,9 @@ class InnerProduct {
   }
 
   const Witness& witness_;
+  /// The atoms then read only the traces that it makes, and the position in the witness stays 0.
+  bool has_trajectory_;
+  std::size_t first_inner_;
   const Budget& budget_;
   Evaluator evaluator_;
   Tableau tableau_;
@@ -144,6 +160,7 @@ class InnerProduct {
   std::map<std::tuple<std::uint32_t, std::vector<Kleene>, std::vector<bool>>, std::vector<Move>> moves_;
   Interner<std::uint32_t> situations_;
   std::vector<const std::vector<Move>*> moves_by_situation_;
+  const std::vector<Move> no_moves_;
   Interner<std::uint32_t> nodes_;
   std::vector<MarkedEdge> edges_;
   std::size_t ticks_ = 0;

@@ -6,7 +6,7 @@
 
 namespace hypersafe::witness {
 
-/// For a formula with one alternation: whether some choice of the inner traces answers the witness, which is then none.
+/// For a formula with one inner block: whether some choice of the inner traces answers the witness, which is then none.
 /// It searches with the plain evaluator and a plain tableau. A witness with a prefix must leave no candidate by its
 /// end.
 bool inner_traces_answer(const Context& context, const Problem& problem, const Witness& witness, Stuttering stuttering,

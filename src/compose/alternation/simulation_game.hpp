@@ -1,16 +1,9 @@
 #pragma once
 
 #include "compose/alternation/inner_quantifiers.hpp"
+#include "compose/game.hpp"
 
 namespace hypersafe::compose {
-
-struct GameResult {
-  enum Outcome { Won, Lost, TooLarge };
-
-  Outcome outcome;
-  std::size_t positions;
-  std::size_t moves;
-};
 
 /// Plays the outer traces against the next block, which must answer each of their steps at once, without knowing the
 /// later ones. It wins if it can always answer, and its run is accepted whenever the outer traces are just. Then every

@@ -35,7 +35,8 @@ Outcome settle_duel(const Task& task, const Facts& facts, Workspace& workspace) 
 
   // Only the game can show that a prefix is a shortest one.
   const bool seeks_prefix = task.wants_prefix || (duel.ends_with_candidates() && duel.inner().fairness.empty());
-  std::optional<BddChallenger::Lasso> lasso = guess_lasso(arena, {}, seeks_prefix ? 0 : kGuessesBeforeGame);
+  std::optional<BddChallenger::Lasso> lasso =
+      guess_lasso(arena, {}, seeks_prefix || std::getenv("HG") ? 0 : kGuessesBeforeGame);
   if (!lasso) {
     const BddGame game = play_game(arena);
     if (game.is_won) return Proved{};

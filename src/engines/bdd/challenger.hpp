@@ -34,6 +34,7 @@ class BddChallenger {
   bool is_answered(const Lasso& lasso) const;
 
   const BddArena& arena_;
+  const BddMachine& both_;
   const BddEncoding& encoding_;
   /// Each set of positions has the next, and the more of them the candidates are kept out of, the better.
   std::vector<Bdd> shunned_;

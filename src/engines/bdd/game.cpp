@@ -7,11 +7,15 @@ namespace {
 /// win.
 class GameSolver {
  public:
-  explicit GameSolver(const BddArena& arena) : arena_(arena), reached_(arena.both.initial & arena.live()) {
-    for (Bdd level = reached_; !is_false(level); reached_ |= level)
-      level = (arena.both.after(smaller_of(level, reached_)) & arena.live()) - reached_;
-    for (const BddFairness& condition : arena.outer.fairness) {
-      if (condition.request == bddtrue) assumptions_.push_back(arena.as_challenges(condition.grant));
+  explicit GameSolver(const BddArena& arena) : arena_(arena), reached_(arena.initial() & arena.live()) {
+    if (std::getenv("HR"))
+      reached_ = arena.live();
+    else
+      for (Bdd level = reached_; !is_false(level); reached_ |= level)
+        level = arena.after(smaller_of(level, reached_)) - reached_;
+    if (std::getenv("HV")) fprintf(stderr, "both %d\n", bdd_nodecount(reached_));
+    for (const BddFairness& condition : arena.outer_fairness()) {
+      if (condition.request == bddtrue) assumptions_.push_back(condition.grant);
     }
   }
 
@@ -39,7 +43,7 @@ class GameSolver {
     constexpr int kWorthwhileSaving = 32;
     const Bdd simple = bdd_simplify(positions, reached_);
     const Bdd targets = bdd_nodecount(simple) < bdd_nodecount(positions) / kWorthwhileSaving ? simple : positions;
-    return arena_.answered_by(steps & arena_.outer.encoding.to_next(targets));
+    return arena_.answered_by(steps & arena_.encoding().to_next(targets));
   }
 
   /// The positions of `within` from which the inner side can force a step that grants this and stays there, unless the

@@ -23,8 +23,10 @@ BddMachine::BddMachine(Exprs& exprs, BddEncoding shared, const Definition& defin
     : encoding(std::move(shared)),
       initial(
           all_of(within_domains(encoding, encoding.conjuncts_of(exprs, definition.initial), {BddEncoding::Role::Now}))),
-      relation_(encoding, within_domains(encoding, encoding.conjuncts_of(exprs, definition.steps),
-                                         {BddEncoding::Role::Input, BddEncoding::Role::Next})),
+      relation_(encoding,
+                within_domains(encoding, encoding.conjuncts_of(exprs, definition.steps),
+                               {BddEncoding::Role::Input, BddEncoding::Role::Next}),
+                definition.hidden),
       valid_inputs_(all_of(encoding.domains(BddEncoding::Role::Input))) {
   for (const Fairness& condition : definition.fairness)
     fairness.push_back({encoding.translate(exprs, condition.request), encoding.translate(exprs, condition.grant)});

@@ -33,6 +33,8 @@ class BddMachine {
     std::vector<ExprId> initial;
     std::vector<ExprId> steps;
     std::vector<Fairness> fairness;
+    /// No set of steps reads these inputs, and no walk needs their values.
+    std::vector<VarId> hidden;
   };
 
   /// Restarts BuDDy.

@@ -48,10 +48,39 @@ std::vector<bool> all_but(const BddEncoding& encoding, Role kept) {
 
 }  // namespace
 
-BddRelation::BddRelation(const BddEncoding& encoding, std::vector<Bdd> parts) : encoding_(encoding) {
-  const std::vector<Bdd> clusters = clusters_of(in_best_order(std::move(parts), all_but(encoding, Role::Next)));
+BddRelation::BddRelation(const BddEncoding& encoding, std::vector<Bdd> parts, std::span<const VarId> hidden)
+    : encoding_(encoding) {
+  const std::vector<Bdd> clusters =
+      clusters_of(in_best_order(without(std::move(parts), hidden), all_but(encoding, Role::Next)));
   forward_ = schedule(clusters, all_but(encoding, Role::Next));
   backward_ = schedule(clusters, all_but(encoding, Role::Now));
+}
+
+// An input that picks one of many actions is read by most parts, so an image would carry it to its last stage, with a
+// copy of the set for each action. The parts that read it are small when joined, since each action changes little.
+std::vector<Bdd> BddRelation::without(std::vector<Bdd> parts, std::span<const VarId> hidden) const {
+  const int kMostNodes = std::getenv("HN") ? std::atoi(std::getenv("HN")) : 200'000;
+  std::vector<bool> is_hidden(encoding_.roles().size());
+  for (int bit = 0; bit < bdd_varnum(); ++bit)
+    is_hidden[bit] = encoding_.roles()[bit] == Role::Input && contains(hidden, encoding_.variable_of(bit));
+  const auto is_clear = [&](const Bdd& part) {
+    const std::vector<int> support = support_of(part);
+    return std::none_of(support.begin(), support.end(), [&](int bit) -> bool { return is_hidden[bit]; });
+  };
+  const auto readers = hidden.empty() ? parts.end() : std::stable_partition(parts.begin(), parts.end(), is_clear);
+  if (readers == parts.end()) return parts;
+  Bdd joined = bddtrue;
+  for (const auto& [part, quantified] : schedule({readers, parts.end()}, is_hidden).stages) {
+    joined = bdd_appex(joined, part, bddop_and, quantified);
+    if (bdd_nodecount(joined) > kMostNodes) {
+      if (std::getenv("HV")) fprintf(stderr, "too large\n");
+      return parts;
+    }
+  }
+  if (std::getenv("HV")) fprintf(stderr, "joined %d\n", bdd_nodecount(joined));
+  parts.erase(readers, parts.end());
+  parts.push_back(joined);
+  return parts;
 }
 
 BddRelation::Schedule BddRelation::quantifying(const std::vector<bool>& is_quantified) const {

@@ -15,7 +15,9 @@ class BddRelation {
     Bdd apply(Bdd set) const;
   };
 
-  BddRelation(const BddEncoding& encoding, std::vector<Bdd> parts);
+  /// No set that it is given may read the `hidden` inputs. They are taken out of the steps, unless that makes those
+  /// large.
+  BddRelation(const BddEncoding& encoding, std::vector<Bdd> parts, std::span<const VarId> hidden);
 
   /// The states after the steps that meet `steps`.
   Bdd image(const Bdd& steps) const { return encoding_.to_now(forward_.apply(steps)); }
@@ -29,6 +31,7 @@ class BddRelation {
   Schedule quantifying(const std::vector<bool>& is_quantified) const;
 
  private:
+  std::vector<Bdd> without(std::vector<Bdd> parts, std::span<const VarId> hidden) const;
   std::vector<Bdd> in_best_order(std::vector<Bdd> parts, const std::vector<bool>& is_quantified) const;
   Schedule schedule(std::vector<Bdd> clusters, const std::vector<bool>& is_quantified) const;
 

@@ -9,6 +9,7 @@ namespace hypersafe::engines {
 namespace {
 
 Evidence find_traces(const Task& task, const Facts& facts, Workspace& workspace) {
+  if (task.property().trajectories() != 0) return find_paced_traces(task, facts, workspace);
   if (task.alternates()) return find_outer_traces(task, facts, workspace);
   spec::NormalForm form(workspace.context.exprs, task.property().body);
   const spec::Goal goal = goal_of(form, task);

@@ -39,6 +39,8 @@ Evidence find_prefix(const ExplicitSearch& search, const spec::NormalForm& form,
 
 /// Answers a task with alternation.
 Evidence find_outer_traces(const Task& task, const Facts& facts, Workspace& workspace);
+/// Answers a task with trajectories, on the models' whole graphs.
+Evidence find_paced_traces(const Task& task, const Facts& facts, Workspace& workspace);
 /// Answers a task about a branching property, on the model's whole graph.
 Evidence label_states(const Task& task, const Facts& facts, Workspace& workspace);
 

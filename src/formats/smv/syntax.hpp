@@ -144,6 +144,8 @@ struct QuantifierSyntax {
 struct TrajectorySyntax {
   bool is_universal = true;
   std::string_view name;
+  /// The names of traces that stand before it in an atom.
+  std::vector<NodeId> traces;
 };
 
 struct PropertySyntax {
