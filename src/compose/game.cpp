@@ -9,6 +9,30 @@ namespace {
 
 using Position = Game::Position;
 
+/// The stage of a position from which the responder does not win.
+constexpr std::uint32_t kNoStage = UINT32_MAX;
+
+/// The stages are a strategy: each challenge has a response that accepts, or leads to an earlier stage, or keeps the
+/// stage while the condition of that stage is missed.
+bool is_winning(const Game& game, std::span<const std::uint32_t> stages) {
+  const auto is_served = [&](Game::Challenges rest, std::uint32_t stage) {
+    for (; !rest.empty(); rest = rest.subspan(2 + rest[1])) {
+      const bool may_stay = game.conditions != 0 && (rest[0] >> stage % game.conditions & 1) != 0;
+      bool has_response = false;
+      for (const std::uint32_t response : rest.subspan(2, rest[1])) {
+        const std::uint32_t next = stages[response / 2];
+        has_response |= next != kNoStage && (response % 2 == 1 || next < stage || (next == stage && may_stay));
+      }
+      if (!has_response) return false;
+    }
+    return true;
+  };
+  for (std::size_t position = 0; position < stages.size(); ++position) {
+    if (stages[position] != kNoStage && !is_served(game.challenges[position], stages[position])) return false;
+  }
+  return is_served(game.openings, kNoStage);
+}
+
 /// The responder wins on the greatest set Z from which it can force, in a finite number of stages, either an
 /// accepting response into Z or that one condition is missed for ever. That is the fixpoint of generalized reactivity
 /// (Piterman, Pnueli and Sa'ar). Each fixpoint is found by sweeps over the positions still in question, the deepest
@@ -30,7 +54,9 @@ class Solver {
       keep_progressing(open);
       has_shrunk = open.size() != before;
     }
-    return visits_left_ == 0 ? GameResult::TooLarge : GameResult::Won;
+    if (visits_left_ == 0) return GameResult::TooLarge;
+    if (!is_winning(game_, stages_)) throw std::logic_error("a strategy for the inner traces fails its recheck");
+    return GameResult::Won;
   }
 
  private:
@@ -76,6 +102,7 @@ class Solver {
   /// Leaves the positions that some stage wins.
   void keep_progressing(std::vector<Position>& open) {
     std::vector<Position> rest = open;
+    stages_.assign(ranks_.size(), kNoStage);
     const std::size_t conditions = std::max<std::size_t>(game_.conditions, 1);
     for (std::size_t stage = 0, idle = 0; idle < conditions && !rest.empty() && visits_left_ != 0; ++stage) {
       std::vector<Position> held = rest;
@@ -84,6 +111,7 @@ class Solver {
         return target >= (accepts ? Rank::Open : (missed >> condition & 1) != 0 ? Rank::Held : Rank::Won);
       });
       set_ranks(held, Rank::Won);
+      for (const Position position : held) stages_[position] = static_cast<std::uint32_t>(stage);
       std::erase_if(rest, [&](Position position) { return ranks_[position] == Rank::Won; });
       idle = held.empty() ? idle + 1 : 0;
     }
@@ -96,6 +124,7 @@ class Solver {
   const SearchContext& context_;
   std::size_t visits_left_;
   std::vector<Rank> ranks_;
+  std::vector<std::uint32_t> stages_;
 };
 
 }  // namespace

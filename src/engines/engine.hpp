@@ -95,14 +95,15 @@ struct Workspace {
 
 /// The ways to make a task easier, in the order in which they are applied. transform/ has the code of each.
 enum class Rewrite {
-  Observations,   ///< a trace with `at` ranges over a model of only the steps that are read
-  Assumptions,    ///< a circuit's assumptions become `Task::assumed`
-  CopiedChoices,  ///< inner traces that copy the choices of the outer ones are tried first
-  Stronger,       ///< `Task::stronger` is tried first
-  OpenMemories,   ///< a task without the words of large memories is tried first
-  MemoryPorts,    ///< large memories become `Task::memories`
-  Cone,           ///< only the cone of influence stays
-  Sharing,        ///< what the premises equate becomes `Task::sharing`
+  Observations,    ///< a trace with `at` ranges over a model of only the steps that are read
+  Assumptions,     ///< a circuit's assumptions become `Task::assumed`
+  SpentConstants,  ///< a constant that is never read again gets a fixed value
+  CopiedChoices,   ///< inner traces that copy the choices of the outer ones are tried first
+  Stronger,        ///< `Task::stronger` is tried first
+  OpenMemories,    ///< a task without the words of large memories is tried first
+  MemoryPorts,     ///< large memories become `Task::memories`
+  Cone,            ///< only the cone of influence stays
+  Sharing,         ///< what the premises equate becomes `Task::sharing`
 };
 
 /// A solver for tasks. An engine knows no other engine, and keeps no state, since several of its runs may go on at

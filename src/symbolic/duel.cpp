@@ -6,6 +6,28 @@
 #include "witness/lassos.hpp"
 
 namespace hypersafe::symbolic {
+namespace {
+
+std::vector<ExprId> leaves_of(const Exprs& exprs, const spec::NormalForm& form, std::vector<spec::NnfId> formulas) {
+  std::vector<ExprId> literals;
+  for (const spec::NnfId id : form.below(std::move(formulas))) {
+    if (form[id].kind == spec::NormalForm::Kind::Literal) literals.push_back(form[id].literal);
+  }
+  return exprs.leaves(literals);
+}
+
+bool relates_sides_always(const Exprs& exprs, const spec::NormalForm& form, spec::NnfId formula, std::size_t outer) {
+  const auto is_outer = [&](ExprId leaf) { return exprs[leaf].trace() < outer; };
+  const std::vector<spec::NnfId> parts = form.below({formula});
+  return std::any_of(parts.begin(), parts.end(), [&](spec::NnfId id) {
+    const bool is_release = form[id].kind == spec::NormalForm::Kind::Release;
+    if (!is_release && form[id].kind != spec::NormalForm::Kind::Until) return false;
+    const std::vector<ExprId> leaves = leaves_of(exprs, form, {form[id].operands[is_release ? 1 : 0]});
+    return std::any_of(leaves.begin(), leaves.end(), is_outer) && !std::all_of(leaves.begin(), leaves.end(), is_outer);
+  });
+}
+
+}  // namespace
 
 Duel::Duel(Exprs& exprs, const Problem& problem, const Facts& facts, unsigned lookahead)
     : problem_(problem), whole_(exprs) {
@@ -17,6 +39,7 @@ Duel::Duel(Exprs& exprs, const Problem& problem, const Facts& facts, unsigned lo
   inner_ = add_side(facts, problem.models.size(), form, parts.inner);
   // The monitor of `F (p & H q)` gives up as soon as q fails, which is before the formula as it is written does.
   ends_with_candidates_ = form[parts.outer].kind == spec::NormalForm::Kind::Literal && !form[parts.inner].has_past;
+  ties_steps_ = relates_sides_always(exprs, form, parts.inner, problem.property.outer_block());
 }
 
 // A free variable becomes an input, so that no set of states has to speak of it.
@@ -35,11 +58,7 @@ ModelCopy& Duel::add_copy(const Facts& facts) {
 
 void Duel::add_prophecies(const spec::NormalForm& form, spec::NnfId inner_part, unsigned lookahead) {
   Exprs& exprs = whole_.exprs;
-  std::vector<ExprId> literals;
-  for (const spec::NnfId id : form.below({inner_part})) {
-    if (form[id].kind == spec::NormalForm::Kind::Literal) literals.push_back(form[id].literal);
-  }
-  for (const ExprId leaf : lookahead == 0 ? std::vector<ExprId>() : exprs.leaves(literals)) {
+  for (const ExprId leaf : lookahead == 0 ? std::vector<ExprId>() : leaves_of(exprs, form, {inner_part})) {
     if (exprs[leaf].trace() >= copies_.size()) continue;
     const ModelCopy& copy = copies_[exprs[leaf].trace()];
     if (copy.source().variables[exprs[leaf].variable()].kind == Variable::Kind::Frozen) continue;

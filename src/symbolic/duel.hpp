@@ -44,6 +44,9 @@ class Duel {
   /// Whether a prefix settles the formula exactly if the inner system has no run along it.
   bool ends_with_candidates() const { return ends_with_candidates_; }
 
+  /// Whether the formula relates the two sides in every step, and not only at the start or at some time.
+  bool ties_steps() const { return ties_steps_; }
+
   /// A model of the outer side or of both, with a watch for a fair loop of the last of them.
   Looping looping(bool has_inner_side) const;
   /// The outer traces in a lasso of the outer system.
@@ -62,6 +65,7 @@ class Duel {
   Side inner_;
   VarId first_inner_ = 0;
   bool ends_with_candidates_ = false;
+  bool ties_steps_ = false;
 };
 
 }  // namespace hypersafe::symbolic

@@ -28,8 +28,8 @@ class Rewritten {
 using Rewriter = std::unique_ptr<Rewritten>(const Task& source, const Facts& facts, Workspace& workspace);
 
 /// There is one for each `engines::Rewrite`.
-Rewriter read_at_observations, move_assumptions_to_formula, copy_outer_choices, take_stronger_problem,
-    leave_memories_open, replace_memories_by_ports, keep_cone, share_between_copies;
+Rewriter read_at_observations, move_assumptions_to_formula, reset_spent_constants, copy_outer_choices,
+    take_stronger_problem, leave_memories_open, replace_memories_by_ports, keep_cone, share_between_copies;
 
 /// The inputs and initial values that the premises equate, and all that is computed from those alone.
 Sharing sharing_of(Exprs& exprs, const Task& task, const Facts& facts);

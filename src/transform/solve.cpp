@@ -10,6 +10,7 @@ Rewriter* rewriter_of(Rewrite rewrite) {
   switch (rewrite) {
     case Rewrite::Observations: return read_at_observations;
     case Rewrite::Assumptions: return move_assumptions_to_formula;
+    case Rewrite::SpentConstants: return reset_spent_constants;
     case Rewrite::CopiedChoices: return copy_outer_choices;
     case Rewrite::Stronger: return take_stronger_problem;
     case Rewrite::OpenMemories: return leave_memories_open;

@@ -197,6 +197,11 @@ std::array<unsigned, 2> expect_explicit_verdict_or_none(const std::string& engin
     Loaded loaded(model, spec);
     const Decision listed = loaded.check({.dead_ends = DeadEnds::Ignore});
     const Decision result = loaded.check({.dead_ends = DeadEnds::Ignore, .engine = engine});
+    if (engine == "bdd" && listed.witness && listed.is_shortest && listed.witness->prefix) {
+      const Options bounded{.dead_ends = DeadEnds::Ignore, .depth = *listed.witness->prefix - 1, .engine = engine};
+      const Decision cut = loaded.check(bounded);
+      EXPECT_TRUE(cut.verdict == Verdict::Unknown || (cut.witness->loop && cut.witness->length() <= bounded.depth));
+    }
     if (result.verdict == Verdict::Unknown && result.reason != Reason::NoTraces) continue;
     EXPECT_EQ(result.verdict, listed.verdict);
     ++answers[result.witness ? 1 : 0];
@@ -216,6 +221,54 @@ TEST(Alternation, DiagramsGiveTheVerdictOfTheExplicitEngineOrNone) {
 TEST(Alternation, SymbolicEnginesGuessOnlyTrueWitnesses) {
   const unsigned problems = std::max(seeds(100), 20U);
   EXPECT_GT(expect_explicit_verdict_or_none("bounded", problems)[1], problems / 10);
+}
+
+TEST(Alternation, SymbolicEnginesProveOnlyTrueFormulasByCopiedChoices) {
+  const unsigned problems = std::max(seeds(100), 40U);
+  EXPECT_GT(expect_explicit_verdict_or_none("abc", problems)[0], problems / 20);
+}
+
+TEST(Alternation, DiagramsLookTwoStepsAhead) {
+  const auto verdict_on = [](const std::string& later) {
+    return Loaded("MODULE main IVAR i : boolean; VAR o : boolean;",
+                  "forall A. exists B. G (o[B] <-> " + later + " i[A])")
+        .check({.engine = "bdd"})
+        .verdict;
+  };
+  EXPECT_EQ(verdict_on("X X"), Verdict::Holds);
+  EXPECT_EQ(verdict_on("X X X X"), Verdict::Unknown);
+}
+
+// Some of these flags do not stay set, some steps read a card again, and some formulas read one after step 0.
+TEST(Alternation, ForgettingSpentConstantsChangesNoAnswer) {
+  unsigned smaller = 0;
+  const unsigned problems = std::max(seeds(400), 40U);
+  for (unsigned seed = 0; seed < problems && !HasFailure(); ++seed) {
+    RandomProblems random(seed);
+    const auto one_of = [&](const std::vector<std::string>& texts) { return random.pick(texts); };
+    const std::array parts{
+        one_of({"!seen[pick]", "!seen[pick]", "!seen[0]", "!seen[0] | !seen[1]", "out = 0"}),
+        one_of({"0", "out", "(out + 1) mod 3", "{0, out}"}),
+        one_of({"", "", "& out != 2"}),
+        one_of({"", "", "FAIRNESS out = 0", "FAIRNESS out = card[0]", "TRANS next(out) != card[1] | !seen[0]"}),
+        one_of({"card[0][A] = card[1][B]", "card[0][A] != card[0][B]", "X card[1][A] = card[0][B]", "TRUE"}),
+        one_of({"G out[A] = out[B]", "F G out[A] = out[B]", "G F out[A] != out[B]", "G (seen[0][A] -> out[B] > 0)"})};
+    const std::string model = fmt::format(
+        "MODULE main FROZENVAR card : array 0..1 of 0..2; IVAR pick : 0..1; VAR seen : array 0..1 of boolean; out : "
+        "0..2;\n"
+        "ASSIGN init(out) := 0; next(out) := case {} : card[pick]; TRUE : {}; esac; init(seen[0]) := FALSE;\n"
+        "init(seen[1]) := FALSE; next(seen[0]) := (seen[0] | pick = 0) {}; next(seen[1]) := seen[1] | pick = 1;\n{}\n",
+        parts[0], parts[1], parts[2], parts[3]);
+    const std::string spec = fmt::format("forall A. exists B. ({}) & {}", parts[4], parts[5]);
+    SCOPED_TRACE(model + spec);
+    Loaded loaded(model, spec);
+    const Decision result = loaded.check({.reductions = {.bisimulation = false}});
+    const Decision plain = loaded.check({.reductions = {.bisimulation = false, .spent_constants = false}});
+    ASSERT_EQ(result.verdict, plain.verdict);
+    ASSERT_TRUE(!result.witness || result.witness->prefix == plain.witness->prefix);
+    smaller += result.stats.model_states < plain.stats.model_states ? 1 : 0;
+  }
+  EXPECT_GT(smaller, problems / 10);
 }
 
 TEST(Automata, AgreeWithDirectEvaluationOnLassos) {

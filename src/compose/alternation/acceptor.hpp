@@ -114,15 +114,15 @@ struct BodyPart {
 std::unique_ptr<Acceptor> make_body(const Copies& copies, const BodyPart& part, std::span<Acceptor::Faults> faults);
 
 /// An acceptor whose states are numbered densely.
-class Complement : public Acceptor {
+class NumberedAcceptor : public Acceptor {
  public:
   using Acceptor::Acceptor;
   virtual std::size_t states() const = 0;
 };
 
 /// For any operand.
-std::unique_ptr<Complement> make_safra_complement(Acceptor& inner);
+std::unique_ptr<NumberedAcceptor> make_safra_complement(Acceptor& inner);
 /// The second operand is stepped only where the first has an arc.
-std::unique_ptr<Complement> make_intersection(Acceptor& first, Acceptor& second);
+std::unique_ptr<NumberedAcceptor> make_intersection(Acceptor& first, Acceptor& second);
 
 }  // namespace hypersafe::compose

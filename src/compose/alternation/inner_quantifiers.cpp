@@ -56,7 +56,7 @@ void InnerQuantifiers::tidy() {
   body_->tidy();
   if (outer_part_) outer_part_->tidy();
   for (const std::unique_ptr<Projection>& projection : projections_) projection->tidy();
-  for (const std::unique_ptr<Complement>& complement : complements_) complement->tidy();
+  for (const std::unique_ptr<NumberedAcceptor>& complement : complements_) complement->tidy();
 }
 
 const JointMoves& InnerQuantifiers::Stepper::joint_moves(std::span<const StateId> ids, State state) {

@@ -23,7 +23,7 @@ class InnerQuantifiers {
 
   std::size_t traces() const { return traces_; }
   const std::vector<State>& initial() const { return initial_; }
-  Complement& top() const { return *complements_.back(); }
+  NumberedAcceptor& top() const { return *complements_.back(); }
   /// The top accepts what this does, if there is one, and the candidates do not.
   Acceptor* outer_part() const { return outer_part_.get(); }
   Projection& candidates() const { return *projections_.back(); }
@@ -69,7 +69,7 @@ class InnerQuantifiers {
   std::unique_ptr<Acceptor> body_;
   std::unique_ptr<Acceptor> outer_part_;
   std::vector<std::unique_ptr<Projection>> projections_;
-  std::vector<std::unique_ptr<Complement>> complements_;
+  std::vector<std::unique_ptr<NumberedAcceptor>> complements_;
   const Subsets* subsets_ = nullptr;
   Acceptor::Strength hardest_ = Acceptor::Strength::Safety;
   std::vector<State> initial_;

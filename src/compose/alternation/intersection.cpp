@@ -5,10 +5,10 @@ namespace {
 
 /// Where both operands must accept again and again, a state also says whether the first has done so since the last
 /// accepting arc.
-class Intersection final : public Complement {
+class Intersection final : public NumberedAcceptor {
  public:
   Intersection(Acceptor& first, Acceptor& second)
-      : Complement(first.faults),
+      : NumberedAcceptor(first.faults),
         first_(first),
         second_(second),
         takes_turns_(std::min(first.strength(), second.strength()) == Strength::General),
@@ -86,7 +86,7 @@ class Intersection final : public Complement {
 
 }  // namespace
 
-std::unique_ptr<Complement> make_intersection(Acceptor& first, Acceptor& second) {
+std::unique_ptr<NumberedAcceptor> make_intersection(Acceptor& first, Acceptor& second) {
   return std::make_unique<Intersection>(first, second);
 }
 

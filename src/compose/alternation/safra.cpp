@@ -95,9 +95,10 @@ class alignas(64) Tree {
 /// A step has a priority: 2i + 2 if node i is the oldest to succeed, 2i + 1 if it is the oldest to die. The operand
 /// accepts exactly if the least priority that recurs is even. So the complement guesses an odd one, and from then on
 /// sees it again and again and none below it.
-class SafraComplement final : public Complement {
+class SafraComplement final : public NumberedAcceptor {
  public:
-  explicit SafraComplement(Acceptor& inner) : Complement(inner.faults), inner_(inner), scratches_(faults.size()) {}
+  explicit SafraComplement(Acceptor& inner)
+      : NumberedAcceptor(inner.faults), inner_(inner), scratches_(faults.size()) {}
 
   Strength strength() const override { return Strength::General; }
   std::size_t states() const override { return states_.size(); }
@@ -193,6 +194,8 @@ class SafraComplement final : public Complement {
 
 }  // namespace
 
-std::unique_ptr<Complement> make_safra_complement(Acceptor& inner) { return std::make_unique<SafraComplement>(inner); }
+std::unique_ptr<NumberedAcceptor> make_safra_complement(Acceptor& inner) {
+  return std::make_unique<SafraComplement>(inner);
+}
 
 }  // namespace hypersafe::compose

@@ -24,7 +24,10 @@ void Subsets::Scratch::finish_set() {
 }
 
 Subsets::Subsets(Projection& inner, bool has_breakpoints)
-    : Complement(inner.faults), inner_(inner), has_breakpoints_(has_breakpoints), scratches_(inner.faults.size()) {}
+    : NumberedAcceptor(inner.faults),
+      inner_(inner),
+      has_breakpoints_(has_breakpoints),
+      scratches_(inner.faults.size()) {}
 
 std::vector<Acceptor::State> Subsets::initial() {
   Scratch& scratch = scratches_[0];

@@ -11,7 +11,7 @@ namespace hypersafe::compose {
 /// breakpoints there is only the first set, and it accepts the words on which the operand has no run.
 ///
 /// A set is a sorted list of the operand's blocks, each with a bit per member, so union and inclusion go by words.
-class Subsets final : public Complement {
+class Subsets final : public NumberedAcceptor {
  public:
   Subsets(Projection& inner, bool has_breakpoints);
 

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "base/collections.hpp"
-#include "platform/threads.hpp"
 
 namespace hypersafe::engines {
 namespace {
@@ -42,11 +41,12 @@ BddMachine::Definition hiding_inputs(Exprs& exprs, const Duel& duel, const Duel:
   return definition;
 }
 
+/// Sides that run freely make sets that are nearly products, and those are smallest with one side after the other.
 VariableOrder order_of(Exprs& exprs, const Duel& duel) {
   std::vector<VarId> variables(duel.model().variables.size());
   std::iota(variables.begin(), variables.end(), 0);
   const std::vector<ExprId> steps = definition_of_both(exprs, duel).steps;
-  if (std::getenv("HO")) return order_variables(exprs, duel.model(), variables, steps, {});
+  if (!duel.ties_steps()) return order_variables(exprs, duel.model(), variables, steps, {});
   const VariableOrder order =
       order_variables(exprs, duel.model(), variables, steps, symbolic::first_twins(duel.model()));
   return gather_by_use(exprs, duel.model(), order, steps);
@@ -57,6 +57,7 @@ VariableOrder order_of(Exprs& exprs, const Duel& duel) {
 BddArena::BddArena(Exprs& exprs, const Duel& duel)
     : walker(exprs, duel.model(), order_of(exprs, duel), definition_of(exprs, duel, duel.outer())),
       both(exprs, walker.encoding, definition_of_both(exprs, duel)),
+      ties_steps_(duel.ties_steps()),
       outer_(exprs, walker.encoding, hiding_inputs(exprs, duel, duel.outer())),
       inner_(exprs, walker.encoding, hiding_inputs(exprs, duel, duel.inner())) {
   using Role = BddEncoding::Role;
@@ -79,21 +80,26 @@ BddArena::BddArena(Exprs& exprs, const Duel& duel)
 
   BddLevels search(outer_.initial);
   while (outer_.advance(search)) continue;
-  if (std::getenv("HV")) fprintf(stderr, "%.2f reach %d\n", platform::thread_seconds(), bdd_nodecount(search.reached));
   walker.confine_to(search.reached);
   outer_.confine_to(search.reached);
   outer_core_ = outer_.fair_core(search.reached);
   live_ = outer_.until(search.reached, outer_core_.states);
   next_live_ = encoding().to_next(live_);
-  if (std::getenv("HV")) fprintf(stderr, "%.2f live %d\n", platform::thread_seconds(), bdd_nodecount(live_));
 }
 
 Bdd BddArena::always_among(const Bdd& positions, const Bdd& challenges) const {
-  Bdd r = positions - outer_.relation().preimage(next_live_ - challenges);
-  if (std::getenv("HV"))
-    fprintf(stderr, "%.2f among %d %d -> %d\n", platform::thread_seconds(), bdd_nodecount(positions),
-            bdd_nodecount(challenges), bdd_nodecount(r));
-  return r;
+  return positions - outer_.relation().preimage(next_live_ - challenges);
+}
+
+Bdd BddArena::playable() const {
+  if (!ties_steps_) {
+    BddLevels search(inner_.initial);
+    while (inner_.advance(search)) continue;
+    return live_ & search.reached;
+  }
+  Bdd reached = initial() & live_;
+  for (Bdd level = reached; !is_false(level); reached |= level) level = after(smaller_of(level, reached)) - reached;
+  return reached;
 }
 
 Bdd BddArena::after(const Bdd& challenges) const { return outer_.after(to_responses_.apply(challenges)) & live_; }

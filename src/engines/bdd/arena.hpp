@@ -38,12 +38,15 @@ class BddArena {
   Bdd always_among(const Bdd& positions, const Bdd& challenges) const;
   /// The positions after these challenges and any responses.
   Bdd after(const Bdd& challenges) const;
+  /// No play leaves these positions. Where the sides run freely, they are all pairs of what each reaches.
+  Bdd playable() const;
   /// The live outer starts beside which no inner start is in the set.
   Bdd starts_outside(const Bdd& positions) const {
     return (outer_.initial & live_) - outer_part_of(inner_.initial & positions);
   }
 
  private:
+  bool ties_steps_;
   BddMachine outer_;
   BddMachine inner_;
   std::vector<int> state_bits_;

@@ -12,9 +12,9 @@ BddChallenger::BddChallenger(const BddArena& arena, const BddGame& game)
       encoding_(arena.encoding()),
       starts_(arena.starts_outside(game.lasting.back())) {
   for (const Bdd& positions : game.lasting) shunned_.push_back(encoding_.to_next(positions));
-  shunned_.push_back(encoding_.to_next(game.winning));
+  shunned_.push_back(encoding_.to_next(game.strategy.winning));
   if (is_false(starts_)) {
-    starts_ = arena.starts_outside(game.winning);
+    starts_ = arena.starts_outside(game.strategy.winning);
   } else {
     fewest_steps_ = game.lasting.size() - 1;
   }

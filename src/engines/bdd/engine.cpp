@@ -152,7 +152,11 @@ class BddEngine final : public Engine {
     }
     if (bits > kMostBits) return {Fit::None};
     const bool is_hopeless = has_circuit && !task.asks_about_all_states() && bits > kMostCircuitBits;
-    return {.prospect = is_hopeless ? Fit::Remote : task.alternates() ? Fit::Poor : Fit::Fair, .is_exclusive = true};
+    const bool is_plain_duel = task.alternates() && task.depth == kAnyDepth;
+    const Fit::Prospect prospect = !is_plain_duel                     ? Fit::Fair
+                                   : has_eventuality(task.property()) ? Fit::Good
+                                                                      : Fit::Poor;
+    return {.prospect = is_hopeless ? Fit::Remote : prospect, .is_exclusive = true};
   }
 
   // The diagrams of a model are kept for its later tasks, so the model must stay the one that those name.

@@ -59,7 +59,7 @@ BddRelation::BddRelation(const BddEncoding& encoding, std::vector<Bdd> parts, st
 // An input that picks one of many actions is read by most parts, so an image would carry it to its last stage, with a
 // copy of the set for each action. The parts that read it are small when joined, since each action changes little.
 std::vector<Bdd> BddRelation::without(std::vector<Bdd> parts, std::span<const VarId> hidden) const {
-  const int kMostNodes = std::getenv("HN") ? std::atoi(std::getenv("HN")) : 200'000;
+  constexpr int kMostNodes = 200'000;
   std::vector<bool> is_hidden(encoding_.roles().size());
   for (int bit = 0; bit < bdd_varnum(); ++bit)
     is_hidden[bit] = encoding_.roles()[bit] == Role::Input && contains(hidden, encoding_.variable_of(bit));
@@ -72,12 +72,8 @@ std::vector<Bdd> BddRelation::without(std::vector<Bdd> parts, std::span<const Va
   Bdd joined = bddtrue;
   for (const auto& [part, quantified] : schedule({readers, parts.end()}, is_hidden).stages) {
     joined = bdd_appex(joined, part, bddop_and, quantified);
-    if (bdd_nodecount(joined) > kMostNodes) {
-      if (std::getenv("HV")) fprintf(stderr, "too large\n");
-      return parts;
-    }
+    if (bdd_nodecount(joined) > kMostNodes) return parts;
   }
-  if (std::getenv("HV")) fprintf(stderr, "joined %d\n", bdd_nodecount(joined));
   parts.erase(readers, parts.end());
   parts.push_back(joined);
   return parts;

@@ -54,8 +54,10 @@ class BoundedEngine final : public Engine {
 
   Fit fit(const Task& task, const Facts& facts) const override {
     if (task.alternates() && task.wants_prefix) return {Fit::None};
-    if (task.alternates())
-      return unfit_for_duel(task, facts).value_or(Fit{.prospect = Fit::Poor, .only_refutes = true});
+    if (task.alternates()) {
+      const Fit::Prospect prospect = has_eventuality(task.property()) ? Fit::Fair : Fit::Poor;
+      return unfit_for_duel(task, facts).value_or(Fit{.prospect = prospect, .only_refutes = true});
+    }
     if (std::optional<Fit> unfit = unfit_for_reachability(task)) return *unfit;
     return {.prospect = Fit::Fair, .only_refutes = true};
   }

@@ -10,6 +10,9 @@ namespace hypersafe::engines {
 /// Nothing if the task is one.
 std::optional<Fit> unfit_for_duel(const Task& task, const Facts& facts);
 
+/// The explicit engine is hard to beat with subsets alone, but an eventuality makes its complements far dearer.
+bool has_eventuality(const Property& property);
+
 /// A duel leaves out the moves that fault, so its answer counts only if none is reachable. `Solver` must be complete.
 template <class Solver>
 std::optional<GaveUp> doubt_about_faults(const Task& task, const Facts& facts, const Workspace& workspace) {

@@ -189,7 +189,7 @@ class ReachabilitySearch {
 std::optional<Fit> unfit_for_reachability(const Task& task) {
   if (task.asks_about_all_states()) return Fit{Fit::None, "Only the engines explicit and bdd decide CTL and COMPUTE."};
   if (!task.alternates()) return {};
-  return Fit{Fit::None, "Only the engines explicit, bdd and bounded take a formula with both forall and exists."};
+  return Fit{Fit::None, "Only the engines explicit, bdd and bounded take every formula with one alternation."};
 }
 
 Outcome answer_by_reachability(const Task& task, const Facts& facts, Workspace& workspace, ReachabilitySolver& solver) {

@@ -101,7 +101,7 @@ class ExplicitEngine final : public Engine {
   // Each search slices its models by itself, so only a composition needs the cone.
   std::vector<Rewrite> rewrites(const Task& task, Exprs& /*exprs*/) const override {
     if (task.question == Task::Question::ShortLasso) return {Rewrite::Cone, Rewrite::Sharing};
-    if (task.alternates()) return {Rewrite::Observations, Rewrite::Assumptions};
+    if (task.alternates()) return {Rewrite::Observations, Rewrite::Assumptions, Rewrite::SpentConstants};
     return {Rewrite::Observations, Rewrite::Assumptions, Rewrite::Sharing};
   }
 

@@ -38,7 +38,9 @@ Outcome guess_outer_traces(const Task& task, const Facts& facts, Workspace& work
 
   std::vector<Attempts> open;
   for (const std::size_t stem : kStems) {
-    for (const std::size_t period : kPeriods) open.push_back({{stem, period}});
+    for (const std::size_t period : kPeriods) {
+      if (stem + period <= task.depth) open.push_back({{stem, period}});
+    }
   }
   for (std::size_t guesses = 0; !open.empty() && (guesses < kMostGuesses || workspace.settings.has_deadline);
        ++guesses) {
