@@ -42,6 +42,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
@@ -59,7 +60,7 @@ target_link_libraries(hypersafe_core PRIVATE
 add_executable(hypersafe ${cli_sources})
 target_compile_definitions(hypersafe PRIVATE HYPERSAFE_VERSION="${PROJECT_VERSION}")
 target_include_directories(hypersafe PRIVATE src)
-target_link_libraries(hypersafe PRIVATE hypersafe_core CLI11::CLI11 fmt::fmt)
+target_link_libraries(hypersafe PRIVATE hypersafe_core CLI11::CLI11 fmt::fmt tomlplusplus::tomlplusplus)
 
 include(GNUInstallDirs)
 # The program finds its modules beside it in the build folder, and under lib once it is installed.

@@ -29,6 +29,8 @@ struct LoadOptions {
   std::vector<std::string> library_endings;
   /// The modules in these files count only where they are instantiated.
   std::vector<std::string> library_files;
+  /// Each is a list of inputs that are one clock, as in `clk,clk_always_on`.
+  std::vector<std::string> clocks;
 };
 
 /// What a path means that ends in a state without a successor.
@@ -54,10 +56,13 @@ struct CheckOptions {
 
 struct TextStyle {
   bool colour = false;
+  /// Tables are laid out for this width.
   std::size_t width = 110;
   /// A trace is shown with every variable and every step.
   bool all = false;
   bool stats = false;
+  /// A line that is longer than this, and than `width`, is broken.
+  std::size_t longest_line = 160;
 };
 
 }  // namespace hypersafe

@@ -29,11 +29,17 @@ struct SpecQuestion {
 struct LeakQuestion {
   /// Each is a list of names or slices, which may end in ` if CONDITION`.
   std::vector<std::string> secrets;
+  /// Without any, all outputs of a design are observed.
   std::vector<std::string> observed;
   std::vector<std::string> assumptions;
-  /// This input is active in the first steps, which are not observed. It starts with `!` if it is active low.
+  /// These inputs, as in `rst,!rst_n`, are active in the first steps, which are not observed. `!` marks an active low
+  /// one.
   std::string reset;
   std::size_t reset_cycles = 1;
+  /// The second run is given the first run's values of these signals.
+  std::vector<std::string> declassified;
+  /// Only runs that agree on these expressions are compared.
+  std::vector<std::string> assumed_same;
 };
 
 }  // namespace hypersafe

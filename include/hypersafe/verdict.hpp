@@ -50,6 +50,14 @@ struct UnfinishedSearch {
   std::vector<EngineReport> engines;
 };
 
+/// What an unfinished search has found out about the registers of two runs.
+struct RegistersSoFar {
+  /// These are proved to be equal in both runs.
+  std::vector<std::string> equal;
+  /// Some pair of runs differs in each of these. The one that was reached last comes last.
+  std::vector<std::string> reached;
+};
+
 struct Stats {
   std::uint64_t states = 0;  ///< of the product, as stored
   std::uint64_t transitions = 0;
@@ -61,6 +69,7 @@ struct Stats {
   /// The concolic search says here whether it gave a concrete value to a term that the solver could not handle.
   std::optional<bool> made_concrete;
   std::optional<UnfinishedSearch> unfinished;
+  RegistersSoFar registers;
 };
 
 struct Progress {

@@ -44,7 +44,19 @@ const query::Formulation& Checker::formulation_of(const query::Obligations& obli
 
 Decision Checker::check(const Problem& problem) { return check(query::Obligations{{problem}}).result; }
 
-Checked Checker::check(const query::Obligations& obligations) {
+std::optional<Reason> Checker::doubt_about_observations(const query::Obligations& obligations) {
+  const std::optional<Problem>& blind = formulation_of(obligations).blind;
+  if (!blind) return {};
+  const check::Ruling ruling = check::Judge(*shared_).require_observation({}, *blind);
+  if (ruling.fault) throw ReachableFault(ruling.fault->error);
+  return ruling.reason;
+}
+
+bool Checker::needs_more_time(const Decision& result) const {
+  return result.reason == Reason::Timeout && !shared_->budget.end();
+}
+
+Checked Checker::check(const query::Obligations& obligations, std::optional<double> seconds) {
   Checked checked{&obligations.usual.problem, obligations.number};
   Decision& result = checked.result;
   if (obligations.property().kind == Property::Kind::Other) {
@@ -52,9 +64,13 @@ Checked Checker::check(const query::Obligations& obligations) {
     return checked;
   }
   const auto started = std::chrono::steady_clock::now();
+  if (seconds)
+    shared_->end_of_turn = started + std::chrono::duration_cast<std::chrono::steady_clock::duration>(
+                                         std::chrono::duration<double>(*seconds));
   if (const std::optional<StopCause> cause =
           stop_of([&] { checked = check::decide(*shared_, obligations, formulation_of(obligations)); }))
     result.reason = reason_of(*cause);
+  shared_->end_of_turn.reset();
   const Problem& problem = *checked.problem;
   append(result.notes, problem.property.notes);
   if (std::optional<std::string> warning =

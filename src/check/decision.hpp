@@ -93,13 +93,34 @@ struct Checked {
   const Problem* problem = nullptr;
   std::size_t number = 1;  ///< in its file, from 1
   Decision result;
+  /// An audit gives each of its questions a name.
+  std::string label;
 
   /// Whether its traces, if it has any, are a counterexample.
   bool refutes() const {
     return problem->property.is_branching() ? result.verdict != Verdict::Holds
                                             : problem->property.quantifiers[0].universal;
   }
-  std::string name() const { return query::name_of(problem->property, number); }
+  std::string name() const { return label.empty() ? query::name_of(problem->property, number) : label; }
+};
+
+/// Which secrets reach which outputs.
+struct FlowTable {
+  struct Cell {
+    std::string secret;
+    std::string output;
+    /// It is the value of the expression that the table is split by, or empty.
+    std::string value;
+    Verdict verdict = Verdict::Unknown;
+    std::optional<Reason> reason;
+    /// A cell with a trace, or with an account of why it is unknown, has its place in `results` here.
+    std::optional<std::size_t> result;
+  };
+
+  std::string split;
+  /// They are ordered by secret, then by value, and then by output.
+  std::vector<Cell> cells;
+  std::vector<Checked> results;
 };
 
 /// What became of a saved witness.

@@ -280,7 +280,7 @@ const query::Formulation& Judge::formulation_of(const query::Obligations& obliga
   test.wants_shortest = false;
   const Ruling ruling = hear(test, EngineChoice::All);
   if (ruling.fault) throw ReachableFault(ruling.fault->error);
-  if (const std::optional<StopCause> end = session_.budget.end()) throw Stopped(*end);
+  if (const std::optional<StopCause> end = session_.end()) throw Stopped(*end);
   return is_proof(ruling) || ruling.reason == Reason::Depth ? obligations.usual : fallback.formulation;
 }
 
@@ -339,7 +339,7 @@ Ruling Judge::apply_guard(Ruling proof, const query::Guard& guard) {
   Ruling other;
   for (const Problem& reading : guard.any_of) {
     other = hear(search_for(reading, session_.options), is_stronger ? EngineChoice::Users : EngineChoice::All);
-    if (is_proof(other) || session_.budget.end()) break;
+    if (is_proof(other) || session_.end()) break;
   }
   if (is_proof(other)) {
     // A certificate is about the stronger problem, so it needs that proof.

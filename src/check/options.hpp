@@ -36,6 +36,8 @@ struct Options {
   std::function<void(const std::string&)> notify;
   /// The budget has a deadline, so a search that cannot be exhaustive goes on until then.
   bool has_timeout = false;
+  /// Otherwise a counterexample stays as long as it was found, which saves time where there are many.
+  bool shortens = true;
 };
 
 }  // namespace hypersafe

@@ -234,7 +234,7 @@ void Portfolio::run_slice() {
   double slice = stays_alone ? Budget::kNoLimit
                              : tuning::row_of(prospect).head_start * std::pow(tuning::kSliceGrowth, runner->tries);
   if (race->terms.seconds) slice = std::min(slice, *race->terms.seconds - race->seconds);
-  start(*race, *runner, slice);
+  start(*race, *runner, std::min(slice, std::max(session_.seconds_left_in_turn(), 0.0)));
   if (!runner->job || !runner->job->has_used_slice()) return;
   record(*race, *runner);
   runner->state = State::Waiting;
@@ -245,7 +245,7 @@ void Portfolio::run_slice() {
 
 /// Ends the races that are out of time. True if any was.
 bool Portfolio::enforce_limits() {
-  const std::optional<StopCause> end = session_.budget.end();
+  const std::optional<StopCause> end = session_.end();
   const auto is_over = [&](const Race& race) {
     return end || (race.terms.seconds && race.seconds >= *race.terms.seconds);
   };

@@ -88,6 +88,7 @@ Answer Race::merge_failures() const {
   std::optional<Reason> reason;
   std::vector<EngineReport> reports;
   Stats largest;
+  RegistersSoFar registers;
   for (const Runner& runner : runners) {
     const Evidence& evidence = runner.evidence.value();
     const auto* const gave_up = evidence.as<engines::GaveUp>();
@@ -103,10 +104,15 @@ Answer Race::merge_failures() const {
     }
     if (!reason || evidence.stats.states + evidence.stats.model_states > largest.states + largest.model_states)
       largest = evidence.stats;
+    for (const auto list : {&RegistersSoFar::equal, &RegistersSoFar::reached}) {
+      if ((evidence.stats.registers.*list).size() > (registers.*list).size())
+        registers.*list = evidence.stats.registers.*list;
+    }
     const std::optional<Witness>& prefix = evidence.open_prefix;
     if (prefix && (!answer.open_prefix || prefix->prefix < answer.open_prefix->prefix)) answer.open_prefix = prefix;
     if (!reason || urgency_of(own) > urgency_of(*reason)) reason = own;
   }
+  answer.stats.registers = std::move(registers);
   answer.stats.states = largest.states;
   answer.stats.transitions = largest.transitions;
   answer.stats.model_states = largest.model_states;

@@ -13,6 +13,7 @@
 #include "witness/branching.hpp"
 #include "witness/inner_traces.hpp"
 #include "witness/lassos.hpp"
+#include "witness/power_up.hpp"
 
 namespace hypersafe::check {
 namespace {
@@ -122,6 +123,7 @@ class Remarks {
       if (const std::optional<std::string> note =
               note_on_two_state_start(context_.exprs, problem_, result_.witness.value()))
         result_.notes.push_back(*note);
+      note_power_up_values();
       if (result_.reason == Reason::Undefined)
         result_.notes.push_back(places_of_undefined(*problem_.models[0], result_.witness.value()));
     } else if (const std::optional<Witness>& prefix = ruling_.answer.open_prefix) {
@@ -142,6 +144,18 @@ class Remarks {
     } else if (problem_.models.size() == 2 && !property_.alternates()) {
       stop_of([&] { result_.leak_proof = explain_proof(session_, formulation_.for_proof(), result_.proof.get()); });
     }
+  }
+
+  void note_power_up_values() {
+    if (formulation_.reset_steps == 0 || !result_.blame || !problem_.models[0]->is_design) return;
+    session_.budget.attempt(kBriefSeconds, [&](const Budget& brief) {
+      const std::vector<std::string> names = witness::needed_power_up_values(
+          context_, problem_, result_.witness.value(), result_.blame.value(), formulation_.reset_steps, brief);
+      if (!names.empty())
+        result_.notes.push_back(
+            fmt::format("The leak below needs the power-up value of '{}', which the reset leaves alone.",
+                        fmt::join(names, "', '")));
+    });
   }
 
   Answer solve(const Task& task, const Terms& terms) {
@@ -205,7 +219,8 @@ class Remarks {
     const Task& search = ruling_.search;
     result_.is_shortest = witness.prefix && ruling_.answer.as<engines::Found>()->is_shortest;
     // With alternation, a second search would meet the same prefix first.
-    if (witness.prefix && !result_.is_shortest && !property_.alternates()) stop_of([&] { shorten(witness); });
+    if (witness.prefix && !result_.is_shortest && !property_.alternates() && session_.options.shortens)
+      stop_of([&] { shorten(witness); });
     if (!search.may_repeat_inputs && witness.loop) {
       witness.prefix.reset();
       result_.is_shortest = false;
@@ -312,6 +327,7 @@ Checked decide(Session& session, const query::Obligations& obligations, const qu
   const auto started = std::chrono::steady_clock::now();
   Judge judge(session);
   Ruling ruling = judge.rule(obligations, formulation);
+  session.end_of_turn.reset();
   if (ruling.fault) throw ReachableFault(ruling.fault->error);
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   const Problem* const problem = ruling.search.problem;

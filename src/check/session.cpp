@@ -22,9 +22,20 @@ Session::Session(Context& own_context, Options own_options, const Budget& own_bu
   if (options.progress) settings.progress = one_at_a_time(options.progress);
   if (options.notify) settings.notify = one_at_a_time(options.notify);
 
+  settings.shortens = options.shortens;
   settings.is_alone = candidates(EngineChoice::Users).are_chosen;
   if (candidates(EngineChoice::Users).engines.empty())
     throw Error(fmt::format("there is no engine '{}'", options.engine));
+}
+
+std::optional<StopCause> Session::end() const {
+  if (const std::optional<StopCause> cause = budget.end()) return cause;
+  return seconds_left_in_turn() > 0 ? std::nullopt : std::optional(StopCause::Timeout);
+}
+
+double Session::seconds_left_in_turn() const {
+  return end_of_turn ? std::chrono::duration<double>(*end_of_turn - std::chrono::steady_clock::now()).count()
+                     : Budget::kNoLimit;
 }
 
 Candidates Session::candidates(EngineChoice choice) const {

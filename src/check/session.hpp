@@ -65,7 +65,12 @@ class Session {
   bool has_threads = platform::has_threads();
   engines::Settings settings;
   FactCache facts;
+  /// While this is set, the engines get only until then, so that other properties have their turn.
+  std::optional<std::chrono::steady_clock::time_point> end_of_turn;
 
+  /// Why no engine may go on.
+  std::optional<StopCause> end() const;
+  double seconds_left_in_turn() const;
   Candidates candidates(EngineChoice choice) const;
   bool is_long_run() const { return options.cluster != nullptr || !options.checkpoints.empty(); }
   ModelKnowledge& knowledge_of(const Model& model) { return knowledge_.try_emplace(&model, model).first->second; }

@@ -45,21 +45,30 @@ void add_verilog_options(CLI::App& command, InputOptions& options) {
   add_repeatable(command, "-y", design.library_folders, "DIR",
                  "Look for missing modules here; +libext+.ENDING adds to .v and .sv");
   add_repeatable(command, "--blackbox", design.black_boxes, "MODULE", "Leave out the inside of this module");
+  add_repeatable(command, "--clock", design.clocks, "NAME,...", "These inputs of a design are one clock");
   command.add_flag("--zero-init", design.zero_init,
                    "In Verilog, read uninitialised registers and x as 0, not as any value");
 }
 
-void add_leak_options(CLI::App& command, LeakQuestion& leak) {
-  CLI::Option* const secret = add_repeatable(command, "--secret", leak.secrets, "'NAME,... [if EXPR]'",
-                                             "In place of a spec: these must not influence what is observed");
-  secret->needs(add_repeatable(command, "--observe", leak.observed, "'NAME,... [if EXPR]'", "What an attacker sees")
-                    ->needs(secret));
+void add_leak_options(CLI::App& command, LeakQuestion& leak, const char* meaning_of_secret) {
+  constexpr const char* kNames = "'NAME,... [if EXPR]'";
+  CLI::Option* const secret = add_repeatable(command, "--secret", leak.secrets, kNames, meaning_of_secret);
+  add_repeatable(command, "--observe", leak.observed, kNames, "What an attacker sees (default: all outputs)")
+      ->needs(secret);
+  add_repeatable(command, "--declassify", leak.declassified, kNames, "The secret may flow through these signals")
+      ->needs(secret);
   add_repeatable(command, "--assume", leak.assumptions, "EXPR", "This holds at every step of each run")->needs(secret);
+  add_repeatable(command, "--assume-same", leak.assumed_same, "'EXPR,... [if EXPR]'",
+                 "This may leak: only runs that agree on it are compared")
+      ->needs(secret);
   CLI::Option* const reset =
       command.add_option("--reset", leak.reset, "This input is active at the start ('!NAME' if active low)")
           ->type_name("NAME")
+          ->join(',')
           ->needs(secret);
-  command.add_option("--reset-cycles", leak.reset_cycles, "For how many steps, which are not observed (default: 1)")
+  command
+      .add_option("--reset-cycles", leak.reset_cycles,
+                  "For how many edges of each clock, which are not observed (default: 1)")
       ->type_name("N")
       ->check(CLI::Range(std::size_t{1}, query::kMostResetCycles).description(""))
       ->needs(reset);
@@ -75,7 +84,13 @@ void InputOptions::add_to(CLI::App& command, bool with_spec) {
   add_verilog_options(command, *this);
   if (!takes_spec) return;
   command.add_option("--property", property, "Only this property, by name or by number from 1")->type_name("NAME");
-  add_leak_options(command, leak);
+  add_leak_options(command, leak, "In place of a spec: these must not influence what is observed");
+}
+
+void InputOptions::add_for_flows(CLI::App& command) {
+  add_to(command, false);
+  add_leak_options(command, leak, "Each use of the option is one secret of the table");
+  command.get_option("--secret")->required();
 }
 
 Inputs::Inputs(Run& run, const InputOptions& options) : request{.needs_only_cone = options.needs_only_cone} {
@@ -110,8 +125,10 @@ const query::Query& query_of(Run& run, const InputOptions& options) {
 const query::Formulation& announce(Run& run, Checker& checker, const query::Obligations& property, bool is_aside) {
   const query::Formulation& formulation = checker.formulation_of(property);
   if (formulation.spec.empty()) return formulation;
-  const std::string shown = "-- Checking this spec:\n" + formulation.spec + '\n';
-  is_aside || run.common.json ? run.tell(shown) : run.print(shown);
+  is_aside |= run.common.json;
+  const std::string shown =
+      with_lines_broken("-- Checking this spec:\n" + formulation.spec + '\n', run.style(is_aside ? stderr : stdout));
+  is_aside ? run.tell(shown) : run.print(shown);
   return formulation;
 }
 

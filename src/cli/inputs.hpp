@@ -20,6 +20,8 @@ struct InputOptions {
 
   /// With `with_spec`, a spec may follow the models.
   void add_to(CLI::App& command, bool with_spec);
+  /// Adds one model, and the options of a leak question.
+  void add_for_flows(CLI::App& command);
 };
 
 /// The files of a command line, read and sorted into models and a question.

@@ -68,11 +68,13 @@ Options Run::with_common(Options options) {
 
 TextStyle Run::style(std::FILE* stream) const {
   TextStyle style{.all = common.all};
+  if (const char* const columns = std::getenv("COLUMNS"); columns != nullptr && std::strtol(columns, nullptr, 10) > 0)
+    style.longest_line = style.width = std::strtoul(columns, nullptr, 10);
   if (isatty(fileno(stream)) == 0) return style;
   const char* const no_color = std::getenv("NO_COLOR");
   style.colour = no_color == nullptr || *no_color == '\0';
   if (winsize window{}; ioctl(fileno(stream), TIOCGWINSZ, &window) == 0 && window.ws_col != 0)
-    style.width = window.ws_col;
+    style.longest_line = style.width = window.ws_col;
   return style;
 }
 
@@ -91,9 +93,9 @@ query::Sources Run::load(const std::vector<std::string>& files, const LoadOption
   return sources;
 }
 
-const query::Query& Run::ask(const query::Sources& sources, const query::Request& request) {
+query::Query& Run::ask(const query::Sources& sources, const query::Request& request) {
   is_reading_ = true;
-  const query::Query& query = queries.emplace_back(context, sources, request, budget);
+  query::Query& query = queries.emplace_back(context, sources, request, budget);
   is_reading_ = false;
   // Only the reader of a design knows its includes, libraries and memory files.
   for (const SourceFile& file : context.files()) {

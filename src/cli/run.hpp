@@ -53,7 +53,7 @@ class Run {
   SourceFile read(const std::string& path);
   query::Sources load(const std::vector<std::string>& files, const LoadOptions& options);
   /// Throws Error or Stopped.
-  const query::Query& ask(const query::Sources& sources, const query::Request& request);
+  query::Query& ask(const query::Sources& sources, const query::Request& request);
   /// Writes one of the planned outputs. Throws Error.
   void write(const std::string& path, std::string_view bytes);
 

@@ -57,6 +57,7 @@ struct Settings {
   bool has_deadline = false;
   /// The user has chosen one engine.
   bool is_alone = false;
+  bool shortens = true;
   std::function<void(const Progress&)> progress;
   std::function<void(const std::string&)> notify;
   std::shared_ptr<EngineCache> cache = std::make_shared<EngineCache>();

@@ -8,9 +8,16 @@
 #include <charconv>
 
 #include "base/collections.hpp"
+#include "base/patterns.hpp"
 #include "formats/readers.hpp"
 
 namespace hypersafe {
+
+SecretName SecretName::resolved_by(std::string_view signal) const {
+  if (!is_pattern(name)) return *this;
+  const std::string_view head = head_like(signal, name);
+  return {matches(name, head) ? std::string(head) : name, indices};
+}
 
 bool SecretName::covers(std::string_view signal) const {
   if (!signal.starts_with(name)) return false;

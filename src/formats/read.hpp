@@ -1,17 +1,23 @@
 #pragma once
 
+#include <map>
+
 #include "base/budget.hpp"
 #include "hypersafe/options.hpp"
 #include "model/model.hpp"
 
 namespace hypersafe {
 
-/// A secret as a spec names it. A reader must know these, since only it can cut a computed value from its driver.
+/// A secret or a declassified signal as a spec names it. A reader must know these, since only it can cut a computed
+/// value from its driver.
 struct SecretName {
+  /// It may be a pattern.
   std::string name;
   /// For a slice.
   std::optional<Interval> indices;
 
+  /// The same with `name` spelt out, if it is a pattern that fits the start of `signal`.
+  SecretName resolved_by(std::string_view signal) const;
   /// Whether `signal` is this secret, or an element or a bit of it.
   bool covers(std::string_view signal) const;
   /// Whether this names a module instance that holds `signal`.
@@ -22,6 +28,13 @@ struct SecretName {
 /// each `NAME=VALUE`, that it has. Throws Error.
 Model read_model(Context& context, SourceFile source, std::span<const SecretName> secrets = {},
                  std::span<const std::string> parameters = {});
+
+namespace verilog {
+struct Elaborated;
+}
+
+/// What slang has made of the designs of one set of sources, by how it was asked. It serves all queries of one context.
+using ElaborationCache = std::map<std::string, std::shared_ptr<verilog::Elaborated>>;
 
 struct VerilogDesign {
   /// A simulator's file list: where its files stand among `files`, and what else it says.
@@ -43,6 +56,9 @@ struct VerilogDesign {
   /// If set, the text of the question that will be checked. Large parts of the design that cannot influence a signal
   /// that it names, or a check of the design's own, are then left out.
   std::optional<std::string> wanted;
+  /// The question is also about all outputs.
+  bool wants_outputs = false;
+  ElaborationCache* cache = nullptr;
 
   /// Adds what the lists say to `options`, which take precedence.
   void merge_lists();

@@ -12,12 +12,12 @@ class BoundedSearch {
  public:
   BoundedSearch(const Aig& aig, const Budget& budget, std::span<const Memory> memories = {});
 
-  /// Looks for a bad state at the next position. A run to it is a shortest one. Throws
-  /// Stopped.
-  std::optional<Run> advance();
+  /// Looks for a bad state at the next position. A run to it is a shortest one. If the conflicts are too few to tell,
+  /// the next call goes on with the same position. Throws Stopped.
+  std::optional<Run> advance(std::optional<int> most_conflicts = {});
 
   /// Until a run is found, none of so many positions reaches a bad state.
-  std::size_t checked() const { return inputs_.size(); }
+  std::size_t checked() const { return inputs_.size() - (is_undecided_ ? 1 : 0); }
   std::size_t signals() const { return graph_.signals(); }
 
  private:
@@ -28,6 +28,7 @@ class BoundedSearch {
   /// By position.
   std::vector<std::vector<Literal>> inputs_;
   Transition::Step step_;
+  bool is_undecided_ = false;
 };
 
 }  // namespace hypersafe::gates

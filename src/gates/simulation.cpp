@@ -60,6 +60,17 @@ void Walk::start(std::span<const Lanes> state, Lanes alive) {
   for (Habit& habit : habits_) habit = {random_.half(), random_.half(), random_.half()};
 }
 
+void Walk::resume(std::span<const Lanes> state, std::span<const Lanes> inputs, Lanes calm) {
+  start(state);
+  for (std::size_t i = 0; i < habits_.size(); ++i) {
+    auto& [value, is_steady, is_restless] = habits_[i];
+    value = (inputs[i] & calm) | (value & ~calm);
+    is_steady |= calm;
+    is_restless &= ~calm;
+  }
+  for (const auto& [input, inactive] : resets_) habits_[input] = {inactive, kAllLanes, 0};
+}
+
 void Walk::draw_inputs() {
   for (std::size_t i = 0; i < habits_.size(); ++i) {
     auto& [value, is_steady, is_restless] = habits_[i];
@@ -94,10 +105,12 @@ void Walk::repair_inputs(Lanes lanes) {
 
 /// An input that all runs had to give one value at the start is likely a reset, so most runs now keep it inactive.
 void Walk::release_resets() {
+  resets_.clear();
   for (std::size_t i = 0; i < habits_.size(); ++i) {
     const Lanes first = values_[1 + i];
     if (first != 0 && first != kAllLanes) continue;
     habits_[i] = {~first, kAllLanes, random_.eighth()};
+    resets_.emplace_back(i, ~first);
   }
 }
 

@@ -29,6 +29,8 @@ class Walk {
 
   /// With new habits. Only the `alive` runs count.
   void start(std::span<const Lanes> state, Lanes alive = kAllLanes);
+  /// As `start`, from a state after the reset. The `calm` runs keep these inputs.
+  void resume(std::span<const Lanes> state, std::span<const Lanes> inputs, Lanes calm);
   /// The runs in `given` take these inputs. Returns the runs that were at a bad state.
   Lanes step(std::span<const Lanes> inputs = {}, Lanes given = 0);
 
@@ -54,6 +56,8 @@ class Walk {
   std::vector<bool> reads_input_;
   RandomLanes random_;
   std::vector<Habit> habits_;
+  /// The inputs that look like resets, with their inactive values.
+  std::vector<std::pair<std::size_t, Lanes>> resets_;
   std::vector<Lanes> values_;
   /// By signal, the runs in which a repair wants its other value. All are 0 between repairs.
   std::vector<Lanes> to_flip_;

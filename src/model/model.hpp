@@ -37,6 +37,8 @@ struct Variable {
   bool simulates_as_zero = false;
   /// It is an input by which the model itself picks a member of a set, in an action.
   bool is_choice = false;
+  /// It is an input by which the monitor of an assertion or an assumption guesses how a run goes on.
+  bool is_guess = false;
 
   bool is_input() const { return kind == Kind::Input; }
   bool is_unbounded() const { return is_inferred && !domain.range().within({-kLargestBound, kLargestBound}); }
@@ -120,6 +122,8 @@ struct Named {
   std::shared_ptr<const Parts> parts;
   /// It is a PARAMETER, which a trace does not show.
   bool is_setting = false;
+  /// A wire or a DEFINE gets its value here.
+  Span span;
 
   bool is_compound() const { return kind == Kind::Array || kind == Kind::Record; }
   /// What each element, field or argument adds to the name.
@@ -173,6 +177,12 @@ struct Action {
   ExprId check = kTrue;
 };
 
+/// An edge of an input that clocks some storage.
+struct ClockEdge {
+  std::string input;
+  bool is_rising = true;
+};
+
 /// Which states without a step repeat for ever. A path to any other is no trace.
 enum class Stuttering {
   None,
@@ -211,8 +221,14 @@ struct Model {
   bool can_always_act = false;
   /// A TRANS or an INVAR names these variables, though what it says of them is always true.
   std::vector<VarId> trivially_constrained;
+  /// The names of a circuit's outputs.
+  std::vector<std::string> outputs;
+  /// A design has these if a step is one sample of its clocks.
+  std::vector<ClockEdge> clock_edges;
   std::vector<Cut> cuts;
   std::vector<Secret> secrets;
+  /// These inputs supply the values of declassified signals, and say when they do.
+  std::vector<VarId> given;
   std::vector<BlackBoxInstance> black_boxes;
   std::vector<MemoryArray> memories;
   /// Booleans that a solver wants to read in each step, though they influence nothing.

@@ -25,6 +25,8 @@ struct Formulation {
   std::optional<LeakRoles> roles;
   /// For a question that was not asked by a spec, the spec that asks it.
   std::string spec;
+  /// The resets of such a question are active for at least so many steps.
+  std::size_t reset_steps = 0;
 
   /// The same problem with each `x` free in each run, or null if no `x` matters.
   const Problem* with_free_undefined() const {

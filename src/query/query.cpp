@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "query/leak/formulation.hpp"
-#include "query/leak/leak_syntax.hpp"
 #include "query/leak/secrets.hpp"
 #include "spec/binding.hpp"
 
@@ -85,12 +83,17 @@ void Query::add_spec_with_secrets(const SourceFile& file, const Sources& sources
 void Query::ask(const LeakQuestion& question, const Sources& sources, const Request& request) {
   has_spec_ = true;
   LeakSyntax syntax(context_, question);
-  const std::string wanted =
-      fmt::format("{} {} {} {}", fmt::join(question.secrets, " "), fmt::join(question.observed, " "),
-                  fmt::join(question.assumptions, " "), question.reset);
+  std::string wanted = names_read_by(question);
+  for (const LeakQuestion& later : request.later_questions) wanted += ' ' + names_read_by(later);
   Model* const model = read_models(sources, request, secret_names(syntax.spec()), wanted);
   if (model == nullptr) throw Error("several models need a spec that relates them");
-  properties_.push_back(LeakFormulator(context_, *model, syntax.spec()).obligations_of(syntax));
+  properties_.push_back(formulator_.emplace(context_, *model, syntax.spec()).obligations_of(syntax));
+}
+
+const Obligations& Query::pose(const LeakQuestion& question) {
+  const Exprs::Watch watch(context_.exprs, budget_);
+  LeakSyntax syntax(context_, question);
+  return posed_.emplace_back(formulator_.value().obligations_of(syntax));
 }
 
 Model* Query::read_models(const Sources& sources, const Request& request, std::vector<SecretName> secrets,
@@ -100,6 +103,11 @@ Model* Query::read_models(const Sources& sources, const Request& request, std::v
   design.may_be_several = has_spec_ && secrets.empty();
   design.secrets = std::move(secrets);
   if (request.needs_only_cone) design.wanted = wanted;
+  const auto observes_outputs = [](const LeakQuestion& question) { return question.observed.empty(); };
+  const auto* const leak = std::get_if<LeakQuestion>(&request.question);
+  design.wants_outputs = (leak != nullptr && observes_outputs(*leak)) ||
+                         std::any_of(request.later_questions.begin(), request.later_questions.end(), observes_outputs);
+  design.cache = request.cache;
   std::vector<std::size_t> first_models;
   for (auto file = sources.models.begin(); file != sources.models.end(); ++file) {
     first_models.push_back(models_.size());

@@ -3,7 +3,7 @@
 #include <deque>
 #include <variant>
 
-#include "query/obligations.hpp"
+#include "query/leak/formulation.hpp"
 #include "query/sources.hpp"
 
 namespace hypersafe::query {
@@ -17,6 +17,9 @@ struct Request {
   /// This model comes after those of the sources. It must outlive the query.
   Model* learned = nullptr;
   Basis basis = Basis::Exact;
+  /// The client may pose these on the same models, so they must have the same secrets and declassified signals.
+  std::vector<LeakQuestion> later_questions;
+  ElaborationCache* cache = nullptr;
 };
 
 /// The front door of the core: reads the models as a question needs them, and turns the question into obligations.
@@ -41,6 +44,9 @@ class Query {
   std::vector<Problem> all_problems() const;
   /// Throws Error if there is a spec.
   const Model& only_model() const;
+  /// For a query with a leak question: the obligations of another with the same secrets and declassified signals, which
+  /// reads only what the request's questions read. They live as long as the query. Throws Error or Stopped.
+  const Obligations& pose(const LeakQuestion& question);
 
  private:
   void ask(const SpecQuestion& question, const Sources& sources, const Request& request);
@@ -56,6 +62,8 @@ class Query {
   std::deque<Model> own_models_;
   std::vector<const Model*> models_;
   std::vector<Obligations> properties_;
+  std::optional<LeakFormulator> formulator_;
+  std::deque<Obligations> posed_;
   std::string selection_;
   bool has_spec_ = false;
 };

@@ -35,9 +35,10 @@ Sources load_sources(std::span<const File> files, const LoadOptions& options) {
 
   const bool has_settings = !options.top.empty() || options.zero_init || !options.include_folders.empty() ||
                             !options.defines.empty() || !options.black_boxes.empty() ||
-                            !options.library_folders.empty() || !options.library_files.empty();
+                            !options.library_folders.empty() || !options.library_files.empty() ||
+                            !options.clocks.empty();
   if (sources.verilog.files.empty() && has_settings)
-    throw Error("--top, --zero-init, --blackbox, -I, -D and -y are for Verilog files (.v, .sv)");
+    throw Error("--top, --zero-init, --blackbox, --clock, -I, -D and -y are for Verilog files (.v, .sv)");
   return sources;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/collections.hpp"
 #include "model/actions.hpp"
+#include "report/leak_chain.hpp"
 #include "report/leak_path.hpp"
 #include "report/phrases.hpp"
 #include "report/trace_table.hpp"
@@ -197,6 +198,20 @@ void explain_condition(const Context& context, const Checked& checked, const Bla
   }
 }
 
+void explain_leak(const Context& context, const Checked& checked, Explanation& explanation) {
+  for (const auto& [step, signal, bits, span] : leak_chain(context, checked))
+    explanation.path.push_back(
+        {fmt::format("step {}", step), signal + bits, span.file != nullptr ? place_of(span) : ""});
+  const std::vector<std::string> carriers = leak_path(context, checked).carriers;
+  if (carriers.empty() && explanation.path.empty()) return;
+  const std::span<const std::string> named = std::span(carriers).first(std::min(carriers.size(), kMostValues));
+  const std::string through = fmt::format("The difference travels through {}{}.", fmt::join(named, ", "),
+                                          carriers.size() > kMostValues ? ", .." : "");
+  explanation.remarks.push_back(explanation.path.empty() ? through
+                                : carriers.empty()       ? "The path of the difference:"
+                                                         : through + " One path of it:");
+}
+
 void explain_blame(const Context& context, const Checked& checked, const Blame& blame, Explanation& explanation) {
   const Formula& body = checked.problem->property.body;
   for (const std::uint32_t premise : checked.result.premises)
@@ -220,11 +235,7 @@ void explain_blame(const Context& context, const Checked& checked, const Blame& 
          body.nodes[body.nodes[id].operands[0]].span.summary(explanation.longest_excerpt)});
   }
   if (checked.result.cause) explanation.remarks.push_back(cause_of(*checked.problem->models[0], *checked.result.cause));
-  if (const std::vector<std::string> carriers = leak_path(context, checked).carriers; !carriers.empty()) {
-    const std::span<const std::string> named = std::span(carriers).first(std::min(carriers.size(), kMostValues));
-    explanation.remarks.push_back(fmt::format("The difference travels through {}{}.", fmt::join(named, ", "),
-                                              carriers.size() > kMostValues ? ", ..." : ""));
-  }
+  explain_leak(context, checked, explanation);
 }
 
 /// For an operator of CTL whose value no one path can show.
@@ -277,7 +288,8 @@ Explanation explain(const Context& context, const Checked& checked, std::size_t 
     const Model& model = *checked.problem->models[trace];
     const std::vector<VarId> drifting = witness::drifting_variables(model, witness.traces[trace], *witness.loop);
     if (drifting.empty()) continue;
-    explanation.remarks.push_back(
+    explanation.remarks.insert(
+        explanation.remarks.begin() + 1,
         fmt::format("Variables that cannot affect the formula, such as '{}', take longer to repeat.",
                     model.variables[drifting[0]].name));
     break;

@@ -17,6 +17,8 @@ struct Explanation {
   std::vector<std::string> premises;
   std::vector<Statement> statements;
   std::vector<std::string> remarks;
+  /// The last remark on a leak introduces these: a step, a signal with the bits that differ, and its file and line.
+  std::vector<std::array<std::string, 3>> path;
 };
 
 Explanation explain(const Context& context, const Checked& checked, std::size_t longest_excerpt = 300);

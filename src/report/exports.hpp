@@ -11,6 +11,8 @@ std::string to_vcd(const Context& context, const Checked& checked);
 std::string to_itf(const Context& context, const Checked& checked);
 /// One page that needs nothing else. It has graphs if the models are small and Graphviz is on PATH.
 std::string to_html(Context& context, std::span<const Checked> results, const Budget& budget);
+/// The table, in which a cell leads to its trace.
+std::string to_html(Context& context, const FlowTable& table, const Budget& budget);
 
 enum class GraphFormat { Dot, Mermaid, Svg };
 

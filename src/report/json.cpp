@@ -1,6 +1,7 @@
 #include <set>
 
 #include "report/json_values.hpp"
+#include "report/leak_chain.hpp"
 #include "report/phrases.hpp"
 #include "report/proof.hpp"
 #include "report/trace_table.hpp"
@@ -109,6 +110,14 @@ void add_witness(const Context& context, const Checked& checked, const Witness& 
           {{"name", problem.models[0]->variables[variable].name}, {"step", step}, {"kind", kKinds[kind]}});
     }
   }
+  for (const auto& [step, signal, bits, span] : report::leak_chain(context, checked)) {
+    const Location place = Location::of(span);
+    json["path"].push_back({{"step", step},
+                            {"signal", signal},
+                            {"bits", bits},
+                            {"file", place.line != 0 ? Json(place.file) : Json()},
+                            {"line", place.line != 0 ? Json(place.line) : Json()}});
+  }
   if (checked.result.witness_stutters) json["stutters"] = true;
   for (std::size_t trace = 0; witness.loop && trace < witness.traces.size(); ++trace) {
     for (const VarId id : witness::drifting_variables(*problem.models[trace], witness.traces[trace], *witness.loop)) {
@@ -145,6 +154,7 @@ Json json_of(const Stats& stats) {
     for (const auto& [engine, method, seconds, depth, states] : stats.unfinished->engines)
       unfinished["engines"].push_back(
           {{"engine", engine}, {"method", method}, {"seconds", seconds}, {"depth", depth}, {"states", states}});
+    for (const report::NameList& list : report::lists_of(stats.registers)) unfinished[list.key] = *list.names;
   }
   return {{"states", stats.states},
           {"transitions", stats.transitions},
@@ -231,9 +241,27 @@ std::string to_json(Reason stop, std::span<const std::string> finished) {
   return report::dump(json);
 }
 
-std::string to_json(const Context& context, std::span<const Checked> results) {
+std::string to_json(const Context& context, std::span<const Checked> results, std::span<const Verdict> expected) {
   Json json{{"schema", 1}, {"results", Json::array()}};
   for (const Checked& checked : results) json["results"].push_back(json_of(context, checked));
+  for (std::size_t i = 0; i < expected.size(); ++i) json["results"][i]["expected"] = report::name_of(expected[i]);
+  return report::dump(json);
+}
+
+std::string to_json(const Context& context, const FlowTable& table) {
+  Json json{{"schema", 1},
+            {"split", table.split.empty() ? Json() : Json(table.split)},
+            {"flows", Json::array()},
+            {"results", Json::array()}};
+  for (const auto& [secret, output, value, verdict, reason, result] : table.cells) {
+    json["flows"].push_back({{"secret", secret},
+                             {"output", output},
+                             {"value", table.split.empty() ? Json() : Json(value)},
+                             {"verdict", report::name_of(verdict)},
+                             {"reason", json_of(reason)},
+                             {"result", or_null(result)}});
+  }
+  for (const Checked& checked : table.results) json["results"].push_back(json_of(context, checked));
   return report::dump(json);
 }
 

@@ -13,26 +13,21 @@ namespace {
 class PathFinder {
  public:
   PathFinder(const Context& context, const Model& model, const Witness& witness)
-      : exprs_(context.exprs),
-        model_(model),
-        witness_(witness),
-        first_(context),
-        second_(context),
-        assignments_(model.variables.size()) {
+      : exprs_(context.exprs), model_(model), runs_(context, witness), assignments_(model.variables.size()) {
     for (const Assignment& assignment : model.next.assignments) assignments_[assignment.target] = &assignment;
   }
 
   LeakPath find(const Blame& blame) {
-    look_at(blame.position);
+    runs_.look_at(blame.position);
     for (const Mention& mention : blame.mentions) {
       // One bit that does not differ is likely the condition under which the rest is observed.
       const bool is_flag = mention.type == kBoolean && model_.whole_signal(mention.name) == mention.name;
-      if (mention.expr == kNoExpr || !(is_flag || differs(mention.expr))) continue;
+      if (mention.expr == kNoExpr || !(is_flag || runs_.differ(mention.expr))) continue;
       pending_.push_back(mention.expr);
       observed_.insert(model_.whole_signal(mention.name));
     }
     for (std::size_t step = blame.position + 1; step-- > 0;) {
-      look_at(step);
+      runs_.look_at(step);
       walk(step);
       pending_ = std::exchange(earlier_, {});
     }
@@ -40,25 +35,18 @@ class PathFinder {
   }
 
  private:
-  void look_at(std::size_t step) {
-    first_.look_at(witness_.traces[0][step], witness_.traces[0][step + 1]);
-    second_.look_at(witness_.traces[1][step], witness_.traces[1][step + 1]);
-  }
-
-  bool differs(ExprId id) { return first_(id).value != second_(id).value; }
-
   void walk(std::size_t step) {
     for (std::unordered_set<ExprId> seen; !pending_.empty();) {
       const ExprId id = pending_.back();
       pending_.pop_back();
       if (!seen.insert(id).second) continue;
       const Expr node = exprs_[id];
-      if (differs(id)) differing_[id] = step;
+      if (runs_.differ(id)) differing_[id] = step;
       if (!is_variable(node.op)) {
         follow_operands(id, node);
         continue;
       }
-      if (!differs(id)) steering_.insert(node.variable());
+      if (!runs_.differ(id)) steering_.insert(node.variable());
       const Assignment* const assignment = assignments_[node.variable()];
       if (assignment != nullptr) append(node.op == Op::Next ? pending_ : earlier_, assignment->exprs());
     }
@@ -67,14 +55,17 @@ class PathFinder {
   /// A difference that a gate masks goes no further.
   void follow_operands(ExprId id, const Expr& node) {
     const auto follow = [&](ExprId operand) {
-      if (differs(id) || !differs(operand)) pending_.push_back(operand);
+      if (runs_.differ(id) || !runs_.differ(operand)) pending_.push_back(operand);
     };
     if (node.op == Op::Ite) {
       follow(node.args[0]);
-      for (Evaluator* const run : {&first_, &second_}) follow(node.args[(*run)(node.args[0]).is(true) ? 1 : 2]);
+      for (Evaluator* const run : {&runs_.first, &runs_.second})
+        follow(node.args[(*run)(node.args[0]).is(true) ? 1 : 2]);
       return;
     }
-    const auto decides = [&](ExprId operand) { return first_(operand).is(node.op == Op::Or) && !differs(operand); };
+    const auto decides = [&](ExprId operand) {
+      return runs_.first(operand).is(node.op == Op::Or) && !runs_.differ(operand);
+    };
     const std::span<const ExprId> operands = node.operands();
     const auto decisive = std::find_if(operands.begin(), operands.end(), decides);
     if ((node.op == Op::And || node.op == Op::Or) && decisive != operands.end()) return follow(*decisive);
@@ -123,9 +114,7 @@ class PathFinder {
 
   const Exprs& exprs_;
   const Model& model_;
-  const Witness& witness_;
-  Evaluator first_;
-  Evaluator second_;
+  TwoRuns runs_;
   std::vector<const Assignment*> assignments_;
   std::vector<ExprId> pending_;
   std::vector<ExprId> earlier_;
@@ -137,13 +126,16 @@ class PathFinder {
 
 }  // namespace
 
-LeakPath leak_path(const Context& context, const Checked& checked) {
-  const Model& model = *checked.problem->models[0];
+bool shows_leak(const Checked& checked) {
   const Decision& result = checked.result;
-  if (model.secrets.empty() || !result.blame || !result.witness || result.witness->traces.size() != 2 ||
-      !result.witness->runs.empty())
-    return {};
-  return PathFinder(context, model, *result.witness).find(*result.blame);
+  return !checked.problem->models[0]->secrets.empty() && result.blame && result.witness &&
+         result.witness->traces.size() == 2 && result.witness->runs.empty();
+}
+
+LeakPath leak_path(const Context& context, const Checked& checked) {
+  if (!shows_leak(checked)) return {};
+  return PathFinder(context, *checked.problem->models[0], checked.result.witness.value())
+      .find(checked.result.blame.value());
 }
 
 }  // namespace hypersafe::report

@@ -112,6 +112,7 @@ std::vector<std::string> findings_of(const Checked& checked) {
     if (result.reason != Reason::Unsupported || checked.problem->property.trajectories() == 0)
       findings.push_back(why_unknown(result, *result.reason));
     if (result.stats.unfinished && cause_of(*result.reason)) append(findings, account_of(*result.stats.unfinished));
+    if (result.roles) append(findings, summary_of(result.stats.registers));
     if (result.is_open_prefix)
       findings.emplace_back(
           "The runs below settle the formula if they can go on for ever, fairly and within the premises. No such "

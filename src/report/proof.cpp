@@ -53,6 +53,18 @@ std::vector<NameList> lists_of(const LeakProof& proof) {
           {"out_of_reach", "Out of the secret's reach, and so equal", &proof.out_of_reach}};
 }
 
+std::vector<NameList> lists_of(const RegistersSoFar& registers) {
+  return {{"equal", "Already proved equal in both runs", &registers.equal},
+          {"reached", "The last registers that the secret is known to reach", &registers.reached}};
+}
+
+std::vector<std::string> summary_of(RegistersSoFar registers) {
+  std::reverse(registers.reached.begin(), registers.reached.end());
+  for (std::vector<std::string>* names : {&registers.equal, &registers.reached})
+    std::erase_if(*names, [](const std::string& name) { return name.starts_with('$'); });
+  return lines_of(lists_of(registers));
+}
+
 std::vector<std::string> summary_of(const LeakProof& proof) {
   std::vector<std::string> lines;
   if (proof.reached.empty() && proof.shown_equal.empty() && proof.conditionally_equal.empty())

@@ -14,9 +14,11 @@ struct NameList {
 
 std::vector<NameList> lists_of(const LeakProof& proof);
 std::vector<NameList> lists_of(const LeakRoles& roles);
+std::vector<NameList> lists_of(const RegistersSoFar& registers);
 
 /// A line for each list that is not empty, with the first few names.
 std::vector<std::string> summary_of(const LeakProof& proof);
 std::vector<std::string> summary_of(const LeakRoles& roles);
+std::vector<std::string> summary_of(RegistersSoFar registers);
 
 }  // namespace hypersafe::report

@@ -8,6 +8,7 @@ namespace hypersafe {
 /// A property whose saved witness was replayed, and why that no longer is one.
 using ReplayOutcome = std::pair<Checked, std::optional<std::string>>;
 
+std::string to_text(const FlowTable& table, const TextStyle& style);
 std::string to_text(const Context& context, const Checked& checked, const TextStyle& style);
 std::string to_text(const Context& context, std::span<const ReplayOutcome> outcomes, const TextStyle& style);
 std::string to_text(const Context& context, const DeadEnd& dead_end, const TextStyle& style);
@@ -15,10 +16,14 @@ std::string to_text(const Context& context, const Census& census, const TextStyl
 std::string to_text(const Context& context, const ReachableFault& fault, const TextStyle& style);
 /// The note that shows how a fault is reached.
 std::string way_to(const Context& context, const ReachableFault& fault, const TextStyle& style);
+/// Breaks the lines that are too long for the style, between words where it can.
+std::string with_lines_broken(std::string_view text, const TextStyle& style);
 /// For a run that was stopped outside any search.
 std::string to_text(Reason stop);
 
-std::string to_json(const Context& context, std::span<const Checked> results);
+/// An audit has an expected verdict for each result.
+std::string to_json(const Context& context, std::span<const Checked> results, std::span<const Verdict> expected = {});
+std::string to_json(const Context& context, const FlowTable& table);
 std::string to_json(std::span<const ReplayOutcome> outcomes);
 std::string to_json(const Context& context, const Census& census);
 std::string to_json(const Error& error);

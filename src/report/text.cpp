@@ -29,6 +29,15 @@ std::string draw_witness(const Context& context, const Checked& checked, const T
     if (!values.empty()) text += fmt::format("    where {}\n", fmt::join(values, ", "));
   }
   for (const std::string& remark : explanation.remarks) text += fmt::format("  {}\n", remark);
+  std::array<std::size_t, 2> widths{};
+  for (const auto& [when, what, where] : explanation.path)
+    widths = {std::max(widths[0], when.size()), std::max(widths[1], display_width(what))};
+  for (const auto& [when, what, where] : explanation.path) {
+    const bool is_aligned = widths[0] + widths[1] + where.size() + 8 <= style.width && !where.empty();
+    text += fmt::format(
+        "    {:{}}  {}{}\n", when, widths[0], what,
+        where.empty() ? "" : std::string(2 + (is_aligned ? widths[1] - display_width(what) : 0), ' ') + where);
+  }
   return text;
 }
 
@@ -49,7 +58,7 @@ std::string to_text(const Context& context, std::span<const ReplayOutcome> outco
         flaw ? fmt::format("no longer {} {}: {}\n", kind, report::title_of(checked), *flaw)
              : fmt::format("still {} {}\n{}", kind, report::title_of(checked), draw_witness(context, checked, style));
   }
-  return text;
+  return with_lines_broken(text, style);
 }
 
 std::string to_text(const Context& context, const Checked& checked, const TextStyle& style) {
@@ -65,7 +74,8 @@ std::string to_text(const Context& context, const Checked& checked, const TextSt
   if (result.leak_proof) text += fmt::format("  {}\n", fmt::join(report::summary_of(*result.leak_proof), "\n  "));
   if (result.witness) text += draw_witness(context, checked, style);
   if (result.dead_end) text += to_text(context, *result.dead_end, style);
-  return style.stats ? fmt::format("{}\n  {}\n", text, fmt::join(report::stats_of(result.stats), "\n  ")) : text;
+  if (style.stats) text += fmt::format("\n  {}\n", fmt::join(report::stats_of(result.stats), "\n  "));
+  return with_lines_broken(text, style);
 }
 
 std::string to_text(const Context& context, const Census& census, const TextStyle& style) {

@@ -2,53 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
+#include "report/grid.hpp"
 
 namespace hypersafe::report {
 namespace {
 
 constexpr std::size_t kMostSteps = 40;
 constexpr std::size_t kStepsAroundEvents = 4;
-
-/// Cells that are padded to the width of their columns.
-class Grid {
- public:
-  void new_row() { rows_.emplace_back(); }
-  void add(std::string text, Ink ink = Ink::Plain) {
-    const std::size_t column = rows_.back().cells.size();
-    widths_.resize(std::max(widths_.size(), column + 1));
-    widths_[column] = std::max(widths_[column], display_width(text));
-    rows_.back().cells.emplace_back(std::move(text), ink);
-  }
-  /// Text after the last column, which takes no part in the widths.
-  void remark(std::string text) { rows_.back().remark = std::move(text); }
-
-  std::size_t width() const { return std::accumulate(widths_.begin(), widths_.end(), 2 * widths_.size()); }
-
-  std::string draw(const TextStyle& style) const {
-    std::string text;
-    for (const Row& row : rows_) {
-      std::string line;
-      for (std::size_t column = 0; column < row.cells.size(); ++column) {
-        const auto& [cell, ink] = row.cells[column];
-        const std::string padding(widths_[column] - display_width(cell), ' ');
-        line += "  " + (column == 0 ? padding + paint(cell, ink, style) : paint(cell, ink, style) + padding);
-      }
-      if (!row.remark.empty()) line += "  " + paint(row.remark, Ink::Yellow, style);
-      text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
-    }
-    return text;
-  }
-
- private:
-  struct Row {
-    std::vector<std::pair<std::string, Ink>> cells;
-    std::string remark;
-  };
-
-  std::vector<Row> rows_;
-  std::vector<std::size_t> widths_;
-};
 
 class TableDrawing {
  public:
@@ -63,6 +23,7 @@ class TableDrawing {
     if (has_silent_steps_) legend.emplace_back(". a step that is not read");
     if (table_.hidden_signals != 0)
       legend.push_back(fmt::format("{} more variables with --all", table_.hidden_signals));
+    if (has_shortened_) legend.emplace_back("all bits with --all");
     if (has_gaps_) legend.emplace_back("every step with --all");
     std::string text = grid.draw(style_);
     if (!legend.empty()) text += "  " + paint(fmt::format("({})", fmt::join(legend, "; ")), Ink::Faint, style_) + '\n';
@@ -103,12 +64,38 @@ class TableDrawing {
     }
   }
 
+  /// Of a long number, some digits are shown: those from the first in which the traces differ, and else the last.
+  std::string shortened(const TraceTable::Signal& signal, std::size_t trace, std::size_t step) {
+    constexpr std::size_t kShownDigits = 16;
+    const auto digits_in = [&](const std::vector<std::string>& values) {
+      const std::size_t width = (signal.types[trace].width + 3) / 4;
+      const std::string digits = values.empty() || !values[step].starts_with("0x") ? "" : values[step].substr(2);
+      return std::string(width - std::min(width, digits.size()), '0') + digits;
+    };
+    const auto is_long = [&](const std::vector<std::string>& values) {
+      return !values.empty() && values[step].starts_with("0x") && values[step].size() > 2 * kShownDigits + 2;
+    };
+    if (style_.all || std::none_of(signal.values.begin(), signal.values.end(), is_long))
+      return signal.values[trace][step];
+    has_shortened_ = true;
+    const std::string own = digits_in(signal.values[trace]);
+    std::size_t first = own.size() - std::min(own.size(), kShownDigits);
+    for (const std::vector<std::string>& values : signal.values) {
+      const std::string other = values.empty() ? own : digits_in(values);
+      first = std::min<std::size_t>(
+          first, std::mismatch(own.begin(), own.end(), other.begin(), other.end()).first - own.begin());
+    }
+    const std::string shown = own.substr(first, kShownDigits);
+    const std::size_t lowest = 4 * (own.size() - first - shown.size());
+    return fmt::format("[{}:{}]0x{}", std::min<std::size_t>(lowest + 4 * shown.size(), signal.types[trace].width) - 1,
+                       lowest, shown);
+  }
+
   void add_value(Grid& grid, const TraceTable::Signal& signal, std::size_t trace, std::size_t step) {
     const bool changes = signal.changes(trace, step);
     has_changes_ |= changes;
-    const std::string text = !changes                ? signal.values[trace][step]
-                             : signal.marked.empty() ? signal.values[trace][step] + '*'
-                                                     : signal.marked[trace][step];
+    const std::string value = shortened(signal, trace, step);
+    const std::string text = !changes ? value : signal.marked.empty() ? value + '*' : signal.marked[trace][step];
     if (!table_.position_at(step)) {
       has_silent_steps_ = true;
       return grid.add(table_.step_of(trace, step) ? text : "", Ink::Faint);
@@ -183,6 +170,7 @@ class TableDrawing {
   const TextStyle& style_;
   bool has_changes_ = false;
   bool has_gaps_ = false;
+  bool has_shortened_ = false;
   bool has_silent_steps_ = false;
 };
 

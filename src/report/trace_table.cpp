@@ -7,6 +7,7 @@
 
 #include "base/collections.hpp"
 #include "model/actions.hpp"
+#include "query/leak/groups.hpp"
 #include "report/leak_path.hpp"
 #include "report/whole_value.hpp"
 #include "witness/blame.hpp"
@@ -51,6 +52,7 @@ class TableBuilder {
   }
 
   void mention(const Mention& mention, bool is_blamed) {
+    if (mention.name == query::kUnaltered) return;
     const std::string name =
         mention.trace < models_.size() ? models_[mention.trace]->whole_signal(mention.name) : mention.name;
     int& rank = mentioned_[name];

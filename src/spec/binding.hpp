@@ -5,7 +5,8 @@
 // The two steps of `read_spec`, for a caller that must do more between them.
 namespace hypersafe::spec {
 
-/// Whether the spec starts with `secret`. Such a spec is in our own dialect, which is parsed without the models.
+/// Whether the spec starts with `secret` or `declassify`. Such a spec is in our own dialect, which is parsed without
+/// the models.
 bool declares_secrets(const SourceFile& file);
 
 /// The file must live as long as the context. Throws Error.

@@ -85,7 +85,10 @@ void refuse_traces_in(const smv::Tree& tree, smv::NodeId condition, const smv::P
 
 }  // namespace
 
-bool spec::declares_secrets(const SourceFile& file) { return Scanner(file, plain_name_length).peek_name() == "secret"; }
+bool spec::declares_secrets(const SourceFile& file) {
+  const std::string_view first = Scanner(file, plain_name_length).peek_name();
+  return first == "secret" || first == "declassify";
+}
 
 smv::SpecSyntax spec::parse_spec_with_secrets(Context& context, const SourceFile& file) {
   return with_distinct_names(smv::parse_spec(file, context.warnings, true));

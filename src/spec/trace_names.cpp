@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/smv/advice.hpp"
+#include "formats/smv/temporal.hpp"
 #include "model/actions.hpp"
 
 namespace hypersafe::spec {
@@ -164,21 +165,38 @@ const std::vector<ExprId>* TraceNames::group(std::string_view name) const {
   return found == groups.end() ? nullptr : &found->second;
 }
 
-ExprId condition_on(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root) {
-  const Problem problem{{.quantifiers = {{true, ""}}}, {&model}};
-  TraceNames names(context.exprs, problem, tree);
-  names.knows_secrets = true;
-  smv::Lowering lowering(context, names.tree(), names, true);
-  return lowering.explaining_errors([&] { return lowering.condition(root, {"", 0}); });
-}
+namespace {
 
-std::vector<ExprId> leaves_compared_in(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root) {
+/// Lowers a part of a leak question, which names no trace.
+template <class Lower>
+auto lower_on(Context& context, const Model& model, const smv::Tree& tree, Lower lower) {
   const Problem problem{{.quantifiers = {{true, ""}, {true, ""}}}, {&model, &model}};
   TraceNames names(context.exprs, problem, tree);
   names.knows_secrets = true;
   smv::Lowering lowering(context, names.tree(), names, true);
-  const ExprId agreement = lowering.explaining_errors([&] { return lowering.same_in(root, {"", 0}, {"", 1}); });
-  return context.exprs.leaves({&agreement, 1});
+  return lowering.explaining_errors([&] { return lower(lowering); });
+}
+
+}  // namespace
+
+ExprId condition_on(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root) {
+  return lower_on(context, model, tree, [&](smv::Lowering& lowering) { return lowering.condition(root, {"", 0}); });
+}
+
+Term term_on(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root) {
+  return lower_on(context, model, tree, [&](smv::Lowering& lowering) { return lowering.term(root, {"", 0}); });
+}
+
+Formula formula_on(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root) {
+  return lower_on(context, model, tree, [&](smv::Lowering& lowering) {
+    return smv::lower_formula(lowering, root, {"", 0});
+  });
+}
+
+ExprId agreement_on(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root) {
+  return lower_on(context, model, tree, [&](smv::Lowering& lowering) {
+    return lowering.same_in(root, {"", 0}, {"", 1});
+  });
 }
 
 }  // namespace hypersafe::spec

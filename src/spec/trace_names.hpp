@@ -55,7 +55,11 @@ class TraceNames : public smv::Names {
 
 /// The meaning of a condition of a leak question, which names no trace. Throws Error.
 ExprId condition_on(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root);
-/// The variable leaves that `same` reads if it is given this argument. Throws Error.
-std::vector<ExprId> leaves_compared_in(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root);
+/// The same for any value, or set of values.
+Term term_on(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root);
+/// The same for a formula, which may have temporal operators.
+Formula formula_on(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root);
+/// What `same` means on the traces 0 and 1 if it is given this argument. Throws Error.
+ExprId agreement_on(Context& context, const Model& model, const smv::Tree& tree, smv::NodeId root);
 
 }  // namespace hypersafe::spec

@@ -70,17 +70,8 @@ class Aligner {
     return false;
   }
 
-  /// Recomputes the assigned variables, keeping each old value that is still offered.
   void rerun(Trace& trace) {
-    for (std::size_t position = 0; position < trace.size(); ++position) {
-      Valuation& chosen = trace[position];
-      evaluator_.look_at(trace[position == 0 ? 0 : position - 1], chosen);
-      for (const Assignment& assignment : (position == 0 ? model_.initial : model_.next).assignments) {
-        const Offer offer = offer_of(assignment, model_, evaluator_);
-        if (!offer.faulted() && !offer.contains(chosen[assignment.target]))
-          chosen[assignment.target] = offer.values.at(0).low;
-      }
-    }
+    recompute(evaluator_, model_, trace);
     if (!witness_.loop) return;
     const std::vector<bool> is_free = model_.free_variables(context_.exprs);
     for (VarId id = 0; id < is_free.size(); ++id) {
@@ -124,6 +115,18 @@ class Aligner {
 };
 
 }  // namespace
+
+void recompute(Evaluator& evaluator, const Model& model, Trace& trace) {
+  for (std::size_t position = 0; position < trace.size(); ++position) {
+    Valuation& chosen = trace[position];
+    evaluator.look_at(trace[position == 0 ? 0 : position - 1], chosen);
+    for (const Assignment& assignment : (position == 0 ? model.initial : model.next).assignments) {
+      const Offer offer = offer_of(assignment, model, evaluator);
+      if (!offer.faulted() && !offer.contains(chosen[assignment.target]))
+        chosen[assignment.target] = offer.values.at(0).low;
+    }
+  }
+}
 
 std::vector<Difference> differences_of(const Context& context, const Model& model, const Witness& witness) {
   const Freedom freedom(context.exprs, model);

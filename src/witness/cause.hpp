@@ -6,6 +6,9 @@
 
 namespace hypersafe::witness {
 
+/// Recomputes the assigned variables of a trace that has been changed. An old value that is still offered stays.
+void recompute(Evaluator& evaluator, const Model& model, Trace& trace);
+
 /// Where the traces of a witness, which are all of one model, were given or chose different values.
 std::vector<Difference> differences_of(const Context& context, const Model& model, const Witness& witness);
 

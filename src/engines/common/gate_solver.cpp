@@ -11,7 +11,6 @@ namespace {
 
 /// For making a run shorter in passing.
 constexpr double kBriefSeconds = 2;
-constexpr std::size_t kMostUnrolledSignals = 20'000'000;
 
 std::vector<gates::Register> registers_of(const Reachability& question, const symbolic::ModelCircuit& circuit) {
   std::vector<gates::Register> registers;
@@ -68,7 +67,8 @@ Outcome GateSolver::solve(const Reachability& question) {
   }
   if (gates::Run* const run = std::get_if<gates::Run>(&answer)) {
     const bool is_shown = question.length != Reachability::Length::Any;
-    if (is_shown && !run->is_shortest) shorten(as_gates, *run);
+    const bool shortens = workspace.settings.shortens || question.length == Reachability::Length::Shortest;
+    if (is_shown && shortens && !run->is_shortest) shorten(as_gates, *run);
     // What a solver has made of the probes is not in the gates.
     if (is_shown && question.model.probes.empty())
       gates::tidy(*run, as_gates.aig, twin_inputs_of(question, circuit), workspace.budget);

@@ -41,6 +41,8 @@ class GateSolver : public ReachabilitySolver {
 /// Throws std::logic_error if the proof is none for the circuit, or Stopped.
 void recheck(const Proof& proof, const gates::Aig& circuit, const Budget& budget);
 
+inline constexpr std::size_t kMostUnrolledSignals = 20'000'000;
+
 /// Looks at runs of up to `depth` positions, as far as a graph of a reasonable size holds them. Throws Stopped.
 GateAnswer search_up_to(Depth depth, const GateQuestion& question, const Budget& budget,
                         std::span<const gates::Memory> memories = {});

@@ -58,6 +58,11 @@ class RelationalSearch {
     gates::Guesses inductive = sampled_;
     gates::keep_inductive(inductive, transition_, walk_, budget_);
     proven_ = {inductive.invariant()};
+    std::vector<std::string>& equal = workspace_.stats.registers.equal;
+    equal.clear();
+    for (const gates::Register& signal : question_.registers) {
+      if (proven_.invariant.equates(signal)) equal.push_back(signal.name);
+    }
     for (const std::size_t index : inductive.conditionally_equal())
       proven_.conditionally_equal.push_back(question_.registers[index].name);
     return gates::excludes_bad_states(proven_.invariant, transition_, budget_) ? std::optional(proven_) : std::nullopt;

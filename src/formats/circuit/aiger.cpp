@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <set>
 #include <sstream>
 
 #include "formats/circuit/aiger_file.hpp"
@@ -103,6 +104,20 @@ class AigerLowering {
       }
     }
     name_groups(exprs_, model_);
+    list_outputs();
+  }
+
+  /// A vector stands for its bits if they are all outputs.
+  void list_outputs() {
+    std::map<std::string, std::size_t> output_bits;
+    for (std::size_t i = 0; i < aiger_.outputs.size(); ++i) ++output_bits[model_.whole_signal(name_of('o', i))];
+    std::set<std::string> wholes;
+    for (std::size_t i = 0; i < aiger_.outputs.size(); ++i) {
+      const std::string bit = name_of('o', i);
+      const std::string whole = model_.whole_signal(bit);
+      const bool is_whole = whole != bit && output_bits[whole] == model_.names.at(whole).bits.size();
+      if (wholes.insert(is_whole ? whole : bit).second) model_.outputs.push_back(is_whole ? whole : bit);
+    }
   }
 
   /// An output wins a name from a latch that is not the same signal, which gets a prime.

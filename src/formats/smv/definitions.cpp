@@ -134,7 +134,10 @@ void Hierarchy::define(const std::string& name, const Span& span, const Definiti
 // A DEFINE is checked even if nothing uses it; a parameter, as in NuSMV, only where it is used.
 void Hierarchy::lower_definitions() {
   for (const Outline::Definition& definition : model_.outline.definitions) {
-    if (!definition.is_parameter) find(definition.name, kNoTrace, {});
+    if (definition.is_parameter) continue;
+    find(definition.name, kNoTrace, {});
+    if (const auto named = model_.names.find(definition.name); named != model_.names.end())
+      named->second.span = declared_at_.at(definition.name);
   }
 }
 
@@ -154,7 +157,8 @@ void Hierarchy::record_definitions() {
 void Hierarchy::cut_if_secret(const std::string& name, std::size_t suffix_size, Term& term) {
   std::string bare = name;
   std::erase(bare, '"');
-  const auto covers = [&](const SecretName& secret) {
+  const auto covers = [&](const SecretName& written) {
+    const SecretName secret = written.resolved_by(bare);
     return secret.covers(bare) || (secret.holds_member(bare) && secret.name.size() + suffix_size >= bare.size());
   };
   if (term.is_set() || std::none_of(secrets_.begin(), secrets_.end(), covers)) return;

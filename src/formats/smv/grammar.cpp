@@ -256,8 +256,13 @@ const auto part = before_name("define") > name > -call > token("':='") > express
                   }) > semicolon;
 const auto named_property = token("'property'") > new_property > name > name_property > token("':'") > formula
                             > property_end > *part;
-const auto secret_word = Terminal("", [](Parse& p) { return p.scanner.sees("secret") && p.scanner.take("secret"); });
-const auto secret = secret_word > name > *postfix > act([](Parse& p) { p.secrets.push_back({p.builder.pop()}); }) >
+const auto secret_word = Terminal("", [](Parse& p) {
+  const bool is_declassified = p.scanner.sees("declassify");
+  if (!is_declassified && !p.scanner.sees("secret")) return false;
+  p.secrets.push_back({.is_declassified = is_declassified});
+  return p.scanner.take(is_declassified ? "declassify" : "secret");
+});
+const auto secret = secret_word > name > *postfix > act([](Parse& p) { p.secrets.back().target = p.builder.pop(); }) >
                     -(token("'if'") > expression >
                       act([](Parse& p) { p.secrets.back().condition = p.builder.pop(); })) > semicolon;
 const auto spec_file =

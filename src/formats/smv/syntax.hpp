@@ -175,10 +175,11 @@ struct Exports {
   std::vector<PropertySyntax> hyperspecs;
 };
 
-/// `secret target if condition;`
+/// `secret target if condition;`, or the same with `declassify`.
 struct SecretSyntax {
   NodeId target = kNoNode;
   NodeId condition = kNoNode;
+  bool is_declassified = false;
 };
 
 struct SpecSyntax {

@@ -10,6 +10,12 @@
 
 namespace hypersafe {
 namespace verilog {
+
+struct Elaborated {
+  std::unique_ptr<Tree> tree;
+  std::vector<const SourceFile*> files;
+};
+
 namespace {
 
 /// The text only serves this note; slang has decided what is left out.
@@ -31,21 +37,30 @@ void note_code_left_out(Model& model, std::span<const SourceFile* const> files) 
 
 Model read_one(Context& context, VerilogDesign design, const Budget& budget) {
   design.merge_lists();
-  Slang slang(context, design, budget);
+  std::shared_ptr<Elaborated> uncached;
+  const std::string key =
+      fmt::format("{} {} {} {}", design.is_formal, design.options.top, design.files.size(), design.files[0].name());
+  std::shared_ptr<Elaborated>& elaborated = design.cache != nullptr ? (*design.cache)[key] : uncached;
+  std::optional<Slang> slang;
   const auto read = [&](bool has_own_bodies) {
-    const std::unique_ptr<Tree> tree = slang.elaborate(has_own_bodies);
+    if (elaborated == nullptr) {
+      if (!slang) slang.emplace(context, design, budget);
+      std::unique_ptr<Tree> tree = slang->elaborate(has_own_bodies);
+      elaborated = std::make_shared<Elaborated>(Elaborated{std::move(tree), slang->files()});
+    }
     Netlist netlist(budget);
-    elaborate(netlist, *tree, design, context);
+    elaborate(netlist, *elaborated->tree, design, context);
     return model_of(context, design, netlist);
   };
   Model model;
   try {
     model = read(false);
   } catch (const NeedsOwnBodies&) {
+    elaborated.reset();
     model = read(true);
   }
-  if (!design.includes_formal_code()) note_code_left_out(model, slang.files());
-  append(context.warnings, slang.warnings());
+  if (!design.includes_formal_code()) note_code_left_out(model, elaborated->files);
+  if (slang) append(context.warnings, slang->warnings());
   return model;
 }
 

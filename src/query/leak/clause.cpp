@@ -24,6 +24,8 @@ Clause Clause::infix(Kind kind, std::string between, std::vector<Clause> operand
 Clause Clause::temporal(std::string_view word, Clause operand) {
   const Connective connective = word == "X"   ? Connective::Next
                                 : word == "G" ? Connective::Always
+                                : word == "Y" ? Connective::Yesterday
+                                : word == "O" ? Connective::Once
                                               : Connective::Historically;
   return {{.kind = Kind::Temporal, .connective = connective, .has_temporal = true, .text = word},
           fmt::format("{} ", word),

@@ -22,7 +22,7 @@ struct Clause {
   static Clause negation(Clause operand);
   /// Gives the operand itself if there is only one.
   static Clause infix(smv::Kind kind, std::string between, std::vector<Clause> operands);
-  /// `word` is X, G or H.
+  /// `word` is X, G, Y, O or H.
   static Clause temporal(std::string_view word, Clause operand);
   /// `G [first,last] operand`
   static Clause always_within(std::size_t first, std::size_t last, Clause operand);

@@ -171,7 +171,9 @@ class GroupedFormula {
     for (VarId id = 0; id < castings.size(); ++id) {
       if (!in_cone_[id] || !test(castings[id])) continue;
       const std::string& own = model_->variables[id].name;
-      if (!with_hidden && (own.starts_with('$') || own.find("$secret") != std::string::npos)) continue;
+      if (!with_hidden &&
+          (own.starts_with('$') || own.find("$secret") != std::string::npos || own.find("$given") != std::string::npos))
+        continue;
       if (std::string name = model_->signal_of(id); seen.insert(name).second) names.push_back(std::move(name));
     }
   }
@@ -225,6 +227,16 @@ void guard_constraints(Formulation& formulation, std::vector<Problem> under_othe
            quoted_list(secrets))});
 }
 
+/// A constraint that computes a declassified signal would compute the value that is given in its place.
+void refuse_constrained_given_values(const Model& model, const Roles& roles) {
+  for (const VarId id : model.given) {
+    if (roles.at_steps[id].role == Role::Public) continue;
+    throw Error(
+        model.variables[id].span,
+        fmt::format("a constraint limits '{}', so it cannot be declassified; set it in ASSIGN", model.signal_of(id)));
+  }
+}
+
 /// A question sees whether a step is refused, and so does a spec that says so.
 void restore_action_rules(Exprs& exprs, Model& model, const Roles& roles, const smv::SpecSyntax& spec) {
   const auto has_guard = [](const Action& action) { return action.guard != kTrue; };
@@ -248,6 +260,7 @@ LeakFormulator::LeakFormulator(Context& context, Model& model, const smv::SpecSy
   const bool has_other_reading = declare_secrets(context, spec, model, ConstraintReading::Usual);
   // The caller owns this model, so the pointer shares nothing.
   variants_.push_back({{std::shared_ptr<void>(), &model}, Roles(context.exprs, model)});
+  refuse_constrained_given_values(model, variants_[0].roles);
   restore_action_rules(context.exprs, model, variants_[0].roles, spec);
   if (!has_other_reading) return;
   declare_secrets(context, spec, *other, ConstraintReading::Other);
@@ -280,6 +293,7 @@ Obligations LeakFormulator::obligations_of(LeakSyntax& question) const {
   const auto formulated = [&](const GroupedFormula& formula) {
     Formulation formulation = formulation_of(context_.exprs, formula);
     formulation.spec = formulation.problem.property.span.file->text();
+    formulation.reset_steps = question.reset_steps();
     if (!formulation.roles.value().in_doubt.empty()) guard_roles(formulation, strictest_on(variants_[0]));
     if (variants_.size() > 1) guard_constraints(formulation, strictest_on(variants_[1]));
     return formulation;

@@ -9,4 +9,7 @@ inline constexpr const char* kSecretStart = "\"secret start\"";
 inline constexpr const char* kSecretInputs = "\"secret inputs\"";
 inline constexpr const char* kUndefinedValues = "\"undefined values\"";
 
+/// In a spec with `declassify`, this is true in a step in which a run is given just the values that it computes.
+inline constexpr const char* kUnaltered = "\"unaltered\"";
+
 }  // namespace hypersafe::query

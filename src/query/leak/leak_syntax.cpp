@@ -14,45 +14,6 @@ namespace {
 
 using smv::Kind;
 
-/// Whether the spec language reads the word as a name, and not as an operator or a constant.
-bool is_read_as_name(const std::string& word) {
-  try {
-    const SourceFile probe("", word);
-    const auto [tree, root] = smv::parse_expression(probe);
-    return tree[root].kind == Kind::Name;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
-std::string protected_name(const std::string& name) {
-  const bool is_quoted = name.size() > 2 && name.starts_with('"') && name.find_first_of("\"\n", 1) == name.size() - 1;
-  const bool is_plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos &&
-                        name.find_first_of("0123456789_") != 0;
-  if (is_quoted || (is_plain && is_read_as_name(name))) return name;
-  if (name.find_first_of("\"\n\r") != std::string::npos)
-    throw Error(fmt::format("a spec cannot name '{}', which holds a quote or a line end", name));
-  return '"' + name + '"';
-}
-
-/// Splits `key[7:4]` into the name and the slice. The slice is empty if there is none.
-std::pair<std::string, std::string> split_slice(const std::string& item) {
-  const std::size_t open = item.rfind('[');
-  const bool has_slice = open != std::string::npos && open != 0 && item.find(':', open) != std::string::npos &&
-                         item.ends_with(']') && item.find_first_not_of("0123456789-: ", open + 1) == item.size() - 1;
-  if (!has_slice) return {item, ""};
-  return {boost::trim_copy(item.substr(0, open)), item.substr(open)};
-}
-
-/// The place of the word `if` that starts a condition, or the end of the text.
-std::size_t start_of_condition(const std::string& text) {
-  const auto is_blank = [&](std::size_t at) { return std::isspace(static_cast<unsigned char>(text[at])) != 0; };
-  for (std::size_t at = text.find("if", 1); at != std::string::npos; at = text.find("if", at + 1)) {
-    if (is_blank(at - 1) && (is_blank(at + 2) || text[at + 2] == '(' || text[at + 2] == '!')) return at;
-  }
-  return text.size();
-}
-
 Clause conjunction(std::vector<Clause> parts, const char* between = " & ") {
   return Clause::infix(Kind::And, between, std::move(parts));
 }
@@ -66,19 +27,22 @@ Clause is_possible(const char* trace) { return Clause::negation(Clause::name(kRe
 }  // namespace
 
 LeakSyntax::LeakSyntax(Context& context, const LeakQuestion& question) : context_(context), question_(question) {
-  if (question.secrets.empty() || question.observed.empty())
-    throw Error("a leak question needs a secret, and something to observe");
+  if (question.secrets.empty()) throw Error("a leak question needs a secret");
   if (question.reset_cycles < 1 || question.reset_cycles > kMostResetCycles)
     throw Error(fmt::format("a reset takes from 1 to {} cycles", kMostResetCycles));
-  for (const std::string& text : question.secrets) {
-    const Items items = items_of("--secret", text);
-    for (const std::string& item : items.names) {
-      const auto [name, slice] = split_slice(item);
-      const std::string target = protected_name(name) + slice;
-      spec_.secrets.push_back({parse("--secret", target), items.condition});
-      declarations_ += fmt::format("secret {}{};\n", target,
-                                   items.condition != smv::kNoNode ? " if " + quote(items.condition).before : "");
-    }
+  for (const std::string& text : question.secrets) declare(text, false);
+  for (const std::string& text : question.declassified) declare(text, true);
+}
+
+void LeakSyntax::declare(const std::string& text, bool is_declassified) {
+  const char* const option = is_declassified ? "--declassify" : "--secret";
+  const ItemList list(option, text);
+  const smv::NodeId condition = list.condition ? parse(option, *list.condition) : smv::kNoNode;
+  for (const std::string& item : list.items) {
+    const std::string target = protected_signal(item);
+    spec_.secrets.push_back({parse(option, target), condition, is_declassified});
+    declarations_ += fmt::format("{} {}{};\n", is_declassified ? "declassify" : "secret", target,
+                                 list.condition ? " if " + quote(condition).before : "");
   }
 }
 
@@ -87,65 +51,90 @@ smv::NodeId LeakSyntax::parse(const char* option, const std::string& text) {
   return root + smv::graft(spec_.tree, std::move(tree));
 }
 
-LeakSyntax::Items LeakSyntax::items_of(const char* option, const std::string& text) {
-  Items items{{""}};
-  const std::size_t end = start_of_condition(text);
-  if (end != text.size()) items.condition = parse(option, boost::trim_copy(text.substr(end + 2)));
-  int depth = 0;
-  for (const char c : text.substr(0, end)) {
-    depth += c == '(' || c == '[' || c == '{' ? 1 : c == ')' || c == ']' || c == '}' ? -1 : 0;
-    c == ',' && depth == 0 ? items.names.push_back("") : items.names.back().push_back(c);
-  }
-  for (std::string& name : items.names) boost::trim(name);
-  std::erase(items.names, "");
-  if (items.names.empty()) throw Error(fmt::format("{} needs a name", option));
-  return items;
+void LeakSyntax::read_for(const Model& model, const Roles& roles) {
+  roles_ = &roles;
+  read_resets(model);
+  read_assumptions(model);
+  // All that has no condition comes first, in one list.
+  observations_.emplace_back();
+  for (const ItemList& list : observed_lists(context_.exprs, model, question_))
+    add_comparisons("--observe", list, model, observations_);
+  if (model.names.contains(kRefused)) observe_refusals(model);
+  contract_.emplace_back();
+  for (const std::string& text : question_.assumed_same)
+    add_comparisons("--assume-same", {"--assume-same", text}, model, contract_);
+  for (std::vector<Observation>* all : {&observations_, &contract_})
+    std::erase_if(*all, [](const Observation& observation) { return observation.values.empty(); });
 }
 
-void LeakSyntax::read_for(const Model& model, const Roles& roles) {
-  const auto meaning_of = [&](smv::NodeId id) { return spec::condition_on(context_, model, spec_.tree, id); };
-  const auto role_of = [&](ExprId leaf) { return roles.at_steps[context_.exprs[leaf].variable()].role; };
+void LeakSyntax::add_comparisons(const char* option, const ItemList& list, const Model& model,
+                                 std::vector<Observation>& all) {
+  if (list.condition) {
+    const smv::NodeId condition = parse(option, *list.condition);
+    all.push_back({{condition}, condition});
+  }
+  for (const std::string& item : list.items) {
+    for (const std::string& value : values_named(context_.exprs, model, item))
+      (list.condition ? all.back() : all.front()).values.push_back(parse(option, text_in_spec(model, value)));
+  }
+}
+
+Role LeakSyntax::role_of(ExprId leaf) const { return roles_->at_steps[context_.exprs[leaf].variable()].role; }
+
+void LeakSyntax::read_resets(const Model& model) {
+  if (question_.reset.empty()) return;
+  const auto is_public_input = [&](ExprId signal) {
+    return is_variable(context_.exprs[signal].op) && role_of(signal) == Role::Public;
+  };
+  const auto level_of = [&](const std::string& name, bool is_high) {
+    const smv::NodeId node = parse("--reset", protected_name(name));
+    return Level{node, spec::condition_on(context_, model, spec_.tree, node), is_high};
+  };
+  const ItemList list("--reset", question_.reset);
+  if (list.condition) throw Error("--reset takes no condition");
+  for (const std::string& item : list.items) {
+    const bool is_high = item[0] != '!';
+    const Level& reset = resets_.emplace_back(level_of(boost::trim_copy(item.substr(is_high ? 0 : 1)), is_high));
+    if (!is_public_input(reset.signal))
+      throw Error(fmt::format("--reset needs a public input, and {} is none; --assume can speak of other signals",
+                              quote(reset.node).before));
+  }
+  for (const auto& [input, is_rising] : model.clock_edges) {
+    if (!model.names.contains(input) || !is_public_input(model.names.at(input).term.value)) continue;
+    clock_edges_.push_back(level_of(input, is_rising));
+  }
+  for (const Level& reset : resets_) pass_over_clock(reset.signal);
+}
+
+void LeakSyntax::pass_over_clock(ExprId signal) {
+  std::erase_if(clock_edges_, [&](const Level& edge) { return edge.signal == signal; });
+}
+
+void LeakSyntax::read_assumptions(const Model& model) {
+  Exprs& exprs = context_.exprs;
+  const auto is_port = [&](ExprId leaf) {
+    return exprs[leaf].op == Op::Input && (role_of(leaf) == Role::Public || role_of(leaf) == Role::Secret) &&
+           !contains(model.given, exprs[leaf].variable());
+  };
   for (const std::string& text : question_.assumptions) {
     const smv::NodeId assumption = parse("--assume", text);
-    const ExprId meaning = meaning_of(assumption);
-    const std::vector<ExprId> leaves = context_.exprs.leaves({&meaning, 1});
-    const auto is_port = [&](ExprId leaf) {
-      return context_.exprs[leaf].op == Op::Input && (role_of(leaf) == Role::Public || role_of(leaf) == Role::Secret);
-    };
+    const std::vector<ExprId> leaves = exprs.leaves(spec::formula_on(context_, model, spec_.tree, assumption).atoms());
     (std::all_of(leaves.begin(), leaves.end(), is_port) ? input_assumptions_ : state_assumptions_)
         .push_back(assumption);
-  }
-  if (!question_.reset.empty()) {
-    const std::string name =
-        protected_name(boost::trim_copy(question_.reset.substr(question_.reset[0] == '!' ? 1 : 0)));
-    reset_ = parse("--reset", name);
-    if (const ExprId signal = meaning_of(reset_);
-        !is_variable(context_.exprs[signal].op) || role_of(signal) != Role::Public)
-      throw Error(
-          fmt::format("--reset needs a public input, and {} is none; --assume can speak of other signals", name));
-  }
-  // All that is observed without a condition comes first, in one list.
-  observations_.emplace_back();
-  for (const std::string& text : question_.observed) {
-    const Items items = items_of("--observe", text);
-    if (items.condition != smv::kNoNode) observations_.push_back({{items.condition}, items.condition});
-    for (const std::string& item : items.names) {
-      const auto [name, slice] = split_slice(item);
-      // What is no name of the model is read as an expression.
-      const bool is_name = model.names.contains(name) || model.names.contains('"' + name + '"');
-      (items.condition != smv::kNoNode ? observations_.back() : observations_.front())
-          .values.push_back(parse("--observe", is_name ? protected_name(name) + slice : item));
+    if (clock_edges_.empty() || spec_.tree[assumption].has_temporal) continue;
+    // The reset does not wait for a clock that is tied to one level.
+    for (const ExprId part : exprs.conjuncts(spec::condition_on(context_, model, spec_.tree, assumption))) {
+      if (const std::vector<ExprId> own = exprs.leaves({&part, 1}); own.size() == 1) pass_over_clock(own[0]);
     }
   }
-  if (model.names.contains(kRefused)) observe_refusals(model);
-  std::erase_if(observations_, [](const Observation& observation) { return observation.values.empty(); });
 }
 
 void LeakSyntax::observe_refusals(const Model& model) {
   has_refusals_ = true;
   const std::vector<bool> is_of_action = action_inputs(model);
   const auto reads_action = [&](smv::NodeId value) {
-    const std::vector<ExprId> leaves = spec::leaves_compared_in(context_, model, spec_.tree, value);
+    const ExprId agreement = spec::agreement_on(context_, model, spec_.tree, value);
+    const std::vector<ExprId> leaves = context_.exprs.leaves({&agreement, 1});
     return std::any_of(leaves.begin(), leaves.end(),
                        [&](ExprId leaf) { return is_of_action[context_.exprs[leaf].variable()]; });
   };
@@ -156,6 +145,7 @@ void LeakSyntax::observe_refusals(const Model& model) {
   observations_.push_back(std::move(of_actions));
   for (Observation& own : observations_)
     own.needs_action = std::any_of(own.values.begin(), own.values.end(), reads_action);
+  observations_.insert(observations_.begin(), {{parse("--observe", kRefused)}});
 }
 
 // A proof must also hold with the values in doubt taken for public, so those need their place in the formula.
@@ -191,20 +181,19 @@ std::vector<Clause> LeakSyntax::premises(LeakForm form) const {
   if (form == LeakForm::Determinism) append(equalities, agreement(Role::Secret, "A", "B"));
   std::vector<Clause> lines;
   if (!equalities.empty()) lines.push_back(conjunction(std::move(equalities)));
-  if (reset_ != smv::kNoNode) {
-    Clause is_active = quote(reset_).on("A");
-    if (question_.reset[0] == '!') is_active = Clause::negation(std::move(is_active));
+  if (!resets_.empty()) {
+    Clause is_active = resets_are_active();
     if (has_refusals_) is_active = conjunction({std::move(is_active), is_possible("A"), is_possible("B")}).bracketed();
-    const std::size_t last = question_.reset_cycles - 1;
+    const std::size_t last = clock_edges_.empty() ? question_.reset_cycles - 1 : 0;
     lines.push_back(last == 0 ? std::move(is_active) : Clause::always_within(0, last, std::move(is_active)));
   }
   if (!input_assumptions_.empty()) lines.push_back(Clause::temporal("G", assumed(input_assumptions_, {"A", "B"})));
   return lines;
 }
 
-Clause LeakSyntax::observation(const char* first, const char* second) const {
+Clause LeakSyntax::observation(std::span<const Observation> all, const char* first, const char* second) const {
   std::vector<Clause> parts;
-  for (const auto& [values, condition, needs_action] : observations_) {
+  for (const auto& [values, condition, needs_action] : all) {
     std::vector<Clause> quoted;
     quoted.reserve(values.size());
     for (const smv::NodeId value : values) quoted.push_back(quote(value));
@@ -215,21 +204,56 @@ Clause LeakSyntax::observation(const char* first, const char* second) const {
     }
     if (needs_action) parts.back() = implication(is_possible(first), std::move(parts.back())).bracketed();
   }
-  if (has_refusals_) parts.insert(parts.begin(), Clause::same({Clause::name(kRefused)}, first, second));
   return parts.size() == 1 ? std::move(parts[0]) : conjunction(std::move(parts)).bracketed();
 }
 
-/// An assumption about the state need hold only up to the step that shows a leak, as one in a design.
+Clause LeakSyntax::has_level(const Level& level) const {
+  Clause is_high = quote(level.node).on("A");
+  return level.is_high ? is_high : Clause::negation(std::move(is_high));
+}
+
+Clause LeakSyntax::resets_are_active() const {
+  std::vector<Clause> parts;
+  parts.reserve(resets_.size());
+  for (const Level& reset : resets_) parts.push_back(has_level(reset));
+  return parts.size() == 1 ? std::move(parts[0]) : conjunction(std::move(parts)).bracketed();
+}
+
+/// A register shows what an edge has stored in the first step with the clock's new level.
+Clause LeakSyntax::clocks_have_had_edges() const {
+  std::vector<Clause> parts;
+  for (const Level& level : clock_edges_) {
+    const Clause was_otherwise = Clause::temporal("Y", has_level({level.node, level.signal, !level.is_high}));
+    std::optional<Clause> earlier;
+    for (std::size_t edges = 0; edges < question_.reset_cycles; ++edges) {
+      std::vector<Clause> edge{has_level(level), was_otherwise};
+      if (earlier) edge.push_back(Clause::temporal("Y", std::move(*earlier)));
+      earlier = Clause::temporal("O", conjunction(std::move(edge)).bracketed());
+    }
+    parts.push_back(std::move(earlier.value()));
+  }
+  return conjunction(std::move(parts));
+}
+
+/// What reads the state need hold only up to the step that shows a leak, as an assumption in a design.
 Clause LeakSyntax::conclusion(const char* first, const char* second) const {
-  Clause each_step = observation(first, second);
+  Clause each_step = observation(observations_, first, second);
+  std::vector<Clause> so_far;
+  if (!clock_edges_.empty()) {
+    so_far.push_back(clocks_have_had_edges());
+    so_far.push_back(
+        Clause::temporal("H", Clause::infix(Kind::Or, " | ", {resets_are_active(), so_far.back()}).bracketed()));
+  }
   if (!state_assumptions_.empty()) {
     if (*second == 'C')
       each_step = conjunction({Clause::temporal("H", assumed(state_assumptions_, {"C"})), std::move(each_step)});
-    each_step =
-        implication(Clause::temporal("H", assumed(state_assumptions_, {"A", "B"})), std::move(each_step)).bracketed();
+    so_far.push_back(Clause::temporal("H", assumed(state_assumptions_, {"A", "B"})));
   }
+  if (!contract_.empty()) so_far.push_back(Clause::temporal("H", observation(contract_, "A", "B")));
+  if (!question_.declassified.empty()) so_far.push_back(Clause::temporal("H", Clause::name(kUnaltered).on(first)));
+  if (!so_far.empty()) each_step = implication(conjunction(std::move(so_far)), std::move(each_step)).bracketed();
   Clause always = Clause::temporal("G", std::move(each_step));
-  if (reset_ == smv::kNoNode) return always;
+  if (resets_.empty() || !clock_edges_.empty()) return always;
   const std::size_t unseen = question_.reset_cycles;
   return unseen == 1 ? Clause::temporal("X", std::move(always))
                      : Clause::always_within(unseen, unseen, std::move(always));

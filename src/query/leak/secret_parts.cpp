@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "base/collections.hpp"
+#include "base/patterns.hpp"
 #include "spec/trace_names.hpp"
 
 namespace hypersafe::query {
@@ -57,6 +59,13 @@ class PartFinder {
     part.mask = static_cast<Value>((~std::uint64_t{0} << bits.low) & ~above);
   }
 
+  /// An instance without state may fit the pattern too.
+  void add_matching(const SecretName& pattern) {
+    is_matching_ = true;
+    for (const std::string& name : names_matching(exprs_, model_, pattern.name)) add(name, pattern.indices);
+    if (parts.empty()) throw Error(span_, fmt::format("no signal of {} fits '{}'", model_.name, pattern.name));
+  }
+
  private:
   VarId variable_in(const std::string& name, ExprId value) const {
     if (value != kNoExpr && is_variable(exprs_[value].op)) return exprs_[value].variable();
@@ -79,7 +88,7 @@ class PartFinder {
     for (VarId id = 0; id < model_.variables.size(); ++id) {
       if (instance.holds_member(model_.variables[id].name) && !is_replaced[id]) parts.push_back({id});
     }
-    if (parts.size() != before) return;
+    if (parts.size() != before || is_matching_) return;
     NearestName nearest(name);
     for (const auto& entry : model_.names) nearest.consider(entry.first);
     throw Error(span_, fmt::format("'{}' is not defined in {}{}", name, model_.name, nearest.hint()));
@@ -88,6 +97,7 @@ class PartFinder {
   const Exprs& exprs_;
   const Model& model_;
   Span span_;
+  bool is_matching_ = false;
 };
 
 }  // namespace
@@ -114,9 +124,33 @@ SecretName secret_name_at(const smv::Tree& tree, smv::NodeId target) {
   return secret;
 }
 
+std::string text_of(const SecretName& secret) {
+  return secret.indices ? fmt::format("{}[{}:{}]", secret.name, secret.indices->high, secret.indices->low)
+                        : secret.name;
+}
+
+std::vector<std::string> names_matching(const Exprs& exprs, const Model& model, const std::string& pattern) {
+  std::vector<std::string> found;
+  for (const auto& [name, named] : model.names) {
+    const bool is_parameter = named.kind == Named::Kind::Term && named.term.type == kInteger && !named.term.is_set() &&
+                              exprs[named.term.value].reads == 0;
+    const bool is_made_up = name.find('$') != std::string::npos || name.starts_with('"');
+    const std::string_view head = head_like(name, pattern);
+    if (!is_parameter && !is_made_up && matches(pattern, head)) found.emplace_back(head);
+  }
+  sort_unique(found);
+  std::stable_sort(found.begin(), found.end(),
+                   [](const std::string& a, const std::string& b) { return a.size() < b.size(); });
+  return found;
+}
+
 std::vector<SecretPart> parts_of(const Exprs& exprs, const Model& model, const SecretName& secret, const Span& span) {
   PartFinder finder(exprs, model, span);
-  finder.add(spec::declared_form(model, '"' + secret.name + '"'), secret.indices);
+  if (is_pattern(secret.name) && !model.names.contains(secret.name)) {
+    finder.add_matching(secret);
+  } else {
+    finder.add(spec::declared_form(model, '"' + secret.name + '"'), secret.indices);
+  }
   // A block that reads a secret after assigning it has a further cut for that value.
   std::set<VarId> found;
   for (const SecretPart& part : finder.parts) found.insert(part.variable);

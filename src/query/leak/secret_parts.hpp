@@ -8,6 +8,12 @@ namespace hypersafe::query {
 /// Throws Error unless the node is a name, with constant indices and perhaps a slice.
 SecretName secret_name_at(const smv::Tree& tree, smv::NodeId target);
 
+/// The name with its slice.
+std::string text_of(const SecretName& secret);
+
+/// The signals and instances that fit a pattern, with the elements of an array in their order.
+std::vector<std::string> names_matching(const Exprs& exprs, const Model& model, const std::string& pattern);
+
 /// A variable of a secret.
 struct SecretPart {
   VarId variable = 0;

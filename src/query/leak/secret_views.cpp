@@ -19,7 +19,7 @@ void replace_in(Exprs& exprs, const std::vector<ExprId*>& places, const Replacem
 /// `leaf` picks the present or the next value of a variable.
 ExprId seen_through(Exprs& exprs, const Model& model, VarId id, const View& view, ExprId Variable::*leaf) {
   ExprId seen = view.driver != kNoExpr ? view.driver : model.variables[id].*leaf;
-  for (const auto& [condition, free, mask] : view.layers) {
+  for (const auto& [condition, free, mask, is_given] : view.layers) {
     ExprId value = model.variables[free].*leaf;
     if (mask != -1) {
       const ExprId secret_bits = exprs.make(Op::BitAnd, value, exprs.constant(mask));
@@ -31,11 +31,12 @@ ExprId seen_through(Exprs& exprs, const Model& model, VarId id, const View& view
 }
 
 /// A driver or a condition may read other views, so they are put in until nothing changes.
-Replacements settle(Exprs& exprs, const Model& model, const std::map<VarId, View>& views) {
+Replacements settle(Exprs& exprs, const Model& model, const std::map<VarId, View>& views,
+                    std::map<VarId, View>& current) {
   constexpr std::size_t kLongestChain = 1000;
   Replacements replacements;
   for (std::size_t round = 0;; ++round) {
-    std::map<VarId, View> current = views;
+    current = views;
     std::vector<ExprId*> places;
     for (auto& [id, view] : current) {
       if (view.driver != kNoExpr) places.push_back(&view.driver);
@@ -49,8 +50,23 @@ Replacements settle(Exprs& exprs, const Model& model, const std::map<VarId, View
     }
     if (!changed) return replacements;
     if (round > std::min(views.size(), kLongestChain))
-      throw Error(views.at(*changed).span, "the condition of this secret depends on the secret itself");
+      throw Error(views.at(*changed).span, views.at(*changed).layers.back().is_given
+                                               ? "the condition of this signal depends on the signal itself"
+                                               : "the condition of this secret depends on the secret itself");
   }
+}
+
+ExprId given_values_are_own(Exprs& exprs, const Model& model, const std::map<VarId, View>& views) {
+  ExprId all = kTrue;
+  for (const auto& [id, view] : views) {
+    View own = view;
+    std::erase_if(own.layers, std::mem_fn(&View::Layer::is_given));
+    for (const View::Layer& layer : std::span(view.layers).subspan(own.layers.size())) {
+      all = exprs.both(
+          all, exprs.equal(model.variables[layer.free].now, seen_through(exprs, model, id, own, &Variable::now)));
+    }
+  }
+  return all;
 }
 
 class Places {
@@ -110,9 +126,10 @@ void add_other_places(Model& model, Places& places) {
 
 }  // namespace
 
-void apply_views(Exprs& exprs, Model& model, const std::map<VarId, View>& views) {
-  if (views.empty()) return;
-  Replacements replacements = settle(exprs, model, views);
+ExprId apply_views(Exprs& exprs, Model& model, const std::map<VarId, View>& views) {
+  if (views.empty()) return kTrue;
+  std::map<VarId, View> settled;
+  Replacements replacements = settle(exprs, model, views, settled);
   Places places(exprs, views);
   places.add(model.initial, model, false);
   std::vector<ExprId> read_early = places.leaves();
@@ -126,13 +143,18 @@ void apply_views(Exprs& exprs, Model& model, const std::map<VarId, View>& views)
     if (found == views.end()) continue;
     const auto& [id, view] = *found;
     const auto is_conditional = [](const View::Layer& layer) { return layer.condition != kTrue; };
-    if (view.driver != kNoExpr || std::any_of(view.layers.begin(), view.layers.end(), is_conditional))
+    const View::Layer& top = view.layers.back();
+    const bool is_all_given = top.is_given && top.condition == kTrue && top.mask == -1;
+    if (!is_all_given &&
+        (view.driver != kNoExpr || std::any_of(view.layers.begin(), view.layers.end(), is_conditional)))
       throw Error(view.span,
-                  "only the whole of this can be secret, and always, since an initial or a next value reads it");
+                  fmt::format("only the whole of this can be {}, and always, since an initial or a next value reads it",
+                              view.layers.back().is_given ? "declassified" : "secret"));
     if (exprs[leaf].op == Op::Next) replacements[leaf] = seen_through(exprs, model, id, view, &Variable::next);
   }
   add_other_places(model, places);
   replace_in(exprs, places.all, replacements);
+  return given_values_are_own(exprs, model, settled);
 }
 
 }  // namespace hypersafe::query

@@ -12,6 +12,8 @@ struct View {
     ExprId condition = kTrue;
     VarId free = 0;
     Value mask = -1;
+    /// The value is that of a declassified signal in another run. Such layers come last.
+    bool is_given = false;
   };
 
   /// A cut's driver. Without one, the base is the variable itself.
@@ -20,7 +22,8 @@ struct View {
   Span span;
 };
 
-/// Puts the views into every expression of the model, its cuts and its secrets' conditions included. Throws Error.
-void apply_views(Exprs& exprs, Model& model, const std::map<VarId, View>& views);
+/// Puts the views into every expression of the model, its cuts and its secrets' conditions included. Gives the
+/// condition that each given value is the one that it covers. Throws Error.
+ExprId apply_views(Exprs& exprs, Model& model, const std::map<VarId, View>& views);
 
 }  // namespace hypersafe::query

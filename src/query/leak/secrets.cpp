@@ -7,6 +7,7 @@
 #include "base/collections.hpp"
 #include "formats/circuit/signals.hpp"
 #include "model/freedom.hpp"
+#include "query/leak/declassification.hpp"
 #include "query/leak/secret_constraints.hpp"
 #include "query/leak/secret_memory.hpp"
 #include "query/leak/secret_parts.hpp"
@@ -20,8 +21,8 @@ namespace {
 /// Rewrites a model so that its secrets are free.
 class SecretMaker {
  public:
-  SecretMaker(Context& context, Model& model)
-      : context_(context), exprs_(context.exprs), model_(model), freedom_(exprs_, model) {
+  SecretMaker(Context& context, Model& model, Declassifier& declassifier)
+      : context_(context), exprs_(context.exprs), model_(model), freedom_(exprs_, model), declassifier_(declassifier) {
     for (std::size_t i = 0; i < model.cuts.size(); ++i) cut_of_[model.cuts[i].variable] = i;
   }
 
@@ -29,8 +30,7 @@ class SecretMaker {
     const SecretName name = secret_name_at(tree, syntax.target);
     const Span& span = tree[syntax.target].span;
     const std::vector<SecretPart> parts = parts_of(exprs_, model_, name, span);
-    Secret secret{name.indices ? fmt::format("{}[{}:{}]", name.name, name.indices->high, name.indices->low)
-                               : name.name};
+    Secret secret{text_of(name)};
     if (syntax.condition != smv::kNoNode)
       secret.condition = spec::condition_on(context_, model_, tree, syntax.condition);
     bool has_state = false;
@@ -52,7 +52,8 @@ class SecretMaker {
   /// Gives whether a constraint on a secret has a second reading.
   bool finish(ConstraintReading reading) {
     view_registers();
-    apply_views(exprs_, model_, views_);
+    declassifier_.cover(views_);
+    declassifier_.finish(apply_views(exprs_, model_, views_));
     free_memories();
     std::vector<bool> is_secret(model_.variables.size());
     for (const VarId id : wholes_) is_secret[id] = true;
@@ -199,6 +200,7 @@ class SecretMaker {
   Exprs& exprs_;
   Model& model_;
   const Freedom freedom_;
+  Declassifier& declassifier_;
   std::unordered_map<VarId, std::size_t> cut_of_;
   std::map<VarId, View> views_;
   std::map<VarId, SecretState> states_;
@@ -218,8 +220,15 @@ std::vector<SecretName> secret_names(const smv::SpecSyntax& spec) {
 }
 
 bool declare_secrets(Context& context, const smv::SpecSyntax& spec, Model& model, ConstraintReading reading) {
-  SecretMaker maker(context, model);
-  for (const smv::SecretSyntax& secret : spec.secrets) maker.add(spec.tree, secret);
+  Declassifier declassifier(context, model);
+  SecretMaker maker(context, model, declassifier);
+  for (const smv::SecretSyntax& secret : spec.secrets) {
+    if (secret.is_declassified) declassifier.add(spec.tree, secret);
+  }
+  for (const smv::SecretSyntax& secret : spec.secrets) {
+    if (!secret.is_declassified) maker.add(spec.tree, secret);
+  }
+  if (model.secrets.empty()) throw Error(spec.tree[spec.secrets.at(0).target].span, "'declassify' needs a secret");
   return maker.finish(reading);
 }
 

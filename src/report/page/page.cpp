@@ -5,6 +5,7 @@
 #include <map>
 
 #include "report/explanation.hpp"
+#include "report/flow_rows.hpp"
 #include "report/phrases.hpp"
 #include "report/proof.hpp"
 
@@ -50,7 +51,12 @@ std::string explanation_of(const Context& context, const Checked& checked) {
     html += "</p>\n";
   }
   for (const std::string& remark : explanation.remarks) html += paragraph(remark);
-  return html;
+  if (explanation.path.empty()) return html;
+  html += "<ol class=\"path\">\n";
+  for (const auto& [when, what, where] : explanation.path)
+    html += fmt::format("<li>{}: <code>{}</code> <span class=\"quiet\">{}</span></li>\n", when, escaped(what),
+                        escaped(where));
+  return html + "</ol>\n";
 }
 
 std::string registers_of(const LeakProof& proof) {
@@ -88,13 +94,42 @@ std::string verdict_list(std::span<const Checked> results) {
   return html + "</ul></nav>\n";
 }
 
-std::string section_of(Context& context, const Checked& checked, std::size_t place, const Budget& budget) {
+std::string flow_table(const FlowTable& table) {
+  const FlowRows layout(table, false);
+  const bool is_split = !table.split.empty();
+  std::string html =
+      fmt::format("<nav><h1>Flows</h1>{}<div class=\"flows\"><table>\n<tr>{}<th>{}</th>", paragraph(counts_of(table)),
+                  is_split ? "<th>secret</th>" : "", escaped(layout.corner));
+  for (const std::string& column : layout.columns) html += "<th scope=\"col\">" + escaped(column) + "</th>";
+  for (const auto& [heading, cells] : layout.rows) {
+    html += "</tr>\n<tr>" + (is_split ? "<th>" + escaped(cells[0]->secret) + "</th>" : "") + "<th scope=\"row\">" +
+            escaped(heading) + "</th>";
+    for (const FlowTable::Cell* cell : cells) {
+      const std::string word =
+          fmt::format(R"(<span class="verdict {}">{}</span>)", name_of(cell->verdict), word_for(*cell));
+      html += "<td>" + (cell->result ? fmt::format(R"(<a href="#p{}">{}</a>)", *cell->result, word) : word) + "</td>";
+    }
+  }
+  return html + "</tr>\n</table></div></nav>\n";
+}
+
+std::string page_around(const std::string& subject, const std::string& body) {
+  return fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
+      "content=\"width=device-width\">\n"
+      "<link rel=\"icon\" href=\"data:,\">\n<title>hypersafe: {}</title>\n<style>{}</style>\n</head>\n<body>\n{}"
+      "<script>{}</script>\n</body>\n</html>\n",
+      escaped(subject), kPageStyle, body, kPageScript);
+}
+
+std::string section_of(Context& context, const Checked& checked, const std::string& title, std::size_t place,
+                       const Budget& budget) {
   const Decision& result = checked.result;
   std::string attributes = fmt::format(R"( id="p{}" class="{}")", place, checked.refutes() ? "" : "example");
   std::string panel;
   std::vector<std::size_t> steps;
   std::string html =
-      fmt::format(R"(<h1>{} {}</h1><p class="quiet">{} on {}</p>)", verdict_of(result), escaped(title_of(checked)),
+      fmt::format(R"(<h1>{} {}</h1><p class="quiet">{} on {}</p>)", verdict_of(result), escaped(title),
                   escaped(place_of(checked.problem->property.span)), escaped(checked.problem->models[0]->name));
   html += marked_formula(checked);
   for (const std::string& finding : findings_of(checked)) html += paragraph(finding);
@@ -130,15 +165,22 @@ std::string escaped(std::string_view text) {
 }  // namespace report
 
 std::string to_html(Context& context, std::span<const Checked> results, const Budget& budget) {
-  std::string html = fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
-      "content=\"width=device-width\">\n"
-      "<link rel=\"icon\" href=\"data:,\">\n<title>hypersafe: {}</title>\n<style>{}</style>\n</head>\n<body>\n",
-      report::escaped(results[0].problem->models[0]->name), report::kPageStyle);
-  if (results.size() > 1) html += report::verdict_list(results);
+  std::string body = results.size() > 1 ? report::verdict_list(results) : "";
   for (std::size_t place = 0; place < results.size(); ++place)
-    html += report::section_of(context, results[place], place, budget);
-  return html + "<script>" + report::kPageScript + "</script>\n</body>\n</html>\n";
+    body += report::section_of(context, results[place], report::title_of(results[place]), place, budget);
+  return report::page_around(results[0].problem->models[0]->name, body);
+}
+
+std::string to_html(Context& context, const FlowTable& table, const Budget& budget) {
+  std::string body = report::flow_table(table);
+  for (const FlowTable::Cell& cell : table.cells) {
+    if (!cell.result) continue;
+    const std::string title =
+        fmt::format("from {} to {}{}", cell.secret, cell.output,
+                    table.split.empty() ? "" : fmt::format(", while {} = {}", table.split, cell.value));
+    body += report::section_of(context, table.results[*cell.result], title, *cell.result, budget);
+  }
+  return report::page_around("flows", body);
 }
 
 }  // namespace hypersafe

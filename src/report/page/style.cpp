@@ -31,6 +31,10 @@ pre.table { white-space: pre; overflow-x: auto; line-height: 1.35; }
 .verdict.holds { background: #14632f; }
 .verdict.violated { background: #b3261e; }
 .verdict.unknown { background: #6b5400; }
+.flows { overflow-x: auto; }
+.flows th, .flows td { padding: .2em .5em; text-align: left; white-space: nowrap; }
+.flows a .verdict { text-decoration: underline; }
+.path { margin: .3em 0; }
 mark { background: none; color: inherit; }
 mark.premise { border-bottom: 3px dotted var(--blue); }
 mark.decisive { border: 2px solid var(--decisive); border-radius: .2em; padding: .1em; font-weight: bold; }

@@ -8,9 +8,19 @@
 namespace hypersafe::verilog {
 namespace {
 
+/// In an interface at the top, only what the design drives is an output.
+std::vector<std::string> outputs_of(const Netlist& netlist) {
+  std::vector<std::string> names;
+  for (const Signal& signal : netlist.signals) {
+    const bool is_driven = !signal.is_input || !signal.drivers.empty() || signal.failure != kNoNode;
+    if (signal.is_top_output && signal.width != 0 && is_driven) names.push_back(signal.name);
+  }
+  return names;
+}
+
 Model lower(Context& context, const VerilogDesign& design, const Netlist& netlist, const Wanted& wanted,
             bool is_whole) {
-  Model model{.name = netlist.top, .is_design = true};
+  Model model{.name = netlist.top, .is_design = true, .outputs = outputs_of(netlist)};
   Nets nets(netlist, context.exprs, model, design.options.zero_init);
   Naming naming(netlist, nets, context.exprs, model, wanted);
   std::vector<SignalId> shown;
@@ -41,15 +51,19 @@ Model lower(Context& context, const VerilogDesign& design, const Netlist& netlis
     model.notes.push_back(
         fmt::format("These memory files were not found, so their memories start with any contents: {}.",
                     fmt::join(netlist.missing_files, ", ")));
-  if (netlist.has_sampled_clocks)
-    model.notes.emplace_back("The design has no single clock edge, so a step is one sample of its clocks.");
+  if (!netlist.has_sampled_clocks) return model;
+  model.notes.emplace_back("The design has no single clock edge, so a step is one sample of its clocks.");
+  for (const auto& [id, bit, is_rising] : netlist.clock_edges)
+    model.clock_edges.push_back({Part::of(netlist.signals[id]).leaf_at(bit).bit_name(bit), is_rising});
   return model;
 }
 
 }  // namespace
 
 Model model_of(Context& context, const VerilogDesign& design, const Netlist& netlist) {
-  const Wanted wanted(design.wanted);
+  std::optional<std::string> question = design.wanted;
+  if (question && design.wants_outputs) *question += fmt::format(" {}", fmt::join(outputs_of(netlist), " "));
+  const Wanted wanted(question);
   if (wanted.is_all()) return lower(context, design, netlist, wanted, true);
   std::string note = "Much of the design cannot influence what is asked; it was not built, and no trace shows it.";
   try {

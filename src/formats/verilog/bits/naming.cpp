@@ -8,6 +8,8 @@
 namespace hypersafe::verilog {
 namespace {
 
+constexpr std::size_t kMostDriversToSearch = 64;
+
 /// The value of digits that are all 0 or 1, if 64 bits hold it.
 std::optional<Value> number_in(std::string_view digits, bool is_signed) {
   if (digits.empty() || digits.find_first_of("xz") != digits.npos) return {};
@@ -138,6 +140,12 @@ Word Naming::name_leaf(SignalId id, const Part& leaf) {
   if (bits.size() > 1) name_vector(leaf, bits);
   if (bits.size() == 1 && leaf.type->kind == DataType::Kind::Array)
     circuit::name_bit(model_, fmt::format("{}[{}]", leaf.name, leaf.range().right), bits[0]);
+  const Signal& signal = netlist_.signals[id];
+  const auto drives_leaf = [&](const Driver& own) { return own.bits.meets(leaf.bits()) && own.place.file != nullptr; };
+  // To look through the drivers of each word of a memory would take quadratic time.
+  const auto drivers = std::span(signal.drivers).first(std::min(signal.drivers.size(), kMostDriversToSearch));
+  const auto driver = std::find_if(drivers.begin(), drivers.end(), drives_leaf);
+  model_.names.at(leaf.name).span = (driver != drivers.end() ? driver->place : signal.place).span();
   if (leaf.type->labels.empty() || bits.size() > 64) return bits;
   std::shared_ptr<const std::map<Value, std::string>>& labels = labels_[leaf.type];
   if (labels == nullptr) {

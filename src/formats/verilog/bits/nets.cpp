@@ -48,8 +48,7 @@ bool Nets::has_conflict(SignalId id) {
 const Driver* Nets::sole_wire(SignalId id, Width bit) {
   const Signal& signal = netlist_.signals[id];
   const Drivers& drivers = drivers_at(id, bit);
-  const bool is_plain =
-      signal.failure == kNoNode && !signal.is_named_secret(bit) && (!signal.is_input || signal.is_top_output);
+  const bool is_plain = signal.failure == kNoNode && !signal.is_named_secret(bit) && !signal.is_driven_from_outside();
   return is_plain && drivers.size() == 1 && drivers[0]->kind == Driver::Kind::Wire ? drivers[0] : nullptr;
 }
 
@@ -170,7 +169,7 @@ Drive Nets::resolve_equals(SignalId id, Width bit, View view, Strength strength)
   }
   const std::string_view type = signal.symbol != nullptr ? std::string_view(signal.symbol->net_type) : "";
   const bool is_wired = type.ends_with("and") || type.ends_with("or");
-  const bool comes_from_outside = signal.is_input && !signal.is_top_output && strength >= Strength::Strong;
+  const bool comes_from_outside = signal.is_driven_from_outside() && strength >= Strength::Strong;
   const auto firm = std::count_if(drives.begin(), drives.end(), [](const Drive& own) { return own.floats == kFalse; });
   if ((!drives.empty() && comes_from_outside) || (firm > 1 && !is_wired))
     throw error_at(id, bit, "'{}' has more than one driver");

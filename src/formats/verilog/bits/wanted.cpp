@@ -3,6 +3,7 @@
 #include <boost/regex.hpp>
 
 #include "base/collections.hpp"
+#include "base/patterns.hpp"
 #include "formats/scanner.hpp"
 
 namespace hypersafe::verilog {
@@ -36,14 +37,22 @@ Wanted::Wanted(const std::optional<std::string>& question) {
   has_two_indices_ = boost::regex_search(*question, kSecondIndex);
   std::set<std::string, std::less<>>& words = words_.emplace();
   for (std::string_view rest = *question; !rest.empty();) words.emplace(take_word(rest));
+  // A star that stands alone is an index or a product, unless it is a whole name in quotes or in a path.
+  static const boost::regex kPattern(R"([\w*]*(?:\w\*|\*\w)[\w*]*\.?|(?<=[".])\*\.?|\*\.)");
+  patterns_.assign(boost::sregex_token_iterator(question->begin(), question->end(), kPattern), {});
+}
+
+bool Wanted::has_word(std::string_view word) const {
+  const auto fits = [&](const std::string& pattern) { return matches(pattern, word); };
+  return words_.value().contains(word) || std::any_of(patterns_.begin(), patterns_.end(), fits);
 }
 
 Wanted::Standing Wanted::standing_of(std::string_view name) const {
   if (!words_) return Standing::Whole;
   for (std::string_view word = take_word(name); !word.empty(); word = take_word(name)) {
     const std::string_view bare = word.substr(0, word.find('.'));
-    if (words_->contains(bare)) return Standing::Whole;
-    if (!words_->contains(std::string(bare) + '.')) return Standing::None;
+    if (has_word(bare)) return Standing::Whole;
+    if (!has_word(std::string(bare) + '.')) return Standing::None;
   }
   return Standing::Members;
 }

@@ -23,9 +23,12 @@ class Wanted {
  private:
   enum class Standing { None, Members, Whole };
 
+  bool has_word(std::string_view word) const;
   Standing standing_of(std::string_view name) const;
 
   std::optional<std::set<std::string, std::less<>>> words_;
+  /// The words that hold a `*`.
+  std::vector<std::string> patterns_;
   bool has_two_indices_ = true;
 };
 

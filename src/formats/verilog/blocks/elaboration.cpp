@@ -5,6 +5,7 @@
 #include "base/deep_stack.hpp"
 #include "formats/verilog/blocks/primitives.hpp"
 #include "formats/verilog/blocks/processes.hpp"
+#include "formats/verilog/netlist/clocks.hpp"
 #include "formats/verilog/netlist/parts.hpp"
 #include "formats/verilog/netlist/storage.hpp"
 #include "source/limits.hpp"
@@ -26,6 +27,7 @@ class Elaboration {
 
   void run() {
     add_instances();
+    tie_clocks(netlist_, design_.options.clocks);
     mark_secrets(netlist_, design_.secrets);
     for (const Placed& placed : placed_) {
       if (!placed.is_black_box) run_declarations(*placed.instance);

@@ -1,9 +1,14 @@
 #include "formats/verilog/netlist/clocks.hpp"
 
+#include <fmt/core.h>
+
+#include <boost/algorithm/string.hpp>
+
 #include "base/collections.hpp"
 #include "base/deep_stack.hpp"
 #include "formats/verilog/graph/views.hpp"
 #include "formats/verilog/netlist/fan_in.hpp"
+#include "formats/verilog/netlist/parts.hpp"
 
 namespace hypersafe::verilog {
 namespace {
@@ -11,6 +16,31 @@ namespace {
 constexpr std::size_t kMostWaves = 64;
 
 }  // namespace
+
+void tie_clocks(Netlist& netlist, std::span<const std::string> groups) {
+  const auto input_named = [&](const std::string& name) {
+    for (SignalId id = 0; id < netlist.signals.size(); ++id) {
+      const Signal& signal = netlist.signals[id];
+      const std::optional<BitRange> bits = signal.is_top_input ? bits_named(signal, {name}) : std::nullopt;
+      if (bits && bits->width == 1) return std::pair(id, bits->offset);
+    }
+    throw Error(fmt::format("--clock needs inputs of one bit, and {} has none named '{}'", netlist.top, name));
+  };
+  std::set<std::pair<SignalId, Width>> named;
+  for (const std::string& group : groups) {
+    std::vector<std::string> names;
+    boost::split(names, group, boost::is_any_of(","));
+    const auto [first, first_bit] = input_named(boost::trim_copy(names[0]));
+    netlist.clock_edges.emplace(first, first_bit, true);
+    for (const std::string& name : names) {
+      const auto [id, bit] = input_named(boost::trim_copy(name));
+      if (!named.emplace(id, bit).second) throw Error(fmt::format("--clock names '{}' twice", name));
+      if (id == first && bit == first_bit) continue;
+      netlist.signals[id].has_tied_bits = true;
+      netlist.drive(id, bit, netlist.part(netlist.read(first), {first_bit, 1}), netlist.signals[id].place);
+    }
+  }
+}
 
 Clocks::Clocks(Netlist& netlist) : netlist_(netlist), graph_(netlist.graph) {
   Edges edges;
@@ -21,6 +51,21 @@ Clocks::Clocks(Netlist& netlist) : netlist_(netlist), graph_(netlist.graph) {
   sort_unique(edges);
   decide(edges);
   for (const Node edge : netlist.has_sampled_clocks ? edges : Edges()) depth_of(edge);
+  note_input_edges(edges);
+}
+
+// A clock that only the user has named, since it is gated everywhere, keeps the rise that it was given.
+void Clocks::note_input_edges(const Edges& edges) {
+  decltype(netlist_.clock_edges) used;
+  for (const Node edge : edges) {
+    if (edge == kGlobalClock) continue;
+    const auto [bit, is_rising] = origin_of(edge);
+    const Operation& source = graph_[bit.node];
+    if (source.op != WordOp::Read || !netlist_.signals[source.number].is_top_input) continue;
+    netlist_.clock_edges.erase({source.number, bit.index, true});
+    used.emplace(source.number, bit.index, is_rising);
+  }
+  netlist_.clock_edges.merge(used);
 }
 
 std::pair<Graph::Bit, bool> Clocks::origin_of(Node edge) const {

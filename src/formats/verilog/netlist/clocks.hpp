@@ -4,6 +4,9 @@
 
 namespace hypersafe::verilog {
 
+/// Each group is a list of inputs, whose first then drives the others. Throws Error.
+void tie_clocks(Netlist& netlist, std::span<const std::string> groups);
+
 /// What a step is. If all storage is clocked by one edge of one input, a step is that edge. Otherwise the clocks are
 /// sampled: an edge is a change from one step to the next, and happens in one of the waves of views.hpp.
 class Clocks {
@@ -22,6 +25,7 @@ class Clocks {
   /// The bit that an edge comes from, past wires and inverters, and whether it is that bit's rise.
   std::pair<Graph::Bit, bool> origin_of(Node edge) const;
   void decide(const Edges& edges);
+  void note_input_edges(const Edges& edges);
   bool acts_between_edges(const Graph::Bit& clock) const;
   /// The number of registers in a row that the clock is derived through.
   std::size_t depth_of(Node edge);

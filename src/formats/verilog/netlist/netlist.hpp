@@ -94,6 +94,8 @@ struct Signal {
   /// It is an input or an inout of the top module.
   bool is_top_input = false;
   bool is_top_output = false;
+  /// It is an input, but some of its bits are driven by the clock that `--clock` ties them to.
+  bool has_tied_bits = false;
   /// Something other than its own drivers reads it.
   bool is_read = false;
   bool is_loop_counter = false;
@@ -121,6 +123,8 @@ struct Signal {
   std::vector<AssignmentSite> sites;
 
   bool has_overlapping_updates() const;
+  /// Whether a driver inside the design would fight with the outside.
+  bool is_driven_from_outside() const { return is_input && !is_top_output && !has_tied_bits; }
   bool is_named_secret(Width bit) const {
     return std::any_of(secret_bits.begin(), secret_bits.end(), [&](const BitRange& own) { return own.contains(bit); });
   }
@@ -164,6 +168,8 @@ struct Netlist {
   /// Otherwise each step is an edge of this bit of an input, if anything has a clock.
   std::optional<std::pair<SignalId, Width>> sole_clock;
   bool is_clock_rising = true;
+  /// These bits of inputs are clocks. The flag says that the edge is a rise.
+  std::set<std::tuple<SignalId, Width, bool>> clock_edges;
 
   Node read(SignalId id) { return graph.leaf(WordOp::Read, id, signals[id].width); }
   Node stored(SignalId id) { return graph.leaf(WordOp::Stored, id, signals[id].width); }

@@ -4,6 +4,8 @@
 
 #include <charconv>
 
+#include "base/patterns.hpp"
+
 namespace hypersafe::verilog {
 namespace {
 
@@ -40,6 +42,17 @@ std::optional<BitRange> bits_of_secret(const Part& part, const SecretName& secre
   return secret.name.starts_with(element.name) ? bits_of_secret(element, secret) : std::nullopt;
 }
 
+void add_matching_bits(const Part& part, const SecretName& pattern, std::vector<BitRange>& found) {
+  const std::string_view head = head_like(pattern.name, part.name);
+  if (!matches(head, part.name)) return;
+  const std::string rest = pattern.name.substr(head.size());
+  if (is_pattern(rest)) {
+    part.for_each_child([&](const Part& child) { add_matching_bits(child, pattern, found); });
+  } else if (const std::optional<BitRange> bits = bits_of_secret(part, {part.name + rest, pattern.indices})) {
+    found.push_back(*bits);
+  }
+}
+
 }  // namespace
 
 Range Part::range() const {
@@ -67,13 +80,20 @@ std::string Part::bit_name(Width bit) const {
   return type->width == 1 ? name : fmt::format("{}[{}]", name, range().index_at(bit - offset));
 }
 
+std::optional<BitRange> bits_named(const Signal& signal, const SecretName& name) {
+  return signal.width != 0 && name.name.starts_with(signal.name) ? bits_of_secret(Part::of(signal), name)
+                                                                 : std::nullopt;
+}
+
 void mark_secrets(Netlist& netlist, std::span<const SecretName> secrets) {
   for (Signal& signal : netlist.signals) {
     for (const SecretName& secret : signal.width != 0 ? secrets : std::span<const SecretName>()) {
-      signal.is_in_secret_instance |= secret.holds_member(signal.name);
-      const std::optional<BitRange> bits =
-          secret.name.starts_with(signal.name) ? bits_of_secret(Part::of(signal), secret) : std::nullopt;
-      if (bits) signal.secret_bits.push_back(*bits);
+      signal.is_in_secret_instance |= secret.resolved_by(signal.name).holds_member(signal.name);
+      if (is_pattern(secret.name)) {
+        add_matching_bits(Part::of(signal), secret, signal.secret_bits);
+      } else if (const std::optional<BitRange> bits = bits_named(signal, secret)) {
+        signal.secret_bits.push_back(*bits);
+      }
     }
   }
 }

@@ -27,6 +27,9 @@ struct Part {
   std::string bit_name(Width bit) const;
 };
 
+/// The bits of the signal that have this name, if any.
+std::optional<BitRange> bits_named(const Signal& signal, const SecretName& name);
+
 /// Marks the bits of the signals that the secrets name, and the signals of secret instances.
 void mark_secrets(Netlist& netlist, std::span<const SecretName> secrets);
 
