@@ -44,14 +44,6 @@ const query::Formulation& Checker::formulation_of(const query::Obligations& obli
 
 Decision Checker::check(const Problem& problem) { return check(query::Obligations{{problem}}).result; }
 
-std::optional<Reason> Checker::doubt_about_observations(const query::Obligations& obligations) {
-  const std::optional<Problem>& blind = formulation_of(obligations).blind;
-  if (!blind) return {};
-  const check::Ruling ruling = check::Judge(*shared_).require_observation({}, *blind);
-  if (ruling.fault) throw ReachableFault(ruling.fault->error);
-  return ruling.reason;
-}
-
 bool Checker::needs_more_time(const Decision& result) const {
   return result.reason == Reason::Timeout && !shared_->budget.end();
 }

@@ -21,8 +21,6 @@ class Checker {
   /// The result points into the obligations. If the verdict takes more than `seconds`, it is unknown as after a
   /// time-out. Throws ReachableFault, or Error.
   Checked check(const query::Obligations& obligations, std::optional<double> seconds = {});
-  /// For a leak question that is known to have no leak: why that is no proof, if it is none. Throws as `check` does.
-  std::optional<Reason> doubt_about_observations(const query::Obligations& obligations);
   /// Whether the result is unknown only because the `seconds` of `check` were too few.
   bool needs_more_time(const Decision& result) const;
   /// Decides a problem that has no further obligations. Throws ReachableFault, or Error.

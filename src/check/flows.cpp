@@ -6,6 +6,7 @@
 #include "base/collections.hpp"
 #include "check/turns.hpp"
 #include "witness/blame.hpp"
+#include "witness/cause.hpp"
 #include "witness/replay.hpp"
 
 namespace hypersafe::check {
@@ -31,7 +32,8 @@ struct Block {
 /// themselves.
 class FlowSearch {
  public:
-  FlowSearch(Context& context, Checker& checker) : context_(context), checker_(checker) {}
+  FlowSearch(Context& context, Checker& checker, const Budget& budget)
+      : context_(context), checker_(checker), budget_(budget) {}
 
   void add(query::FlowQuestions& questions) {
     const std::size_t first_cell = table_.cells.size();
@@ -94,17 +96,41 @@ class FlowSearch {
     if (result.verdict == Verdict::Violated) return follow_leak(block, result);
     if (result.verdict == Verdict::Unknown) return divide(block);
     longest_proof_ = std::max(longest_proof_, result.stats.seconds);
+    std::optional<Witness> example;
     for (const std::size_t own_case : block.cases) {
-      // Some case of the block lets something be observed, but this one may not.
-      const std::optional<Reason> doubt =
-          block.cases.size() == 1
-              ? std::nullopt
-              : checker_.doubt_about_observations(block.with({own_case}, {block.outputs[0]}).pose());
+      const std::optional<Reason> doubt = block.cases.size() == 1
+                                              ? std::nullopt
+                                              : doubt_about_case(block.with({own_case}, {block.outputs[0]}), example);
       for (const std::size_t output : block.outputs) {
         cell_at(block, own_case, output).verdict = doubt ? Verdict::Unknown : Verdict::Holds;
         cell_at(block, own_case, output).reason = doubt;
       }
     }
+  }
+
+  /// Some case of a block lets something be observed once the secret differs, but this one may not. The runs that
+  /// showed it for another case mostly do so again, once their inputs are changed.
+  std::optional<Reason> doubt_about_case(const Block& cell, std::optional<Witness>& example) {
+    const std::optional<Problem>& blind = cell.pose().usual.blind;
+    if (!blind) return {};
+    if (const std::vector<std::pair<VarId, Value>>& inputs = cell.questions->cases()[cell.cases[0]].inputs;
+        example && !inputs.empty()) {
+      Witness changed = *example;
+      Evaluator evaluator(context_);
+      for (Trace& trace : changed.traces) {
+        for (Valuation& step : trace) {
+          for (const auto& [id, value] : inputs) step[id] = value;
+        }
+        witness::recompute(evaluator, *blind->models[0], trace);
+      }
+      if (!witness::replay_traces(context_, *blind, changed, Stuttering::None, budget_) &&
+          witness::settles_formula(context_, *blind, changed))
+        return {};
+    }
+    Decision result = checker_.check(*blind);
+    if (!result.witness || result.is_open_prefix) return result.reason.value_or(Reason::Vacuous);
+    example = std::move(result.witness);
+    return {};
   }
 
   void divide(const Block& block) {
@@ -165,6 +191,7 @@ class FlowSearch {
 
   Context& context_;
   Checker& checker_;
+  const Budget& budget_;
   Turns turns_;
   FlowTable table_;
   double longest_proof_ = 0;
@@ -172,8 +199,9 @@ class FlowSearch {
 
 }  // namespace
 
-FlowTable decide_flows(Context& context, Checker& checker, std::span<query::FlowQuestions> secrets) {
-  FlowSearch search(context, checker);
+FlowTable decide_flows(Context& context, Checker& checker, std::span<query::FlowQuestions> secrets,
+                       const Budget& budget) {
+  FlowSearch search(context, checker, budget);
   for (query::FlowQuestions& questions : secrets) search.add(questions);
   return search.run();
 }

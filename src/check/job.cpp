@@ -29,9 +29,12 @@ void Job::run(const engines::Engine& engine, const Task& task, const Facts& fact
   share_.enter();
   try {
     Workers workers(surroundings.cores.count(), &share_);
-    evidence_ =
-        transform::solve(engine, task, facts,
-                         {*context_, workers, budget, surroundings.settings, surroundings.cluster, &depth_reached_});
+    evidence_ = transform::solve(engine, task, facts,
+                                 {*context_, workers, budget, surroundings.settings, surroundings.cluster,
+                                  &depth_reached_, [this](const Stats& stats) {
+                                    const std::lock_guard lock(stats_mutex_);
+                                    stats_ = stats;
+                                  }});
   } catch (...) {
     failure_ = std::current_exception();
   }
@@ -42,6 +45,11 @@ void Job::run(const engines::Engine& engine, const Task& task, const Facts& fact
 Job::~Job() {
   stop();
   if (thread_.joinable()) thread_.join();
+}
+
+Stats Job::stats_so_far() {
+  const std::lock_guard lock(stats_mutex_);
+  return stats_;
 }
 
 void Job::stop() {

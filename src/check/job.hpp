@@ -35,6 +35,8 @@ class Job {
     const Depth depth = depth_reached_.load(std::memory_order_relaxed);
     return depth == kAnyDepth ? std::nullopt : std::optional(depth);
   }
+  /// What the engine has published so far.
+  Stats stats_so_far();
   bool has_ended() const { return has_ended_; }
   /// It was cut short only because its slice was over.
   bool has_used_slice() const { return has_used_slice_; }
@@ -53,6 +55,8 @@ class Job {
   std::atomic<Depth> depth_reached_ = kAnyDepth;
   std::atomic<bool> has_ended_ = false;
   bool has_used_slice_ = false;
+  std::mutex stats_mutex_;
+  Stats stats_;
   std::thread thread_;
 };
 

@@ -49,8 +49,6 @@ class Judge {
   Ruling rule(const query::Obligations& obligations, const query::Formulation& formulation);
   /// Rules on one task under its own reading of dead ends, and on no further obligation.
   Ruling rule_on(const Task& task);
-  /// Gives the proof back if `blind` shows that something is observed once a secret has differed.
-  Ruling require_observation(Ruling proof, const Problem& blind);
   /// Throws ReachableFault too.
   Census take_census(const Model& model);
 
@@ -63,6 +61,7 @@ class Judge {
   Ruling hear(const Task& task, EngineChoice engines = EngineChoice::Users);
   Ruling require_lasting_assumptions(Ruling ruling);
   Ruling apply_guard(Ruling proof, const query::Guard& guard);
+  Ruling require_observation(Ruling proof, const Problem& blind);
   Ruling require_premises(Ruling proof);
 
   Session& session_;

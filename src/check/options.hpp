@@ -34,6 +34,9 @@ struct Options {
   std::string checkpoints;
   /// Told of what cannot wait for the result, on any one thread at a time.
   std::function<void(const std::string&)> notify;
+  /// Told how far the search for a counterexample has got as soon as the budget ends, since a solver may be slow to
+  /// stop.
+  std::function<void(const Stats&)> on_stop;
   /// The budget has a deadline, so a search that cannot be exhaustive goes on until then.
   bool has_timeout = false;
   /// Otherwise a counterexample stays as long as it was found, which saves time where there are many.

@@ -243,6 +243,19 @@ void Portfolio::run_slice() {
   is_slow_ |= prospect != Prospect::Good;
 }
 
+void Portfolio::report_stop(std::span<const Entry> stopped) const {
+  Stats all;
+  for (const auto& [race, runner] : stopped) {
+    const Task& task = race->task;
+    if (!runner->job || task.question != Task::Question::Traces || !task.wants_witness || !task.wants_shortest)
+      continue;
+    const Stats own = runner->job->stats_so_far();
+    all.depth = std::max(all.depth, own.depth);
+    keep_longer_lists(all.registers, own.registers);
+  }
+  session_.options.on_stop(all);
+}
+
 /// Ends the races that are out of time. True if any was.
 bool Portfolio::enforce_limits() {
   const std::optional<StopCause> end = session_.end();
@@ -254,6 +267,7 @@ bool Portfolio::enforce_limits() {
   for (const auto& [race, runner] : stopped) {
     if (runner->job) runner->job->stop();
   }
+  if (session_.options.on_stop && session_.budget.end()) report_stop(stopped);
   for (const auto& [race, runner] : stopped) {
     if (runner->job) record(*race, *runner);
     const GaveUp* const gave_up = runner->evidence ? runner->evidence->as<GaveUp>() : nullptr;

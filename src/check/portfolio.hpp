@@ -58,6 +58,7 @@ class Portfolio {
   void resume_postponed(const Runner* except);
   void take_turn();
   void run_slice();
+  void report_stop(std::span<const Entry> stopped) const;
   bool enforce_limits();
   bool collect();
   void record(Race& race, Runner& runner);

@@ -104,10 +104,7 @@ Answer Race::merge_failures() const {
     }
     if (!reason || evidence.stats.states + evidence.stats.model_states > largest.states + largest.model_states)
       largest = evidence.stats;
-    for (const auto list : {&RegistersSoFar::equal, &RegistersSoFar::reached}) {
-      if ((evidence.stats.registers.*list).size() > (registers.*list).size())
-        registers.*list = evidence.stats.registers.*list;
-    }
+    keep_longer_lists(registers, evidence.stats.registers);
     const std::optional<Witness>& prefix = evidence.open_prefix;
     if (prefix && (!answer.open_prefix || prefix->prefix < answer.open_prefix->prefix)) answer.open_prefix = prefix;
     if (!reason || urgency_of(own) > urgency_of(*reason)) reason = own;

@@ -30,7 +30,7 @@ ExitStatus tabulate_flows(Run& run, const FlowsCommand& options) {
   cache.clear();
   run.outputs.accept();
   Checker checker(run.context, run.with_common(options.search), run.budget);
-  const FlowTable table = check::decide_flows(run.context, checker, secrets);
+  const FlowTable table = check::decide_flows(run.context, checker, secrets, run.budget);
   const auto any_is = [&](Verdict verdict) {
     return std::any_of(table.cells.begin(), table.cells.end(),
                        [&](const FlowTable::Cell& cell) { return cell.verdict == verdict; });

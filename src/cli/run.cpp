@@ -61,6 +61,10 @@ Options Run::with_common(Options options) {
   options.has_timeout = common.timeout.has_value();
   options.cluster = cluster.get();
   options.notify = [this](const std::string& note) { tell("note: " + note + '\n'); };
+  options.on_stop = [this](const Stats& stats) {
+    const std::lock_guard lock(mutex_);
+    stopped_at_ = stats;
+  };
   if (speaks() && isatty(STDERR_FILENO) != 0)
     options.progress = [this](const Progress& progress) { show_progress(progress); };
   return options;
@@ -157,8 +161,9 @@ ExitStatus Run::stop(StopCause cause) {
   const Reason reason = reason_of(cause);
   outputs.remove_own_results();
   return end_without_result(
-      to_text(reason) + (is_reading_ ? "  It was stopped while the files were read.\n" : ""),
-      [&] { return to_json(reason, kept_json_); }, has_violation_ ? kViolated : kUnknown);
+      with_lines_broken(to_text(reason, stopped_at_), style(stderr)) +
+          (is_reading_ ? "  It was stopped while the files were read.\n" : ""),
+      [&] { return to_json(reason, kept_json_, stopped_at_); }, has_violation_ ? kViolated : kUnknown);
 }
 
 ExitStatus Run::break_down(const std::exception& bug) {

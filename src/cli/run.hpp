@@ -92,6 +92,8 @@ class Run {
   bool has_printed_ = false;
   std::atomic<bool> is_reading_ = false;
   std::vector<std::string> kept_json_;
+  /// The search that the budget has ended got so far.
+  Stats stopped_at_;
   bool has_violation_ = false;
   std::optional<ExitStatus> status_;
   std::optional<Watchdog> watchdog_;

@@ -79,6 +79,8 @@ struct Workspace {
   Cluster* cluster = nullptr;
   /// If set, an engine that goes level by level tells its scheduler here how deep it is. kAnyDepth is no depth.
   std::atomic<Depth>* depth_reached = nullptr;
+  /// If set, it is told of `stats` as they grow, for the case that the engine cannot be stopped in time.
+  std::function<void(const Stats&)> publish;
   /// The engine keeps these up to date, so that they also tell of a run that is stopped.
   std::string method;
   Stats stats;
@@ -88,8 +90,12 @@ struct Workspace {
   void report_depth(std::optional<Depth> depth) const {
     if (depth_reached != nullptr) depth_reached->store(depth.value_or(kAnyDepth), std::memory_order_relaxed);
   }
+  void report_stats() const {
+    if (publish) publish(stats);
+  }
   void report_progress() const {
     report_depth(stats.depth);
+    report_stats();
     if (settings.progress) settings.progress({stats.depth, stats.states});
   }
 };

@@ -19,4 +19,9 @@ constexpr std::optional<StopCause> cause_of(Reason reason) {
   return {};
 }
 
+inline void keep_longer_lists(RegistersSoFar& kept, const RegistersSoFar& other) {
+  if (other.equal.size() > kept.equal.size()) kept.equal = other.equal;
+  if (other.reached.size() > kept.reached.size()) kept.reached = other.reached;
+}
+
 }  // namespace hypersafe

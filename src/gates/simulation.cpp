@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 namespace hypersafe::gates {
 namespace {
@@ -44,6 +45,7 @@ Walk::Walk(const Aig& aig)
     : aig_(aig),
       gates_of_move_(aig.gates_below(std::array{aig.latches[kFailedLatch]})),
       reads_input_(aig.signals()),
+      compares_input_(aig.signals()),
       habits_(aig.inputs),
       values_(aig.signals()),
       to_flip_(aig.signals()) {
@@ -51,6 +53,14 @@ Walk::Walk(const Aig& aig)
   for (const std::uint32_t signal : gates_of_move_) {
     const auto [a, b] = aig.gates[signal - aig.first_gate()];
     reads_input_[signal] = reads_input_[a / 2] || reads_input_[b / 2];
+  }
+  std::map<std::array<Literal, 2>, std::uint32_t> with_input;
+  for (const std::uint32_t signal : gates_of_move_) {
+    const auto [a, b] = aig.gates[signal - aig.first_gate()];
+    if (b / 2 > aig.inputs || a / 2 < aig.first_gate()) continue;
+    with_input[{a, b}] = signal;
+    if (const auto other = with_input.find({a ^ 1, b ^ 1}); other != with_input.end())
+      compares_input_[signal] = compares_input_[other->second] = true;
   }
 }
 
@@ -95,7 +105,9 @@ void Walk::repair_inputs(Lanes lanes) {
       if (wanted == 0) continue;
       // A gate that is 0 needs all its operands at 1, and one that is 1 needs any of them at 0.
       const auto [a, b] = aig_.gates[*signal - aig_.first_gate()];
-      const Lanes picks_a = !reads_input_[b / 2] ? kAllLanes : reads_input_[a / 2] ? random_.half() : 0;
+      const Lanes picks_a = !reads_input_[b / 2]                               ? kAllLanes
+                            : reads_input_[a / 2] && !compares_input_[*signal] ? random_.half()
+                                                                               : 0;
       if (reads_input_[a / 2]) to_flip_[a / 2] |= wanted & (~lanes_of(values_, a) | (values_[*signal] & picks_a));
       if (reads_input_[b / 2]) to_flip_[b / 2] |= wanted & (~lanes_of(values_, b) | (values_[*signal] & ~picks_a));
     }

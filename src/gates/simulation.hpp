@@ -54,6 +54,8 @@ class Walk {
   const Aig& aig_;
   std::vector<std::uint32_t> gates_of_move_;
   std::vector<bool> reads_input_;
+  /// By signal: the gate is half of a comparison of an input with other logic, so a repair flips that input.
+  std::vector<bool> compares_input_;
   RandomLanes random_;
   std::vector<Habit> habits_;
   /// The inputs that look like resets, with their inactive values.

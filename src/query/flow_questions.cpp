@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "base/collections.hpp"
+#include "model/evaluator.hpp"
 #include "spec/trace_names.hpp"
 
 namespace hypersafe::query {
@@ -56,15 +58,19 @@ FlowQuestions::FlowQuestions(Context& context, Query& query, LeakQuestion questi
 void FlowQuestions::list_outputs() {
   std::map<std::string, std::size_t> groups;
   std::set<std::string> seen;
+  const std::vector<bool> is_tainted = Roles(context_.exprs, model_).is_tainted;
+  const auto is_reached = [&](ExprId leaf) -> bool { return is_tainted[context_.exprs[leaf].variable()]; };
   for (const ItemList& list : observed_lists(context_.exprs, model_, question_)) {
     const std::string condition = list.condition ? " if " + *list.condition : "";
     for (const std::string& item : list.items) {
       if (!seen.insert(item + condition).second) continue;
       const auto [tree, root] = smv::parse_expression(context_.keep({"--observe", text_in_spec(model_, item)}));
+      const ExprId agreement = spec::agreement_on(context_, model_, tree, root);
+      const std::vector<ExprId> leaves = context_.exprs.leaves({&agreement, 1});
       // Whether an output of a model with actions is seen in a refused step depends on what it reads.
-      const std::string key = model_.actions.empty() ? condition : item + condition;
-      outputs_.push_back({item + condition, groups.try_emplace(key, groups.size()).first->second,
-                          spec::agreement_on(context_, model_, tree, root)});
+      const std::string key = fmt::format("{} {}{}", std::any_of(leaves.begin(), leaves.end(), is_reached),
+                                          model_.actions.empty() ? "" : item, condition);
+      outputs_.push_back({item + condition, groups.try_emplace(key, groups.size()).first->second, agreement});
     }
   }
 }
@@ -91,6 +97,30 @@ void FlowQuestions::list_cases(const std::string& split) {
     const bool has_label = named != nullptr && named->labels != nullptr && named->labels->contains(value);
     cases_.push_back({has_label ? named->labels->at(value) : text, fmt::format("({}) = {}", split_text_, text), value});
   }
+  find_inputs_of_cases();
+}
+
+void FlowQuestions::find_inputs_of_cases() {
+  std::vector<VarId> inputs;
+  double tuples = 1;
+  for (const ExprId leaf : context_.exprs.leaves({&split_value_, 1})) {
+    const Expr node = context_.exprs[leaf];
+    if (node.op != Op::Input) return;
+    tuples *= static_cast<double>(model_.variables[inputs.emplace_back(node.variable())].domain.last_code()) + 1;
+  }
+  if (tuples > kMostCases) return;
+  std::map<Value, std::vector<std::pair<VarId, Value>>> by_value;
+  Valuation step = plainest_valuation(model_);
+  Evaluator evaluator(context_);
+  std::vector<std::uint64_t> codes(inputs.size());
+  do {
+    std::vector<std::pair<VarId, Value>> own;
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      own.emplace_back(inputs[i], step[inputs[i]] = model_.variables[inputs[i]].domain.value(codes[i]));
+    evaluator.look_at(step, step);
+    by_value.try_emplace(evaluator(split_value_).value, std::move(own));
+  } while (next_tuple(codes, [&](std::size_t i) { return model_.variables[inputs[i]].domain.last_code() + 1; }));
+  for (Case& own : cases_) own.inputs = by_value[own.value];
 }
 
 const Obligations& FlowQuestions::pose(std::span<const std::size_t> cases, std::span<const std::size_t> outputs) {

@@ -10,7 +10,8 @@ class FlowQuestions {
   struct Output {
     /// As `--observe` takes it.
     std::string text;
-    /// Outputs of one group are observed under the same condition, so they can be asked about together.
+    /// Outputs of one group are asked about together. They are observed under the same condition, and a wire leads from
+    /// the secret to all of them or to none.
     std::size_t group = 0;
     /// It is true where the traces 0 and 1 agree on the output.
     ExprId agreement = kTrue;
@@ -21,6 +22,8 @@ class FlowQuestions {
     /// As `--assume` takes it. The one case of a table that is not split has none.
     std::string assumption;
     Value value = 0;
+    /// If the expression reads only a few inputs, these values of them give it the case's value.
+    std::vector<std::pair<VarId, Value>> inputs;
   };
 
   /// The request for the query that such questions need. `split` is empty, `EXPR` or `EXPR in SET`.
@@ -40,6 +43,7 @@ class FlowQuestions {
  private:
   void list_outputs();
   void list_cases(const std::string& split);
+  void find_inputs_of_cases();
 
   Context& context_;
   Query& query_;

@@ -154,8 +154,9 @@ Json json_of(const Stats& stats) {
     for (const auto& [engine, method, seconds, depth, states] : stats.unfinished->engines)
       unfinished["engines"].push_back(
           {{"engine", engine}, {"method", method}, {"seconds", seconds}, {"depth", depth}, {"states", states}});
-    for (const report::NameList& list : report::lists_of(stats.registers)) unfinished[list.key] = *list.names;
   }
+  Json registers;
+  for (const report::NameList& list : report::lists_of(stats.registers)) registers[list.key] = *list.names;
   return {{"states", stats.states},
           {"transitions", stats.transitions},
           {"model_states", stats.model_states},
@@ -163,7 +164,8 @@ Json json_of(const Stats& stats) {
           {"seconds", stats.seconds},
           {"savings", savings},
           {"made_concrete", or_null(stats.made_concrete)},
-          {"unfinished", unfinished}};
+          {"unfinished", unfinished},
+          {"registers", registers}};
 }
 
 Json json_of(const Context& context, const Checked& checked) {
@@ -228,7 +230,7 @@ std::string to_json(const Context& context, const ReachableFault& fault) {
 }
 
 // One nameless result stands for all that were not checked, so that no reader takes the list for complete.
-std::string to_json(Reason stop, std::span<const std::string> finished) {
+std::string to_json(Reason stop, std::span<const std::string> finished, const Stats& reached) {
   Json json{{"schema", 1}, {"results", Json::array()}, {"reason", report::name_of(stop)}};
   for (const std::string& text : finished) json["results"].push_back(Json::parse(text)["results"][0]);
   json["results"].push_back({{"name", nullptr},
@@ -237,7 +239,7 @@ std::string to_json(Reason stop, std::span<const std::string> finished) {
                              {"traces", nullptr},
                              {"shortest", false},
                              {"vacuous", nullptr},
-                             {"stats", json_of(Stats())}});
+                             {"stats", json_of(reached)}});
   return report::dump(json);
 }
 

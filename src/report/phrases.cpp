@@ -17,7 +17,6 @@ std::string under_reading(const UnderReading& reading) {
 }
 
 std::string why_unknown(const Decision& result, Reason reason) {
-  const std::string covered = fmt::format("Every run of up to {} was checked.", counted(result.stats.depth, "step"));
   switch (reason) {
     case Reason::Unsupported: return "PSL is not checked; CTL, LTL, invariants and HyperLTL are.";
     case Reason::Hypothesis: return "The verdict rests on a learned model, which is only a hypothesis.";
@@ -37,7 +36,8 @@ std::string why_unknown(const Decision& result, Reason reason) {
       return fmt::format(
           "The verdict depends on what a dead end means: with --deadlock ignore {}, and with --deadlock stutter {}.",
           under_reading(result.if_ignored), under_reading(result.if_stuttered));
-    default: return result.stats.depth == 0 ? why_stopped(reason) : why_stopped(reason) + " " + covered;
+    default:
+      return result.stats.depth == 0 ? why_stopped(reason) : why_stopped(reason) + " " + covered_by(result.stats);
   }
 }
 
@@ -101,6 +101,10 @@ std::string why_stopped(Reason reason) {
     case Reason::Depth: return "The search was cut at its bound (--depth).";
     default: return "The search was interrupted.";
   }
+}
+
+std::string covered_by(const Stats& stats) {
+  return fmt::format("Every run of up to {} was checked.", counted(stats.depth, "step"));
 }
 
 std::vector<std::string> findings_of(const Checked& checked) {

@@ -18,6 +18,8 @@ std::string place_of(const Span& span);
 /// Such as "INVARSPEC 2" or "property fair_wait".
 std::string title_of(const Checked& checked);
 std::string why_stopped(Reason reason);
+/// Says how deep an unfinished search got.
+std::string covered_by(const Stats& stats);
 
 /// What the verdict rests on or why there is none, and the warnings that go with it.
 std::vector<std::string> findings_of(const Checked& checked);

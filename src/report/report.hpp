@@ -19,7 +19,7 @@ std::string way_to(const Context& context, const ReachableFault& fault, const Te
 /// Breaks the lines that are too long for the style, between words where it can.
 std::string with_lines_broken(std::string_view text, const TextStyle& style);
 /// For a run that was stopped outside any search.
-std::string to_text(Reason stop);
+std::string to_text(Reason stop, const Stats& reached = {});
 
 /// An audit has an expected verdict for each result.
 std::string to_json(const Context& context, std::span<const Checked> results, std::span<const Verdict> expected = {});
@@ -29,6 +29,6 @@ std::string to_json(const Context& context, const Census& census);
 std::string to_json(const Error& error);
 std::string to_json(const Context& context, const ReachableFault& fault);
 /// For a run that was stopped outside any search. `finished` is what `to_json` gave for the results that it has.
-std::string to_json(Reason stop, std::span<const std::string> finished);
+std::string to_json(Reason stop, std::span<const std::string> finished, const Stats& reached = {});
 
 }  // namespace hypersafe

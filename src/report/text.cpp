@@ -89,8 +89,11 @@ std::string to_text(const Context& context, const Census& census, const TextStyl
   return census.dead_end ? text + to_text(context, *census.dead_end, style) : text;
 }
 
-std::string to_text(Reason stop) {
-  return fmt::format("unknown ({}): {}\n", report::name_of(stop), report::why_stopped(stop));
+std::string to_text(Reason stop, const Stats& reached) {
+  std::string text = fmt::format("unknown ({}): {}\n", report::name_of(stop), report::why_stopped(stop));
+  if (reached.depth != 0) text += fmt::format("  {}\n", report::covered_by(reached));
+  for (const std::string& line : report::summary_of(reached.registers)) text += fmt::format("  {}\n", line);
+  return text;
 }
 
 std::string way_to(const Context& context, const ReachableFault& fault, const TextStyle& style) {

@@ -63,6 +63,7 @@ class RelationalSearch {
     for (const gates::Register& signal : question_.registers) {
       if (proven_.invariant.equates(signal)) equal.push_back(signal.name);
     }
+    workspace_.report_stats();
     for (const std::size_t index : inductive.conditionally_equal())
       proven_.conditionally_equal.push_back(question_.registers[index].name);
     return gates::excludes_bad_states(proven_.invariant, transition_, budget_) ? std::optional(proven_) : std::nullopt;
