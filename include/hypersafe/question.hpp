@@ -23,6 +23,8 @@ struct SpecQuestion {
   std::string property;
   /// The properties of these follow those of `spec`, and are numbered on.
   std::vector<File> further_specs;
+  /// A design's covers are checked too. Otherwise they are only if it has no assertion.
+  bool with_covers = false;
 };
 
 /// Asks whether these secrets influence these signals. Each text is written as for the option of `hypersafe check`.

@@ -3,7 +3,6 @@
 #include <chrono>
 
 #include "base/collections.hpp"
-#include "check/certificate.hpp"
 #include "check/judge.hpp"
 #include "check/remarks.hpp"
 #include "check/saved.hpp"
@@ -53,6 +52,7 @@ Checked Checker::check(const query::Obligations& obligations, std::optional<doub
   Decision& result = checked.result;
   if (obligations.property().kind == Property::Kind::Other) {
     result.reason = Reason::Unsupported;
+    result.notes = obligations.property().notes;
     return checked;
   }
   const auto started = std::chrono::steady_clock::now();
@@ -67,7 +67,7 @@ Checked Checker::check(const query::Obligations& obligations, std::optional<doub
   append(result.notes, problem.property.notes);
   if (std::optional<std::string> warning =
           spec::warn_of_missing_brackets(shared_->context.exprs, problem.property.body, problem.models);
-      warning && !problem.property.is_computation())
+      warning && !problem.property.is_computation() && problem.property.assertion == nullptr)
     result.notes.push_back(std::move(*warning));
   for (const Model* model : problem.models) {
     for (const std::string& note : model->notes) {
@@ -79,9 +79,7 @@ Checked Checker::check(const query::Obligations& obligations, std::optional<doub
   return checked;
 }
 
-std::string Checker::certificate(const Problem& problem, const Decision& result, bool is_ascii) {
-  return check::certificate_for(*shared_, problem, result.proof.get()).to_aiger(is_ascii);
-}
+check::Session& Checker::session() { return *shared_; }
 
 Replayed Checker::replay(const Problem& problem, const SavedWitness& saved) {
   return check::replay_saved(*shared_, problem, saved);

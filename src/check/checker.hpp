@@ -9,6 +9,10 @@
 
 namespace hypersafe {
 
+namespace check {
+class Session;
+}
+
 /// Decides properties. What it learns about a model serves all later properties, so the models must outlive it.
 class Checker {
  public:
@@ -26,13 +30,11 @@ class Checker {
   /// Decides a problem that has no further obligations. Throws ReachableFault, or Error.
   Decision check(const Problem& problem);
 
-  /// For a result without a witness: a circuit in AIGER that shows that the composed circuit reaches no bad
-  /// state, as Certifaiger checks it. Throws Error if there is none, or Stopped.
-  std::string certificate(const Problem& problem, const Decision& result, bool is_ascii);
   /// Throws Error or Stopped.
   Replayed replay(const Problem& problem, const SavedWitness& saved);
   /// Throws ReachableFault.
   Census count_states(const Model& model);
+  check::Session& session();
 
  private:
   struct Shared;

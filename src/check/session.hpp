@@ -65,6 +65,8 @@ class Session {
   bool has_threads = platform::has_threads();
   engines::Settings settings;
   FactCache facts;
+  /// These problems have been proved together with others, each by this method.
+  std::map<const Problem*, std::string> joint_proofs;
   /// While this is set, the engines get only until then, so that other properties have their turn.
   std::optional<std::chrono::steady_clock::time_point> end_of_turn;
 

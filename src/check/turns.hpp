@@ -16,21 +16,18 @@ class Turns {
   using Work = std::function<bool(std::optional<double> seconds)>;
 
   /// Work may add more work.
-  void add(Work work) { waiting_.emplace(kFirstSeconds, std::move(work)); }
-
-  void run() {
-    // The turns grow so fast that all work that is thrown away takes a third of the last turn.
-    constexpr double kGrowth = 4;
-    while (!waiting_.empty()) {
-      auto next = waiting_.extract(waiting_.begin());
-      if (next.mapped()(waiting_.empty() ? std::nullopt : std::optional(next.key()))) continue;
-      next.key() *= kGrowth;
-      waiting_.insert(std::move(next));
-    }
-  }
+  void add(Work work) { waiting_.emplace(0, Turn{std::move(work)}); }
+  void run();
 
  private:
-  std::multimap<double, Work> waiting_;
+  struct Turn {
+    Work work;
+    double seconds = 0;
+    /// It counts the pieces that have needed a second turn, up to this one.
+    double rank = 0;
+  };
+
+  std::multimap<double, Turn> waiting_;
 };
 
 }  // namespace hypersafe::check

@@ -1,5 +1,6 @@
 #include "cli/certificate.hpp"
 
+#include "check/batch.hpp"
 #include "cli/black_boxes.hpp"
 #include "cli/exports.hpp"
 
@@ -25,7 +26,7 @@ void Certificate::refuse_unfit(Checker& checker, const query::Query& query) cons
     throw Error(property.span, "an exists formula has no certificate; where it holds, its example is the proof");
 }
 
-bool Certificate::write(Run& run, Checker& checker, const query::Obligations& property, const Decision& result) const {
+bool Certificate::write(Run& run, Checker& checker, const query::Query& query, const Decision& result) const {
   if (file.empty()) return true;
   if (result.verdict != Verdict::Holds) {
     run.tell("note: there is no certificate, since the property was not proved\n");
@@ -33,7 +34,8 @@ bool Certificate::write(Run& run, Checker& checker, const query::Obligations& pr
   }
   std::string why_not;
   try {
-    run.write(file, checker.certificate(checker.formulation_of(property).for_proof(), result, file.ends_with(".aag")));
+    run.write(file, check::certificate_of(checker, query, checker.formulation_of(query.only_property()).for_proof(),
+                                          result, file.ends_with(".aag")));
     return true;
   } catch (const Error& error) {
     why_not = error.what();

@@ -14,7 +14,7 @@ struct Certificate {
   /// Throws Error unless there is one property, and it has a circuit.
   void refuse_unfit(Checker& checker, const query::Query& query) const;
   /// Gives false if the verdict needs a certificate and there is none. It then has said why.
-  bool write(Run& run, Checker& checker, const query::Obligations& property, const Decision& result) const;
+  bool write(Run& run, Checker& checker, const query::Query& query, const Decision& result) const;
 };
 
 }  // namespace hypersafe::cli

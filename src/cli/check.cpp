@@ -1,4 +1,4 @@
-#include "check/checker.hpp"
+#include "check/batch.hpp"
 #include "cli/black_boxes.hpp"
 #include "cli/certificate.hpp"
 #include "cli/exports.hpp"
@@ -35,19 +35,20 @@ ExitStatus check(Run& run, const CheckCommand& options) {
   TextStyle style = run.style();
   style.stats = options.search.measure_reductions;
   const bool prints = !options.exports.takes_output();
-  std::vector<Checked> results;
-  for (const query::Obligations* property : properties) {
-    // A stop shows in the result that follows.
-    stop_of([&] { announce(run, checker, *property, !prints); });
-    const Checked& checked = results.emplace_back(checker.check(*property));
-    if (prints && !run.common.json) run.print((results.size() == 1 ? "" : "\n") + to_text(run.context, checked, style));
-    if (property != properties.back() || !run.common.json) run.keep(checked);
-  }
-  if (prints && run.common.json) run.print(to_json(run.context, results));
+  // A stop shows in the result that follows.
+  for (const query::Obligations* property : properties) stop_of([&] { announce(run, checker, *property, !prints); });
+  const bool prints_text = prints && !run.common.json;
+  const std::vector<Checked> results = check::check_all(checker, query, [&](std::size_t place, const Checked& checked) {
+    if (prints_text) run.print_in_order(place, (place == 0 ? "" : "\n") + to_text(run.context, checked, style));
+    if (properties.size() > 1 || !run.common.json) run.keep(place, checked);
+  });
+  if (prints)
+    run.print(prints_text ? summary_of(results, query.unchecked_covers())
+                          : to_json(run.context, results, {}, query.unchecked_covers()));
   if (!run.speaks()) return status_of(results);
   const bool are_exported = options.exports.write(run, results);
-  return options.certificate.write(run, checker, *properties[0], results[0].result) && are_exported ? status_of(results)
-                                                                                                    : kBadInput;
+  return options.certificate.write(run, checker, query, results[0].result) && are_exported ? status_of(results)
+                                                                                           : kBadInput;
 }
 
 void define_check(CLI::App& command) {
@@ -55,6 +56,8 @@ void define_check(CLI::App& command) {
   Options& search = options->search;
   options->inputs.add_to(command, true);
   options->inputs.needs_only_cone = true;
+  command.add_flag("--cover", options->inputs.with_covers,
+                   "Check a design's covers too; an unreachable one is a violation");
   add_dead_end_option(command, search.dead_ends);
   add_count(command, "--depth", search.depth, "Look only at runs of up to this many steps");
   std::vector<std::pair<std::string, std::string>> engines{{"auto", ""}};

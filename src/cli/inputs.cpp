@@ -104,6 +104,8 @@ Inputs::Inputs(Run& run, const InputOptions& options) : request{.needs_only_cone
       options.property != "1")
     throw Error("a leak question is one property, named 'noninterference'");
   if (!specs.empty() && !options.leak.secrets.empty()) throw Error("give a spec file or --secret, not both");
+  if (options.with_covers && (!specs.empty() || !options.leak.secrets.empty()))
+    throw Error("--cover is for a design's own covers, so it takes no spec and no --secret");
   sources = run.load(files, design);
   if (!options.leak.secrets.empty()) {
     request.question = options.leak;
@@ -113,7 +115,7 @@ Inputs::Inputs(Run& run, const InputOptions& options) : request{.needs_only_cone
     std::transform(specs.begin() + 1, specs.end(), std::back_inserter(question.further_specs), file_at);
     request.question = std::move(question);
   } else if (options.takes_spec) {
-    request.question = SpecQuestion{.property = options.property};
+    request.question = SpecQuestion{.property = options.property, .with_covers = options.with_covers};
   }
 }
 

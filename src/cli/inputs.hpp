@@ -12,6 +12,7 @@ bool is_named_like_model(const std::string& file);
 struct InputOptions {
   std::vector<std::string> files;
   std::string property;
+  bool with_covers = false;
   LoadOptions verilog;
   LeakQuestion leak;
   /// The command looks only at what can influence the properties.

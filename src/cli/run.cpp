@@ -123,6 +123,12 @@ void Run::print(std::string_view text) {
   }
 }
 
+void Run::print_in_order(std::size_t place, std::string text) {
+  const std::lock_guard lock(mutex_);
+  unprinted_[place] = std::move(text);
+  for (; unprinted_.contains(printed_); ++printed_) print(unprinted_.extract(printed_).mapped());
+}
+
 void Run::tell(std::string_view text) {
   const std::lock_guard lock(mutex_);
   clear_progress();
@@ -160,10 +166,13 @@ ExitStatus Run::stop(StopCause cause) {
   const std::lock_guard lock(mutex_);
   const Reason reason = reason_of(cause);
   outputs.remove_own_results();
+  for (const auto& [place, text] : unprinted_) std::fputs(text.c_str(), stdout);
+  std::vector<std::string> finished;
+  for (const auto& [place, json] : kept_json_) finished.push_back(json);
   return end_without_result(
       with_lines_broken(to_text(reason, stopped_at_), style(stderr)) +
           (is_reading_ ? "  It was stopped while the files were read.\n" : ""),
-      [&] { return to_json(reason, kept_json_, stopped_at_); }, has_violation_ ? kViolated : kUnknown);
+      [&] { return to_json(reason, finished, stopped_at_); }, has_violation_ ? kViolated : kUnknown);
 }
 
 ExitStatus Run::break_down(const std::exception& bug) {
@@ -172,10 +181,10 @@ ExitStatus Run::break_down(const std::exception& bug) {
       message + '\n', [&] { return to_json(Error(message)); }, kUnknown);
 }
 
-void Run::keep(const Checked& checked) {
+void Run::keep(std::size_t place, const Checked& checked) {
   std::string json = common.json ? to_json(context, std::span(&checked, 1)) : "";
   const std::lock_guard lock(mutex_);
-  kept_json_.push_back(std::move(json));
+  kept_json_[place] = std::move(json);
   has_violation_ |= checked.result.verdict == Verdict::Violated;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <mutex>
 
 #include "base/budget.hpp"
@@ -59,6 +60,8 @@ class Run {
 
   /// Results go to standard output. Throws Error if they cannot be written.
   void print(std::string_view text);
+  /// Prints a result once all before it are printed, or else when the run is stopped.
+  void print_in_order(std::size_t place, std::string text);
   /// Diagnostics go to standard error.
   void tell(std::string_view text);
   void tell_warnings();
@@ -70,7 +73,7 @@ class Run {
   ExitStatus break_down(const std::exception& bug);
 
   /// Keeps a result for the case that a later check is stopped by force.
-  void keep(const Checked& checked);
+  void keep(std::size_t place, const Checked& checked);
   /// All is said, and only the clearing up is left.
   void conclude(ExitStatus status);
   /// For work that must itself save something when it is stopped.
@@ -91,7 +94,9 @@ class Run {
   bool shows_progress_ = false;
   bool has_printed_ = false;
   std::atomic<bool> is_reading_ = false;
-  std::vector<std::string> kept_json_;
+  std::map<std::size_t, std::string> kept_json_;
+  std::map<std::size_t, std::string> unprinted_;
+  std::size_t printed_ = 0;
   /// The search that the budget has ended got so far.
   Stats stopped_at_;
   bool has_violation_ = false;

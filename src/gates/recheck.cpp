@@ -161,4 +161,24 @@ std::optional<std::string> flaw_of(const Invariant& invariant, const Aig& circui
   return {};
 }
 
+std::optional<std::string> flaw_of_induction(std::size_t steps, const Aig& circuit, const Budget& budget) {
+  for (const bool is_from_start : {true, false}) {
+    Formulas formulas(budget);
+    std::vector<int> state(circuit.latches.size(), -Formulas::kTrue);
+    for (int& latch : state) latch = is_from_start ? latch : formulas.any();
+    for (std::size_t position = 0; position < steps + (is_from_start ? 0 : 1); ++position) {
+      std::vector<int> leaves(circuit.inputs);
+      for (int& input : leaves) input = formulas.any();
+      leaves.insert(leaves.end(), state.begin(), state.end());
+      const Signals step(formulas, circuit, leaves);
+      formulas.require(step(circuit.constraint));
+      if ((is_from_start || position == steps) && formulas.is_possible(step(circuit.bad)))
+        return is_from_start ? "a bad state is reachable" : "a bad state follows good ones";
+      formulas.require(-step(circuit.bad));
+      for (std::size_t i = 0; i < state.size(); ++i) state[i] = step(circuit.latches[i]);
+    }
+  }
+  return {};
+}
+
 }  // namespace hypersafe::gates

@@ -17,6 +17,8 @@ class Solver {
   ~Solver();
 
   void require(Literal literal);
+  /// Lets `value` tell of a gate too.
+  void watch(Literal literal) { encode(literal); }
   /// Whether the literal can be true. Throws Stopped.
   Answer solve(Literal goal, std::optional<int> most_conflicts = {});
   /// After Yes. Nothing if no question has read it.

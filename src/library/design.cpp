@@ -1,6 +1,6 @@
 #include "hypersafe/design.hpp"
 
-#include "check/checker.hpp"
+#include "check/batch.hpp"
 #include "library/inquiry.hpp"
 #include "report/report.hpp"
 
@@ -27,8 +27,8 @@ std::vector<Result> answer(const query::Sources& sources, query::Request request
     const std::optional<StopCause> cause = stop_of([&] {
       const query::Query& query = inquiry->query.emplace(inquiry->context, sources, request, budget);
       Checker checker(inquiry->context, search_options(options), budget);
-      for (const query::Obligations* property : query.selected())
-        results.push_back(inquiry->result_of(checker.check(*property)));
+      for (Checked& checked : check::check_all(checker, query))
+        results.push_back(inquiry->result_of(std::move(checked)));
     });
     // One nameless result stands for all that were not checked.
     if (cause) results.emplace_back().reason = reason_of(*cause);

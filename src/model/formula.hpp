@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -106,6 +108,33 @@ struct Quantifier {
   std::optional<unsigned> paced;
 };
 
+/// One evaluation of a concurrent assertion that fails, or one of a cover that succeeds.
+struct Attempt {
+  std::size_t start = 0;
+  /// Nothing if only the whole endless run shows it.
+  std::optional<std::size_t> end;
+  /// The sequence that decides it, if that is known.
+  Span part;
+};
+
+/// The variables of the monitors of a design's assertions have this stem.
+inline constexpr const char* kMonitorStem = "$monitor";
+
+/// What explains a property that stands for an assertion or a cover of a design.
+struct Assertion {
+  /// It is given the truths at each step of a run, and the start of the run's loop.
+  using Finder =
+      std::function<std::optional<Attempt>(const std::vector<std::vector<bool>>&, std::optional<std::size_t>)>;
+  struct Monitor {
+    std::vector<ExprId> truths;
+    Finder find_attempt;
+  };
+
+  bool is_cover = false;
+  /// An immediate assertion has none.
+  std::vector<Monitor> monitors;
+};
+
 struct Property {
   enum class Kind {
     Hyper,
@@ -125,7 +154,9 @@ struct Property {
   std::string instance;  ///< the module instance that states it; empty for main
   /// Sentences on how it was read, which its result repeats.
   std::vector<std::string> notes;
+  std::shared_ptr<const Assertion> assertion;
 
+  bool is_cover() const { return assertion != nullptr && assertion->is_cover; }
   bool is_computation() const { return kind == Kind::Minimum || kind == Kind::Maximum; }
   /// Whether it speaks of the tree of all paths. In CTL, `p` and `AG p` do not: they mean what they do in LTL.
   bool is_branching() const {

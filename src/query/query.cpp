@@ -39,6 +39,7 @@ Query::Query(Context& context, const Sources& sources, const Request& request, c
 
 void Query::ask(const SpecQuestion& question, const Sources& sources, const Request& request) {
   selection_ = question.property;
+  with_covers_ = question.with_covers;
   has_spec_ = question.spec.has_value();
   if (!question.spec) {
     if (read_models(sources, request, {}, "") == nullptr) throw Error("several models need a spec that relates them");
@@ -139,13 +140,15 @@ void Query::add(std::vector<Problem> problems) {
 std::vector<const Obligations*> Query::selected() const {
   if (properties_.empty()) {
     throw Error(fmt::format("nothing to check: {} has no {}, and no spec file is given", models_[0]->name,
-                            models_[0]->is_design ? "assertion" : "SPEC, LTLSPEC, INVARSPEC or HYPERSPEC"));
+                            models_[0]->is_design ? "assertion or cover" : "SPEC, LTLSPEC, INVARSPEC or HYPERSPEC"));
   }
   std::vector<const Obligations*> all;
   NearestName nearest(selection_);
   for (const Obligations& own : properties_) {
     // Properties of several files may have one name.
-    if (selection_.empty() || own.property().name == selection_ || std::to_string(own.number) == selection_)
+    const bool is_default = !own.property().is_cover() || with_covers_ || properties_[0].property().is_cover();
+    if ((selection_.empty() && is_default) || (!selection_.empty() && own.property().name == selection_) ||
+        std::to_string(own.number) == selection_)
       all.push_back(&own);
     nearest.consider(own.property().name);
   }

@@ -38,6 +38,8 @@ class Query {
 
   /// The properties that the question selects. Throws Error if there is none.
   std::vector<const Obligations*> selected() const;
+  /// So many covers of the design are not selected, though no property was asked for by name.
+  std::size_t unchecked_covers() const { return selection_.empty() ? properties_.size() - selected().size() : 0; }
   /// Throws Error unless exactly one property is selected, and it has a monitor or `may_branch`.
   const Obligations& only_property(bool may_branch = false) const;
   /// The first model's own properties, and then those of the spec.
@@ -65,6 +67,7 @@ class Query {
   std::optional<LeakFormulator> formulator_;
   std::deque<Obligations> posed_;
   std::string selection_;
+  bool with_covers_ = false;
   bool has_spec_ = false;
 };
 

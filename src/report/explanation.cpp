@@ -238,6 +238,22 @@ void explain_blame(const Context& context, const Checked& checked, const Blame& 
   explain_leak(context, checked, explanation);
 }
 
+void explain_attempt(const Context& context, const Checked& checked, const Attempt& attempt, Explanation& explanation) {
+  const Property& property = checked.problem->property;
+  const char* const verb = property.is_cover() ? "succeeds" : "fails";
+  const std::string outcome = attempt.end           ? fmt::format("{} at step {}", verb, *attempt.end)
+                              : property.is_cover() ? "succeeds on this endless run"
+                                                    : "never ends";
+  const bool has_part = attempt.part.file != nullptr;
+  Explanation::Statement& statement = explanation.statements.emplace_back();
+  statement.lead =
+      fmt::format("The attempt that began at step {} {}{}", attempt.start, outcome, has_part ? ", in:" : ".");
+  statement.subformula = attempt.part.summary(explanation.longest_excerpt);
+  if (attempt.end)
+    statement.values = values_of(context, *checked.problem, checked.result.witness.value(),
+                                 {.position = *attempt.end, .mentions = property.body.nodes[0].mentions});
+}
+
 /// For an operator of CTL whose value no one path can show.
 std::optional<Explanation::Statement> in_words(const Formula& body, const Claim& claim,
                                                const Explanation& explanation) {
@@ -271,11 +287,31 @@ void explain_claims(const Context& context, const Checked& checked, Explanation&
 
 }  // namespace
 
+std::optional<Attempt> attempt_in(const Context& context, const Checked& checked) {
+  const Assertion* const assertion = checked.problem->property.assertion.get();
+  if (assertion == nullptr || !checked.result.witness) return {};
+  const Witness& witness = *checked.result.witness;
+  Evaluator evaluator(context);
+  std::optional<Attempt> first;
+  for (const auto& [truths, find_attempt] : assertion->monitors) {
+    std::vector<std::vector<bool>> steps(witness.answer_length());
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+      evaluator.look_at(witness.frames(step));
+      for (const ExprId truth : truths) steps[step].push_back(evaluator(truth).is(true));
+    }
+    const std::optional<Attempt> own = find_attempt(steps, witness.prefix ? std::nullopt : witness.loop);
+    if (own && (!first || own->end.value_or(SIZE_MAX) < first->end.value_or(SIZE_MAX))) first = own;
+  }
+  return first;
+}
+
 Explanation explain(const Context& context, const Checked& checked, std::size_t longest_excerpt) {
   const Witness& witness = checked.result.witness.value();
   Explanation explanation{longest_excerpt};
   if (checked.problem->property.is_branching()) {
     explain_claims(context, checked, explanation);
+  } else if (const std::optional<Attempt> attempt = attempt_in(context, checked)) {
+    explain_attempt(context, checked, *attempt, explanation);
   } else if (checked.result.blame) {
     explain_blame(context, checked, *checked.result.blame, explanation);
   } else {

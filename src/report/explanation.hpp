@@ -21,6 +21,9 @@ struct Explanation {
   std::vector<std::array<std::string, 3>> path;
 };
 
+/// For a concurrent assertion or cover with a witness: the attempt that the witness turns on.
+std::optional<Attempt> attempt_in(const Context& context, const Checked& checked);
+
 Explanation explain(const Context& context, const Checked& checked, std::size_t longest_excerpt = 300);
 
 }  // namespace hypersafe::report

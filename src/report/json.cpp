@@ -1,5 +1,6 @@
 #include <set>
 
+#include "report/explanation.hpp"
 #include "report/json_values.hpp"
 #include "report/leak_chain.hpp"
 #include "report/phrases.hpp"
@@ -118,6 +119,8 @@ void add_witness(const Context& context, const Checked& checked, const Witness& 
                             {"file", place.line != 0 ? Json(place.file) : Json()},
                             {"line", place.line != 0 ? Json(place.line) : Json()}});
   }
+  if (const std::optional<Attempt> attempt = report::attempt_in(context, checked))
+    json["attempt"] = {{"start", attempt->start}, {"end", or_null(attempt->end)}, {"part", attempt->part.text()}};
   if (checked.result.witness_stutters) json["stutters"] = true;
   for (std::size_t trace = 0; witness.loop && trace < witness.traces.size(); ++trace) {
     for (const VarId id : witness::drifting_variables(*problem.models[trace], witness.traces[trace], *witness.loop)) {
@@ -182,6 +185,7 @@ Json json_of(const Context& context, const Checked& checked) {
             {"notes", result.notes},
             {"formula", checked.problem->property.span.text()},
             {"vacuous", or_null(result.is_vacuous)}};
+  if (checked.problem->property.is_cover()) json["kind"] = "cover";
   if (checked.problem->property.is_computation()) json["value"] = json_of(result.distance);
   if (result.witness) add_witness(context, checked, *result.witness, json);
   if (!result.reason && !result.witness) json["proof"] = {{"rechecked", result.is_rechecked}};
@@ -243,9 +247,11 @@ std::string to_json(Reason stop, std::span<const std::string> finished, const St
   return report::dump(json);
 }
 
-std::string to_json(const Context& context, std::span<const Checked> results, std::span<const Verdict> expected) {
+std::string to_json(const Context& context, std::span<const Checked> results, std::span<const Verdict> expected,
+                    std::size_t unchecked_covers) {
   Json json{{"schema", 1}, {"results", Json::array()}};
   for (const Checked& checked : results) json["results"].push_back(json_of(context, checked));
+  if (unchecked_covers != 0) json["unchecked_covers"] = unchecked_covers;
   for (std::size_t i = 0; i < expected.size(); ++i) json["results"][i]["expected"] = report::name_of(expected[i]);
   return report::dump(json);
 }

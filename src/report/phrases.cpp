@@ -85,8 +85,25 @@ std::string place_of(const Span& span) {
 std::string title_of(const Checked& checked) {
   constexpr std::array kKinds{"property", "LTLSPEC", "INVARSPEC", "spec", "SPEC", "COMPUTE", "COMPUTE"};
   const Property& property = checked.problem->property;
-  const std::string title = fmt::format("{} {}", kKinds[static_cast<std::size_t>(property.kind)], checked.name());
+  const char* const kind = property.is_cover()             ? "cover"
+                           : property.assertion != nullptr ? "assertion"
+                                                           : kKinds[static_cast<std::size_t>(property.kind)];
+  const std::string title = fmt::format("{} {}", kind, checked.name());
   return property.instance.empty() || !property.name.empty() ? title : title + " in " + property.instance;
+}
+
+std::string counts_of(std::span<const Checked> results) {
+  std::vector<std::string> counts;
+  for (const Verdict verdict : {Verdict::Violated, Verdict::Unknown, Verdict::Holds}) {
+    const auto count = std::count_if(results.begin(), results.end(),
+                                     [&](const Checked& checked) { return checked.result.verdict == verdict; });
+    if (count != 0)
+      counts.push_back(fmt::format("{} {}", count, verdict == Verdict::Holds && count > 1 ? "hold" : name_of(verdict)));
+  }
+  const auto vacuous = std::count_if(results.begin(), results.end(),
+                                     [](const Checked& checked) { return checked.result.is_vacuous == true; });
+  return fmt::format("{} properties: {}{}", results.size(), fmt::join(counts, ", "),
+                     vacuous == 0 ? "" : fmt::format(" ({} vacuously)", vacuous));
 }
 
 std::string why_stopped(Reason reason) {
@@ -109,11 +126,12 @@ std::string covered_by(const Stats& stats) {
 
 std::vector<std::string> findings_of(const Checked& checked) {
   const Decision& result = checked.result;
+  const Property& property = checked.problem->property;
   std::vector<std::string> findings = result.notes;
   if (result.roles) append(findings, summary_of(*result.roles));
   if (result.reason) {
-    // An engine that does not decide some trajectories says why in a note.
-    if (result.reason != Reason::Unsupported || checked.problem->property.trajectories() == 0)
+    // For trajectories and for assertions, a note says what is not supported.
+    if (result.reason != Reason::Unsupported || (property.trajectories() == 0 && property.assertion == nullptr))
       findings.push_back(why_unknown(result, *result.reason));
     if (result.stats.unfinished && cause_of(*result.reason)) append(findings, account_of(*result.stats.unfinished));
     if (result.roles) append(findings, summary_of(result.stats.registers));
@@ -124,6 +142,7 @@ std::vector<std::string> findings_of(const Checked& checked) {
   } else if (!result.witness) {
     const char* const outcome = result.distance                    ? "Computed"
                                 : result.verdict == Verdict::Holds ? "Proved"
+                                : property.is_cover()              ? "No run reaches it. Shown"
                                                                    : "No such traces exist. Shown";
     const std::string size = result.stats.states == 0 ? "" : ": " + counted(result.stats.states, "state");
     findings.push_back(fmt::format("{} by {}{}.", outcome, result.method, size));
@@ -165,6 +184,9 @@ std::string caption_of(const Checked& checked) {
   if (checked.result.is_saved) return "The saved traces, " + length;
   if (checked.result.is_open_prefix)
     return (refutes ? "The start of a possible counterexample, " : "The start of a possible example, ") + length;
+  if (checked.problem->property.is_cover() && !checked.result.reason)
+    return fmt::format("It is reached by this {}run of {}, found by {}", checked.result.is_shortest ? "shortest " : "",
+                       length, checked.result.method);
   const char* const kind = checked.result.is_shortest ? (refutes ? "Shortest counterexample" : "Shortest example")
                            : refutes                  ? "Counterexample"
                                                       : "Example";

@@ -17,6 +17,8 @@ std::string counted(std::uint64_t count, std::string_view noun);
 std::string place_of(const Span& span);
 /// Such as "INVARSPEC 2" or "property fair_wait".
 std::string title_of(const Checked& checked);
+/// Such as "3 properties: 1 violated, 2 hold".
+std::string counts_of(std::span<const Checked> results);
 std::string why_stopped(Reason reason);
 /// Says how deep an unfinished search got.
 std::string covered_by(const Stats& stats);

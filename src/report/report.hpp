@@ -16,13 +16,16 @@ std::string to_text(const Context& context, const Census& census, const TextStyl
 std::string to_text(const Context& context, const ReachableFault& fault, const TextStyle& style);
 /// The note that shows how a fault is reached.
 std::string way_to(const Context& context, const ReachableFault& fault, const TextStyle& style);
+/// The line of counts that follows several results, and a word on covers that were left out.
+std::string summary_of(std::span<const Checked> results, std::size_t unchecked_covers);
 /// Breaks the lines that are too long for the style, between words where it can.
 std::string with_lines_broken(std::string_view text, const TextStyle& style);
 /// For a run that was stopped outside any search.
 std::string to_text(Reason stop, const Stats& reached = {});
 
 /// An audit has an expected verdict for each result.
-std::string to_json(const Context& context, std::span<const Checked> results, std::span<const Verdict> expected = {});
+std::string to_json(const Context& context, std::span<const Checked> results, std::span<const Verdict> expected = {},
+                    std::size_t unchecked_covers = 0);
 std::string to_json(const Context& context, const FlowTable& table);
 std::string to_json(std::span<const ReplayOutcome> outcomes);
 std::string to_json(const Context& context, const Census& census);

@@ -78,6 +78,14 @@ std::string to_text(const Context& context, const Checked& checked, const TextSt
   return with_lines_broken(text, style);
 }
 
+std::string summary_of(std::span<const Checked> results, std::size_t unchecked_covers) {
+  std::string line = results.size() > 1 ? report::counts_of(results) + '.' : "";
+  if (unchecked_covers != 0)
+    line += fmt::format("{}{} not checked; --cover does that.", line.empty() ? "" : " ",
+                        unchecked_covers == 1 ? "1 cover was" : fmt::format("{} covers were", unchecked_covers));
+  return line.empty() ? line : '\n' + line + '\n';
+}
+
 std::string to_text(const Context& context, const Census& census, const TextStyle& style) {
   const char* const bound = census.reason ? "at least " : "";
   std::string text =

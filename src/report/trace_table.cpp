@@ -42,6 +42,7 @@ class TableBuilder {
           candidate.sources[trace] =
               named != model.names.end() ? named->second : Named{.term = {variable.type, variable.now, {}}};
         candidate.is_input |= variable.is_input() && variable.stands_for.empty();
+        candidate.is_guess |= variable.is_guess;
         candidate.is_chosen |= variable.kind != Variable::Kind::State;
       }
     }
@@ -87,6 +88,10 @@ class TableBuilder {
     std::erase_if(candidates_, [](const Candidate& candidate) {
       return std::none_of(candidate.sources.begin(), candidate.sources.end(), has_value);
     });
+    if (detail == Detail::Relevant) {
+      std::erase_if(candidates_,
+                    [](const Candidate& own) { return own.name.starts_with(kMonitorStem) || own.is_guess; });
+    }
     if (detail != Detail::EachVariable) {
       join_actions();
       join_wholes();
@@ -115,6 +120,7 @@ class TableBuilder {
     bool is_input = false;
     bool is_chosen = false;  ///< by the environment, not by the model
     bool influences = false;
+    bool is_guess = false;
     Role role = Role::None;
     /// An action, an array or a record has its texts here.
     std::optional<TraceTable::Signal> joined;

@@ -24,6 +24,10 @@ inline constexpr std::size_t kSignalsOfDesign = 2'000'000;
 /// Loops in a design are unrolled. These limit all rounds of one block, and those that run only for some data.
 inline constexpr std::size_t kRoundsOfOneBlock = 2'000'000;
 inline constexpr std::size_t kRoundsThatDependOnData = 20'000;
+/// These limit one delay or repetition of a concurrent assertion, its monitor, and the terms that are made on the way.
+inline constexpr std::size_t kStepsOfAssertion = 100'000;
+inline constexpr std::size_t kStatesOfAssertion = 200'000;
+inline constexpr std::size_t kTermsOfAssertion = 2'000'000;
 inline constexpr std::size_t kCircuitGates = 10'000'000;
 inline constexpr std::size_t kProgramBits = 20'000;
 inline constexpr std::size_t kQuantifiers = 64;

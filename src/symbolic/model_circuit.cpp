@@ -50,11 +50,12 @@ ModelCircuit::ModelCircuit(Netlist& netlist, const Model& model, Target target)
     for (unsigned i = 0; i < latches[id].size(); ++i) netlist.connect(latches[id][i], code, i);
   }
 
-  const ExprId is_reached = exprs_.both(exprs_.negate(has_failed), exprs_.either(has_started, is_start));
+  is_reached_ = exprs_.both(exprs_.negate(has_failed), exprs_.either(has_started, is_start));
+  moves_on_ = exprs_.both(is_reached_, is_step);
   netlist.connect(has_started, kTrue);
-  netlist.connect(has_failed, exprs_.negate(exprs_.both(is_reached, is_step)));
+  netlist.connect(has_failed, exprs_.negate(moves_on_));
   const ExprId in_step = exprs_.both(is_step, translate(target.in_step));
-  bad_ = exprs_.both(is_reached, exprs_.either(translate(target.in_state), in_step));
+  bad_ = exprs_.both(is_reached_, exprs_.either(translate(target.in_state), in_step));
 }
 
 std::vector<ExprId> ModelCircuit::add_latches(VarId id, ExprId is_first) {

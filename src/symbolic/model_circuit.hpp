@@ -27,6 +27,9 @@ class ModelCircuit {
   Target target() const { return target_; }
   /// The inputs so far describe a run that reaches the target at this position.
   ExprId bad() const { return bad_; }
+  /// The inputs so far describe a run up to this position; and also a step from it.
+  ExprId is_reached() const { return is_reached_; }
+  ExprId moves_on() const { return moves_on_; }
   /// One per constraint of a step, and then one per probe of the model.
   const std::vector<ExprId>& probes() const { return probes_; }
   const Wiring& wiring(VarId id) const { return wiring_[id]; }
@@ -53,6 +56,8 @@ class ModelCircuit {
   Binding binding_;
   std::vector<ExprId> probes_;
   ExprId bad_ = kFalse;
+  ExprId is_reached_ = kTrue;
+  ExprId moves_on_ = kTrue;
 };
 
 }  // namespace hypersafe::symbolic

@@ -28,6 +28,9 @@ class RoleFinder {
     cast_starts();
     doubt_what_secrets_restrict(start_, is_start_tainted_, roles_.at_start);
     doubt_what_secrets_restrict(steps_, roles_.is_tainted, roles_.at_steps);
+    for (VarId id = 0; id < is_secret_.size(); ++id) {
+      if (model_.variables[id].is_guess) roles_.at_steps[id] = {Role::Guess};
+    }
     for (const BlackBoxInstance& box : model_.black_boxes) {
       for (const ExprId output : box.outputs) roles_.at_steps[exprs_[output].variable()] = {Role::BlackBox};
     }

@@ -11,6 +11,7 @@ enum class Role {
   Secret,
   Undefined,  ///< the variable is an `x`
   BlackBox,
+  Guess,   ///< the monitor of an assumption picks it, in each run for itself
   Choice,  ///< the model itself picks the value
 };
 

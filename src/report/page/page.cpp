@@ -79,14 +79,7 @@ std::string verdict_of(const Decision& result) {
 }
 
 std::string verdict_list(std::span<const Checked> results) {
-  std::vector<std::string> counts;
-  for (const Verdict verdict : {Verdict::Violated, Verdict::Unknown, Verdict::Holds}) {
-    const auto count = std::count_if(results.begin(), results.end(),
-                                     [&](const Checked& checked) { return checked.result.verdict == verdict; });
-    if (count != 0)
-      counts.push_back(fmt::format("{} {}", count, verdict == Verdict::Holds && count > 1 ? "hold" : name_of(verdict)));
-  }
-  std::string html = fmt::format("<nav><h1>{} properties: {}</h1><ul>\n", results.size(), fmt::join(counts, ", "));
+  std::string html = fmt::format("<nav><h1>{}</h1><ul>\n", counts_of(results));
   for (std::size_t place = 0; place < results.size(); ++place) {
     html += fmt::format(R"(<li>{} <a href="#p{}">{}</a></li>)", verdict_of(results[place].result), place,
                         escaped(title_of(results[place])));

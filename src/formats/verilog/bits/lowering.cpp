@@ -41,6 +41,7 @@ Model lower(Context& context, const VerilogDesign& design, const Netlist& netlis
   for (const SignalId id : shown) naming.lower(id, is_whole);
   naming.lower_what_is_shown();
   naming.name_all();
+  resolve_mentions(model);
   nets.memories().describe();
 
   std::vector<std::string> boxes;

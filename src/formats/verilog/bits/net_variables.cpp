@@ -64,6 +64,7 @@ ExprId Nets::input(SignalId id, Width bit, View view) {
   const Signal& signal = netlist_.signals[id];
   if (variable_slot(id, bit) == kNoVariable) {
     variable_slot(id, bit) = variables_.input(bit_name(id, bit), signal.place);
+    model_.variables[variable_slot(id, bit)].is_guess = signal.name == kGuessStem;
     const auto is_noted = [&] {
       return declared_leaves_.back().first == id && declared_leaves_.back().second.bits().contains(bit);
     };

@@ -83,7 +83,7 @@ bool has_much_outside_cone(const Netlist& netlist, const Wanted& wanted) {
     }
     return gates;
   };
-  for (const Check& check : netlist.checks) pending.insert(pending.end(), {check.is_enabled, check.is_met});
+  for (const Check& check : netlist.checks) append(pending, check.nodes());
   for (SignalId id = 0; id < netlist.signals.size(); ++id) {
     if (netlist.signals[id].symbol != nullptr && wanted.has_part_of(netlist.signals[id].name)) add(id);
   }

@@ -1,5 +1,6 @@
 #include "formats/verilog/blocks/clocked_block.hpp"
 
+#include "base/collections.hpp"
 #include "formats/verilog/graph/substitution.hpp"
 
 namespace hypersafe::verilog {
@@ -25,7 +26,7 @@ class ClockedBlock {
   void sort_edges(const Edges& edges, const Place& place) {
     std::vector<Node> results = interpreter_.tests;
     for (const auto& [id, update] : updates_) results.push_back(update.data);
-    for (const Check& check : interpreter_.checks) results.insert(results.end(), {check.is_enabled, check.is_met});
+    for (const Check& check : interpreter_.checks) append(results, check.nodes());
     for (const Node edge : edges) {
       if (edges.size() > 1 && edge != kGlobalClock && !contains(edges, graph_.invert(edge))) {
         Reset reset{edge, Substitution::assuming(graph_, edge, true), Substitution::assuming(graph_, edge, false)};
@@ -64,7 +65,8 @@ class ClockedBlock {
     for (auto& [id, update] : interpreter_.pasts) std::erase_if(update.edges, is_reset);
     for (Check& check : interpreter_.checks) {
       if (!check.edges.empty()) continue;
-      check = {check.claim, check.name, check.place, at_edge(check.is_enabled), at_edge(check.is_met), clocks_};
+      for (Node* const node : check.sampled()) *node = at_edge(*node);
+      check.edges = clocks_;
     }
     interpreter_.hand_over_checks();
   }

@@ -12,7 +12,7 @@ void Effects::add(const Statement& statement, const Instance& instance) {
       return true;
     });
   };
-  if (statement.claim) (statement.claim->is_assumption ? has_assumption : has_assertion) = true;
+  if (statement.claim) claims.emplace_back(&statement, &instance);
   // It may end a block of another process.
   has_unknown_target |= statement.kind == Statement::Kind::Disable &&
                         (statement.symbol == nullptr || !open_blocks_.contains(statement.symbol));

@@ -17,8 +17,8 @@ class Effects {
 
   std::set<SignalId> targets;
   bool has_unknown_target = false;
-  bool has_assumption = false;
-  bool has_assertion = false;
+  /// These are its assertions, assumptions and covers.
+  std::vector<std::pair<const Statement*, const Instance*>> claims;
 
  private:
   void add_target(const Symbol* symbol, const Instance& instance);

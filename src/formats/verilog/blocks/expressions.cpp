@@ -56,6 +56,7 @@ Node Interpreter::value_of(const Expression& expression) {
     case Kind::Assignment: return assignment(expression);
     case Kind::Call: return call(expression);
     case Kind::SystemCall: return system_call(expression);
+    case Kind::Triggered: return has_triggered(expression);
     case Kind::Replication: {
       if (expression.type->kind == DataType::Kind::String) break;
       const Node part = concatenation(operands);

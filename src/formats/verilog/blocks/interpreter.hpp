@@ -64,7 +64,7 @@ class Interpreter {
   std::vector<Check> checks;
   /// These are the conditions of all branches.
   std::vector<Node> tests;
-  /// These are the registers behind `$past`, with their data.
+  /// These are the registers behind `$past` and those of monitors, with their data.
   std::vector<std::pair<SignalId, Update>> pasts;
 
  private:
@@ -175,11 +175,17 @@ class Interpreter {
   std::optional<Node> array_query(const Expression& expression);
   std::optional<Node> method(const Expression& expression);
   std::optional<Node> formal_function(const Expression& expression, Width width);
-  Node past_of(Node value, const Place& place);
+  Node past_of(Node value, Node is_enabled, const Expression* clock, const Place& place);
+  std::optional<Node> sampled_value(const Expression& expression);
   void load_memory(const Expression& expression);
 
-  // This is in assertions.cpp.
+  // These are in assertions.cpp.
   void check(const Statement& statement);
+  void add_monitors(Check& check, Node is_enabled);
+  /// Gives the edges of a property's one clock, and where their `iff` holds. Throws Origin.
+  std::pair<Edges, Node> clock_of(const Temporal& property, const Place& place);
+  Node condition_of(const Temporal& own);
+  Node has_triggered(const Expression& expression);
 
   // These are in reals.cpp.
   std::optional<double> real_of(const Expression& expression);
@@ -195,6 +201,8 @@ class Interpreter {
   std::deque<Frame> frames_;
   const Process* process_ = nullptr;
   Edges edges_;
+  /// While a property is read, this is where its clock's `iff` holds.
+  Node property_ticks_ = kNoNode;
   /// It is 1 where the code at hand runs.
   Node path_ = kNoNode;
   /// These bits have known values wherever the code at hand runs.

@@ -32,7 +32,8 @@ void Processes::run(const Instance& instance, const Process& process) {
   if (surroundings_.reads_assertions) add_unreached_assertions(instance, process, earlier_checks);
 }
 
-// An assertion that constants keep from running is still one of the design's properties, and holds.
+// An assertion that constants keep from running is still one of the design's properties, and holds. Such a
+// cover is never reached.
 void Processes::add_unreached_assertions(const Instance& instance, const Process& process, std::size_t earlier_checks) {
   std::set<const Claim*> reached;
   for (const Check& check : std::span(netlist_.checks).subspan(earlier_checks)) reached.insert(check.claim);
@@ -43,9 +44,8 @@ void Processes::add_unreached_assertions(const Instance& instance, const Process
     for (const Statement::Arm& arm : statement.arms) pending.push_back(arm.body);
     if (statement.otherwise != nullptr) pending.push_back(statement.otherwise);
     const Claim* const claim = statement.claim ? &*statement.claim : nullptr;
-    if (claim == nullptr || claim->is_assumption || reached.contains(claim)) continue;
-    netlist_.checks.push_back({claim, claim->label.empty() ? "" : instance.path + claim->label, statement.place,
-                               graph_.truth(false), graph_.truth(true)});
+    if (claim == nullptr || claim->is_assumption() || reached.contains(claim)) continue;
+    netlist_.checks.push_back({claim, instance.path, statement.place, graph_.truth(false)});
   }
 }
 
@@ -126,8 +126,14 @@ void Processes::run_always(const Instance& instance, const Process& process) {
 }
 
 void Processes::fail(const Refusal& refusal, const Effects& effects) {
-  if (effects.has_unknown_target || effects.has_assumption || (effects.has_assertion && surroundings_.reads_assertions))
-    throw Error(refusal.origin.place.span(), refusal.origin.message);
+  if (effects.has_unknown_target) throw Error(refusal.origin.place.span(), refusal.origin.message);
+  for (const auto& [statement, instance] : effects.claims) {
+    const Claim& claim = statement->claim.value();
+    if (claim.is_assumption()) throw Error(refusal.origin.place.span(), refusal.origin.message);
+    if (surroundings_.reads_assertions)
+      netlist_.checks.push_back(
+          {.claim = &claim, .path = instance->path, .place = statement->place, .obstacle = refusal.origin});
+  }
   const Node failure = graph_.unsupported(1, refusal.origin);
   for (const SignalId id : effects.targets) netlist_.signals[id].failure = failure;
 }

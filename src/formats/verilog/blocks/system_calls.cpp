@@ -165,33 +165,53 @@ std::optional<Node> Interpreter::method(const Expression& expression) {
   return result;
 }
 
-Node Interpreter::past_of(Node value, const Place& place) {
+Node Interpreter::past_of(Node value, Node is_enabled, const Expression* clock, const Place& place) {
   const Width width = graph_.width(value);
   const SignalId id = netlist_.add_signal({.name = "$past", .width = width, .place = place});
-  Edges edges = edges_;
+  const bool is_in_property = property_ticks_ != kNoNode;
+  auto [edges, ticks] = std::pair(edges_, is_in_property ? property_ticks_ : graph_.truth(true));
+  if (clock != nullptr) std::tie(edges, ticks) = edges_of(clock->sequence->clock, place);
   if (edges.empty() && process_ != nullptr) edges = edges_of(process_->default_clock, place).first;
-  if (edges.empty()) edges = {kGlobalClock};
-  pasts.emplace_back(id, Update{.bits = {0, width}, .data = value, .edges = std::move(edges), .place = place});
+  if (edges.empty() && !is_in_property) edges = {kGlobalClock};
+  pasts.emplace_back(id, Update{.bits = {0, width},
+                                .data = graph_.select(graph_.both(ticks, is_enabled), value, netlist_.read(id)),
+                                .edges = std::move(edges),
+                                .place = place,
+                                .is_preponed = is_in_property});
   return netlist_.read(id);
 }
 
 std::optional<Node> Interpreter::formal_function(const Expression& expression, Width width) {
   const std::string& name = expression.text;
-  const auto& arguments = expression.operands;
   if (name == "$initstate") return netlist_.first_step();
   if (name == "$anyconst") return netlist_.any_constant(width, expression.place);
   if (name == "$anyseq")
     return netlist_.read(
         netlist_.add_signal({.name = name, .width = width, .place = expression.place, .is_input = true}));
-  if (!contains(std::array{"$past", "$stable", "$changed", "$rose", "$fell"}, name) || arguments.empty() ||
-      arguments.size() > (name == "$past" ? 2 : 1) || !arguments[0]->type->has_bits())
+  return contains(std::array{"$past", "$stable", "$changed", "$rose", "$fell"}, name) ? sampled_value(expression)
+                                                                                      : std::nullopt;
+}
+
+std::optional<Node> Interpreter::sampled_value(const Expression& expression) {
+  const std::string& name = expression.text;
+  // Any argument but the first may be left empty.
+  const auto argument = [&](std::size_t index) {
+    const bool is_given =
+        index < expression.operands.size() && expression.operands[index]->kind != Expression::Kind::Result;
+    return is_given ? expression.operands[index] : nullptr;
+  };
+  const bool is_past = name == "$past";
+  const Expression* const clock = argument(is_past ? 3 : 1);
+  if (argument(0) == nullptr || !argument(0)->type->has_bits() ||
+      (clock != nullptr && clock->kind != Expression::Kind::Clock))
     return {};
-  const std::optional<Value> steps = arguments.size() > 1 ? integer_of(*arguments[1]) : 1;
+  const std::optional<Value> steps = is_past && argument(1) != nullptr ? integer_of(*argument(1)) : 1;
   if (!steps || *steps < 1 || *steps > static_cast<Value>(limits::kWindowSteps)) return {};
-  Node now = evaluate(*arguments[0]);
+  const Node is_enabled = is_past && argument(2) != nullptr ? truth_of(*argument(2)) : graph_.truth(true);
+  Node now = evaluate(*argument(0));
   if (name == "$rose" || name == "$fell") now = graph_.slice(name == "$rose" ? now : graph_.invert(now), 0, 1);
   Node before = now;
-  for (Value step = 0; step < *steps; ++step) before = past_of(before, expression.place);
+  for (Value step = 0; step < *steps; ++step) before = past_of(before, is_enabled, clock, expression.place);
   if (name == "$past") return before;
   if (name == "$rose" || name == "$fell") return graph_.both(now, graph_.invert(before));
   return name == "$stable" ? graph_.equal(now, before) : graph_.invert(graph_.equal(now, before));

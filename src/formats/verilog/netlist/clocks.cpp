@@ -15,6 +15,13 @@ namespace {
 
 constexpr std::size_t kMostWaves = 64;
 
+/// Such a property counts steps, so an undriven clock is taken for the input that it was meant to be.
+bool has_unclocked_property(const Netlist& netlist) {
+  return std::any_of(netlist.checks.begin(), netlist.checks.end(), [](const Check& check) {
+    return check.claim->property != nullptr && !check.claim->is_assumption() && check.edges.empty();
+  });
+}
+
 }  // namespace
 
 void tie_clocks(Netlist& netlist, std::span<const std::string> groups) {
@@ -105,8 +112,8 @@ void Clocks::decide(const Edges& edges) {
   const Operation& source = graph_[bit.node];
   const Signal* const signal = source.op == WordOp::Read ? &netlist_.signals[source.number] : nullptr;
   const auto covers = [&](const auto& own) { return own.bits.contains(bit.index); };
-  const bool is_public_input = signal != nullptr && signal->is_input && !signal->box &&
-                               !signal->is_named_secret(bit.index) &&
+  const bool is_public_input = signal != nullptr && (signal->is_input || has_unclocked_property(netlist_)) &&
+                               !signal->box && !signal->is_named_secret(bit.index) &&
                                std::none_of(signal->drivers.begin(), signal->drivers.end(), covers) &&
                                std::none_of(signal->updates.begin(), signal->updates.end(), covers);
   netlist_.has_sampled_clocks =
@@ -149,7 +156,7 @@ std::size_t Clocks::depth_of(Node edge) {
 }
 
 std::optional<bool> Clocks::end_each_step(const Edges& edges) const {
-  if (edges == Edges{kGlobalClock}) return true;
+  if (edges.empty() || edges == Edges{kGlobalClock}) return true;
   if (netlist_.has_sampled_clocks) return {};
   return std::any_of(edges.begin(), edges.end(), [&](Node edge) {
     return edge == kGlobalClock || graph_[origin_of(edge).first.node].op != WordOp::Constant;

@@ -11,6 +11,22 @@ bool Signal::has_overlapping_updates() const {
   return std::adjacent_find(ranges.begin(), ranges.end(), overlap) != ranges.end();
 }
 
+std::vector<Node*> Check::sampled() {
+  std::vector<Node*> all{&fails, &is_triggered};
+  if (settling) all.push_back(&settling->at_tick);
+  for (Node& truth : truths) all.push_back(&truth);
+  std::erase_if(all, [](const Node* node) { return *node == kNoNode; });
+  return all;
+}
+
+std::vector<Node> Check::nodes() const {
+  std::vector<Node> all = truths;
+  all.insert(all.end(), {fails, is_triggered});
+  if (settling) all.insert(all.end(), {settling->at_tick, settling->owes_nothing, settling->counts});
+  std::erase(all, kNoNode);
+  return all;
+}
+
 char Netlist::initial_digit(SignalId id, Width bit) const {
   const Node initial = signals[id].initial;
   if (initial == kNoNode) return 'x';

@@ -51,11 +51,14 @@ struct Update {
 
   BitRange bits;
   Node data = kNoNode;
+  /// With none, it happens in every step.
   Edges edges;
   std::vector<Control> controls;
   /// The block also assigns these bits at these edges, since they stand outside the `if` of that reset.
   Edges reset_edges;
   Place place;
+  /// It takes in the values before all waves of edges, as a concurrent assertion samples them.
+  bool is_preponed = false;
 };
 
 /// One assignment of a clocked block to a word of an unpacked array.
@@ -96,6 +99,8 @@ struct Signal {
   bool is_top_output = false;
   /// It is an input, but some of its bits are driven by the clock that `--clock` ties them to.
   bool has_tied_bits = false;
+  /// It is a register of a monitor that is just its control if a step is an edge, since no pulse lies between those.
+  bool only_catches_pulses = false;
   /// Something other than its own drivers reads it.
   bool is_read = false;
   bool is_loop_counter = false;
@@ -130,14 +135,43 @@ struct Signal {
   }
 };
 
+/// The inputs by which monitors guess have this stem.
+inline constexpr const char* kGuessStem = "$guess";
+
+/// A monitor keeps its eventualities on a run on which it settles again and again.
+struct Settling {
+  /// It settles where the first holds at a tick, or the second in any step.
+  Node at_tick = kNoNode;
+  Node owes_nothing = kNoNode;
+  /// It does so only while this holds.
+  Node counts = kNoNode;
+};
+
+/// A claim where it stands in an instance. A cover is checked as the assertion that it is never reached.
 struct Check {
   const Claim* claim = nullptr;
-  std::string name;
+  /// It starts the claim's name, as `core.alu.` does.
+  std::string path;
   Place place;
-  Node is_enabled = kNoNode;
-  Node is_met = kNoNode;
+  Node fails = kNoNode;
   /// With none, it is checked in every step.
   Edges edges;
+  std::optional<Settling> settling;
+  /// The monitor follows an attempt that fails, so the claim is violated if it settles for ever.
+  bool follows_failure = false;
+  /// The antecedent of an implication matches.
+  Node is_triggered = kNoNode;
+  Place antecedent;
+  /// These are what `find_attempt` reads.
+  std::vector<Node> truths;
+  Assertion::Finder find_attempt;
+  /// If set, the claim cannot be read, and has no nodes.
+  std::optional<Origin> obstacle;
+
+  std::string name() const { return claim->label.empty() ? "" : path + claim->label; }
+  /// The nodes that count only at the clock's edges.
+  std::vector<Node*> sampled();
+  std::vector<Node> nodes() const;
 };
 
 struct BlackBox {

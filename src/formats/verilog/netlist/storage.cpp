@@ -23,7 +23,7 @@ void mark_signals_read(Netlist& netlist) {
       append(pending, update.edges);
     }
   }
-  for (const Check& check : netlist.checks) pending.insert(pending.end(), {check.is_enabled, check.is_met});
+  for (const Check& check : netlist.checks) append(pending, check.nodes());
   for (std::vector<bool> is_seen(graph.size()); !pending.empty();) {
     const Node node = pending.back();
     pending.pop_back();
@@ -62,13 +62,14 @@ class Storage {
     if (!signal.writes.empty()) return add_memory(id);
     for (const Update& update : signal.updates) {
       const std::optional<bool> ticks = clocks_.end_each_step(update.edges);
+      if (ticks && signal.only_catches_pulses) return netlist_.drive(id, 0, update.controls[0].is_active, update.place);
       if (ticks) add_stepped(id, update.bits, *ticks ? update.data : kNoNode, update.controls, update.place);
       if (!ticks) add_sampled(id, update.bits, values_by_wave(id, update), update.controls, update.place);
     }
   }
 
   void tie_to_clock(Check& check) {
-    const std::optional<bool> ticks = check.edges.empty() ? true : clocks_.end_each_step(check.edges);
+    const std::optional<bool> ticks = clocks_.end_each_step(check.edges);
     const auto at_edge = [&](Node condition) {
       if (ticks) return graph_.both(condition, graph_.truth(*ticks));
       Node any = graph_.truth(false);
@@ -76,17 +77,13 @@ class Storage {
         const std::vector<Node>& waves = clocks_.ticks_of(edge);
         // A property samples before all waves.
         for (std::size_t wave = 0; wave < waves.size(); ++wave)
-          any = graph_.either(any, graph_.both(waves[wave], clocks_.taken_in(check.claim->is_concurrent ? 0 : wave,
-                                                                             condition, check.place)));
+          any = graph_.either(
+              any, graph_.both(waves[wave],
+                               clocks_.taken_in(check.claim->property != nullptr ? 0 : wave, condition, check.place)));
       }
       return any;
     };
-    if (!check.claim->is_eventual) {
-      check.is_enabled = graph_.both(check.is_enabled, graph_.invert(check.is_met));
-      check.is_met = graph_.truth(false);
-    }
-    check.is_enabled = at_edge(check.is_enabled);
-    check.is_met = at_edge(check.is_met);
+    for (Node* const node : check.sampled()) *node = at_edge(*node);
   }
 
  private:
@@ -130,7 +127,8 @@ class Storage {
       for (const Node edge : update.edges) {
         const std::vector<Node>& ticks = clocks_.ticks_of(edge);
         if (wave >= ticks.size()) continue;
-        const Node data = clocks_.taken_in(wave, seen_at(edge, update.edges, update.data), update.place);
+        const Node data =
+            clocks_.taken_in(update.is_preponed ? 0 : wave, seen_at(edge, update.edges, update.data), update.place);
         values.back() = graph_.select(ticks[wave], data, values.back());
       }
     }

@@ -54,10 +54,19 @@ class CodeReader {
   void fill_loop(Statement& statement, Json json, std::string_view kind);
   void fill_timed(Statement& statement, Json json);
   void fill_check(Statement& statement, Json json, bool is_concurrent);
-  void read_property(Claim& claim, Json property);
   void make_unsupported(Statement& statement, Json json, std::string what);
   /// Collects the assignments and calls, and the checks, that lie anywhere below the node.
   void find_effects(Json json, std::vector<const Expression*>& effects, std::vector<const Statement*>& checks);
+
+  // These are in temporal_reader.cpp.
+  const Temporal* temporal(Json json);
+  void fill(Temporal& own, Json json, std::string_view kind);
+  void fill_simple(Temporal& own, Json json);
+  void fill_delays(Temporal& own, Json json);
+  void fill_operator(Temporal& own, Json json);
+  void fill_case(Temporal& own, Json json);
+  /// Gives a node with the contents of `own`, which is then free for what stands around them.
+  const Temporal* move_inside(Temporal& own);
 
   Tree& tree_;
   TypeReader& types_;

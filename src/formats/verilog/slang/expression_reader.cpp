@@ -152,6 +152,11 @@ void CodeReader::fill(Expression& expression, Json json, std::string_view kind) 
   if (kind == "LValueReference") return become(Kind::OldValue, {});
   if (kind == "UnboundedLiteral") return become(Kind::Unbounded, {});
   if (kind == "Call") return fill_call(expression, json);
+  if (std::optional<std::vector<Event>> clock =
+          kind == "ClockingEvent" ? events(json["timingControl"]) : std::nullopt) {
+    expression.sequence = &tree_.temporals.emplace_back(Temporal{.clock = std::move(*clock)});
+    return become(Kind::Clock, {});
+  }
   if (kind == "Streaming") return fill_stream(expression, json);
   if (kind == "StructuredAssignmentPattern") return fill_pattern(expression, json);
   if (kind == "ValueRange" && text_at(json, "rangeKind") == "Simple") return become(Kind::Between, {"left", "right"});
@@ -273,6 +278,13 @@ void CodeReader::fill_call(Expression& expression, Json json) {
   const std::string_view callee = text_at(json, "subroutine");
   const bool is_builtin = address_in(callee) == 0;
   if (optional_at(json, "iterExpr")) return make_unsupported(expression, json, "a method with a 'with' clause");
+  if (const std::vector<Json> arguments = list_at(json, "arguments");
+      callee == "triggered" && arguments.size() == 1 && text_at(arguments[0], "kind") == "AssertionInstance" &&
+      list_at(arguments[0], "localVars").empty()) {
+    expression.kind = Expression::Kind::Triggered;
+    expression.sequence = temporal(arguments[0]["body"]);
+    return;
+  }
   expression.kind = is_builtin ? Expression::Kind::SystemCall : Expression::Kind::Call;
   expression.text = name_in(callee);
   expression.has_effects = !is_builtin;

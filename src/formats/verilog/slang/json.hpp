@@ -39,6 +39,13 @@ inline std::vector<Json> list_at(Json object, std::string_view key) {
   return items;
 }
 
+/// slang marks all that holds `$global_clock` as invalid, unless the design declares that clock. Any other cause of
+/// that mark is an error, which has ended the run by now. Only the body of a recursive property has nothing inside.
+inline Json without_invalid_marks(Json json) {
+  while (text_at(json, "kind") == "Invalid" && optional_at(json, "child")) json = json["child"];
+  return json;
+}
+
 /// A link is an address, a blank and a name.
 inline Address address_in(std::string_view link) {
   Address address = 0;

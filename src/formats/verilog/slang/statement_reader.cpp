@@ -7,13 +7,6 @@
 namespace hypersafe::verilog {
 namespace {
 
-/// slang marks all that holds `$global_clock` as invalid, unless the design declares that clock. Any other cause of
-/// that mark is an error, which has ended the run by now.
-Json without_invalid_marks(Json json) {
-  while (text_at(json, "kind") == "Invalid") json = json["child"];
-  return json;
-}
-
 bool has_attribute(Json json, std::string_view name) {
   const std::vector<Json> attributes = list_at(json, "attributes");
   return std::any_of(attributes.begin(), attributes.end(), [&](Json own) { return text_at(own, "name") == name; });
@@ -249,34 +242,13 @@ void CodeReader::fill_check(Statement& statement, Json json, bool is_concurrent)
   }
   statement.kind = Statement::Kind::Check;
   if (!is_concurrent) statement.expression = expression(json["cond"]);
-  if (role.starts_with("Cover")) return;
   Claim& claim = statement.claim.emplace();
-  claim = {.is_assumption = role != "Assert", .is_concurrent = is_concurrent, .condition = statement.expression};
-  if (is_concurrent && role != "Expect") read_property(claim, json["propertySpec"]);
-}
-
-// The forms that are read are a condition and `s_eventually` of one, under a clock and `disable iff`.
-void CodeReader::read_property(Claim& claim, Json property) {
-  for (;;) {
-    property = without_invalid_marks(property);
-    const std::string_view kind = text_at(property, "kind");
-    if (kind == "Clocking" && claim.clock.empty()) {
-      claim.clock = events(property["clocking"]).value_or(std::vector<Event>());
-      if (claim.clock.empty()) return;
-    } else if (kind == "DisableIff" && claim.disabled == nullptr) {
-      claim.disabled = expression(property["condition"]);
-    } else if (kind == "Unary" && text_at(property, "op") == "SEventually" && !optional_at(property, "min")) {
-      claim.is_eventual = true;
-    } else if (kind != "Simple" || optional_at(property, "repetition")) {
-      return;
-    } else if (const Json inner = property["expr"]; text_at(inner, "kind") == "AssertionInstance") {
-      property = inner["body"];
-      continue;
-    } else {
-      claim.condition = expression(inner);
-      return;
-    }
-    property = property["expr"];
+  if (role.starts_with("Cover")) claim.role = Claim::Role::Cover;
+  if (role == "Assume" || role == "Restrict") claim.role = Claim::Role::Assume;
+  if (role == "Expect") {
+    claim.property = &tree_.temporals.emplace_back(Temporal{.place = statement.place, .text = "'expect'"});
+  } else if (is_concurrent) {
+    claim.property = temporal(json["propertySpec"]);
   }
 }
 

@@ -13,6 +13,7 @@ namespace hypersafe::verilog {
 struct Body;
 struct Statement;
 struct Symbol;
+struct Temporal;
 
 enum class Operator {
   // These have one operand.
@@ -86,6 +87,8 @@ struct Expression {
     OldValue,    ///< none; in `a += b` it stands for a
     Result,      ///< none; it stands for what a port or an output argument hands out
     Call,        ///< the arguments
+    Triggered,   ///< none, but `sequence`
+    Clock,       ///< none; `sequence` has the event that a sampled-value function is given
     SystemCall,  ///< the arguments; `text` is the name
     Unsupported  ///< the assignments and calls inside it; `text` says what it is
   };
@@ -125,6 +128,7 @@ struct Expression {
   std::string digits;
   std::optional<double> real;
   std::string text;
+  const Temporal* sequence = nullptr;
   /// A stream reverses the order of slices of this many bits, or none if it is 0.
   Width slice_width = 0;
 
@@ -149,16 +153,67 @@ struct Event {
   const Expression* condition = nullptr;
 };
 
-/// An assertion or an assumption.
-struct Claim {
-  bool is_assumption = false;
-  bool is_concurrent = false;
-  bool is_eventual = false;
-  /// Null for a property that hypersafe cannot read.
+/// A sequence or a property of a concurrent assertion. Named ones have been replaced by their bodies.
+struct Temporal {
+  static constexpr std::uint32_t kEndless = UINT32_MAX;
+
+  /// The kinds up to Within are those of sequences, if their operands are sequences.
+  enum class Kind {
+    Condition,
+    Delay,  ///< it has no left operand if the sequence starts with it
+    Repetition,
+    GotoRepetition,
+    NonconsecutiveRepetition,
+    FirstMatch,
+    Clocked,
+    And,
+    Or,
+    Intersect,
+    Throughout,
+    Within,
+    Strong,
+    Weak,
+    Not,
+    Implies,
+    Iff,
+    Implication,
+    FollowedBy,
+    If,      ///< or an item of `case`, if it has labels
+    Always,  ///< `nexttime` is one with a range
+    Eventually,
+    Until,
+    Disable,
+    Accept,
+    Reject,
+    Unsupported,
+  };
+
+  Kind kind = Kind::Unsupported;
+  Place place;
+  std::vector<const Temporal*> operands;
   const Expression* condition = nullptr;
-  const Expression* disabled = nullptr;
+  std::vector<const Expression*> labels;
+  std::uint32_t low = 0;
+  std::uint32_t high = kEndless;
+  /// These are for `s_until`; for `until_with`, `|->` and `#-#`; and for `sync_accept_on` and `sync_reject_on`.
+  bool is_strong = false;
+  bool overlaps = false;
+  bool is_synchronous = false;
   std::vector<Event> clock;
+  /// It says what an unsupported one is.
+  std::string text;
+};
+
+/// An assertion, an assumption or a cover.
+struct Claim {
+  enum class Role { Assert, Assume, Cover };
+
+  Role role = Role::Assert;
+  /// An immediate one has none.
+  const Temporal* property = nullptr;
   std::string label;
+
+  bool is_assumption() const { return role == Role::Assume; }
 };
 
 struct Statement {
@@ -351,6 +406,7 @@ struct Tree {
   std::deque<Symbol> symbols;
   std::deque<Statement> statements;
   std::deque<Expression> expressions;
+  std::deque<Temporal> temporals;
   std::deque<DataType> types;
 };
 
