@@ -25,6 +25,9 @@ struct SpecQuestion {
   std::vector<File> further_specs;
   /// A design's covers are checked too. Otherwise they are only if it has no assertion.
   bool with_covers = false;
+  /// A design's own assertions are checked after this reset, which is written as in a LeakQuestion.
+  std::string reset;
+  std::size_t reset_cycles = 1;
 };
 
 /// Asks whether these secrets influence these signals. Each text is written as for the option of `hypersafe check`.

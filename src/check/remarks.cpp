@@ -147,14 +147,17 @@ class Remarks {
   }
 
   void note_power_up_values() {
-    if (formulation_.reset_steps == 0 || !result_.blame || !problem_.models[0]->is_design) return;
+    const bool is_assertion = property_.assertion != nullptr && !property_.is_cover();
+    if ((formulation_.reset_steps == 0 && !is_assertion) || !result_.blame || !problem_.models[0]->is_design) return;
     session_.budget.attempt(kBriefSeconds, [&](const Budget& brief) {
       const std::vector<std::string> names = witness::needed_power_up_values(
           context_, problem_, result_.witness.value(), result_.blame.value(), formulation_.reset_steps, brief);
-      if (!names.empty())
-        result_.notes.push_back(
-            fmt::format("The leak below needs the power-up value of '{}', which the reset leaves alone.",
-                        fmt::join(names, "', '")));
+      if (names.empty()) return;
+      const std::string list = fmt::format("the power-up value of '{}'", fmt::join(names, "', '"));
+      result_.notes.push_back(
+          is_assertion
+              ? fmt::format("The run below needs {}. Only --reset, or an assumption, starts a run with a reset.", list)
+              : fmt::format("The leak below needs {}, which the reset leaves alone.", list));
     });
   }
 
@@ -284,7 +287,7 @@ class Remarks {
           {triggered.property.body.add({Connective::Eventually, {body.nodes[id].operands[0]}}), true});
       task.problem = &portfolio_.keep(std::move(triggered));
       const std::optional<bool> is_triggered =
-          has_traces(task, {std::max(kPassingSeconds, kBriefShare * took_)}, may_be_vacuous);
+          has_traces(task, {std::max(kPassingSeconds, may_be_vacuous ? took_ : kBriefShare * took_)}, may_be_vacuous);
       if (!is_triggered) break;
       if (!*is_triggered) result_.idle_implications.push_back(id);
       may_be_vacuous &= !*is_triggered;

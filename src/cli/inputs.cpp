@@ -64,8 +64,7 @@ void add_leak_options(CLI::App& command, LeakQuestion& leak, const char* meaning
   CLI::Option* const reset =
       command.add_option("--reset", leak.reset, "This input is active at the start ('!NAME' if active low)")
           ->type_name("NAME")
-          ->join(',')
-          ->needs(secret);
+          ->join(',');
   command
       .add_option("--reset-cycles", leak.reset_cycles,
                   "For how many edges of each clock, which are not observed (default: 1)")
@@ -111,11 +110,14 @@ Inputs::Inputs(Run& run, const InputOptions& options) : request{.needs_only_cone
     request.question = options.leak;
   } else if (!specs.empty()) {
     const auto file_at = [&](const std::string& path) { return File(path, std::string(run.read(path).text())); };
-    SpecQuestion question{file_at(specs[0]), options.property};
+    SpecQuestion question{.spec = file_at(specs[0]), .property = options.property, .reset = options.leak.reset};
     std::transform(specs.begin() + 1, specs.end(), std::back_inserter(question.further_specs), file_at);
     request.question = std::move(question);
   } else if (options.takes_spec) {
-    request.question = SpecQuestion{.property = options.property, .with_covers = options.with_covers};
+    request.question = SpecQuestion{.property = options.property,
+                                    .with_covers = options.with_covers,
+                                    .reset = options.leak.reset,
+                                    .reset_cycles = options.leak.reset_cycles};
   }
 }
 

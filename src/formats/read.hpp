@@ -36,6 +36,11 @@ struct Elaborated;
 /// What slang has made of the designs of one set of sources, by how it was asked. It serves all queries of one context.
 using ElaborationCache = std::map<std::string, std::shared_ptr<verilog::Elaborated>>;
 
+struct ResetInput {
+  std::string name;
+  bool is_active_high = true;
+};
+
 struct VerilogDesign {
   /// A simulator's file list: where its files stand among `files`, and what else it says.
   struct List {
@@ -53,6 +58,9 @@ struct VerilogDesign {
   /// The question can relate several designs, so the files may hold more than one.
   bool may_be_several = false;
   std::vector<SecretName> secrets;
+  /// The design's own assertions are checked after these have been active for so many edges of each clock.
+  std::vector<ResetInput> resets;
+  std::size_t reset_cycles = 1;
   /// If set, the text of the question that will be checked. Large parts of the design that cannot influence a signal
   /// that it names, or a check of the design's own, are then left out.
   std::optional<std::string> wanted;

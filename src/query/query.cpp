@@ -109,6 +109,12 @@ Model* Query::read_models(const Sources& sources, const Request& request, std::v
   design.wants_outputs = (leak != nullptr && observes_outputs(*leak)) ||
                          std::any_of(request.later_questions.begin(), request.later_questions.end(), observes_outputs);
   design.cache = request.cache;
+  if (const auto* const own = std::get_if<SpecQuestion>(&request.question)) {
+    design.resets = resets_in(own->reset, own->reset_cycles);
+    design.reset_cycles = own->reset_cycles;
+    if (!design.resets.empty() && (!design.is_formal || design.files.empty()))
+      throw Error("--reset is for a leak question, or for the assertions of a Verilog design");
+  }
   std::vector<std::size_t> first_models;
   for (auto file = sources.models.begin(); file != sources.models.end(); ++file) {
     first_models.push_back(models_.size());

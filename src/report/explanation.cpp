@@ -244,11 +244,11 @@ void explain_attempt(const Context& context, const Checked& checked, const Attem
   const std::string outcome = attempt.end           ? fmt::format("{} at step {}", verb, *attempt.end)
                               : property.is_cover() ? "succeeds on this endless run"
                                                     : "never ends";
-  const bool has_part = attempt.part.file != nullptr;
+  const bool has_part = attempt.part.file != nullptr && attempt.part.begin != property.span.begin;
   Explanation::Statement& statement = explanation.statements.emplace_back();
   statement.lead =
       fmt::format("The attempt that began at step {} {}{}", attempt.start, outcome, has_part ? ", in:" : ".");
-  statement.subformula = attempt.part.summary(explanation.longest_excerpt);
+  if (has_part) statement.subformula = attempt.part.summary(explanation.longest_excerpt);
   if (attempt.end)
     statement.values = values_of(context, *checked.problem, checked.result.witness.value(),
                                  {.position = *attempt.end, .mentions = property.body.nodes[0].mentions});

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <boost/algorithm/string/trim.hpp>
-
 #include "base/collections.hpp"
 #include "model/actions.hpp"
 #include "query/leak/groups.hpp"
@@ -28,8 +26,6 @@ Clause is_possible(const char* trace) { return Clause::negation(Clause::name(kRe
 
 LeakSyntax::LeakSyntax(Context& context, const LeakQuestion& question) : context_(context), question_(question) {
   if (question.secrets.empty()) throw Error("a leak question needs a secret");
-  if (question.reset_cycles < 1 || question.reset_cycles > kMostResetCycles)
-    throw Error(fmt::format("a reset takes from 1 to {} cycles", kMostResetCycles));
   for (const std::string& text : question.secrets) declare(text, false);
   for (const std::string& text : question.declassified) declare(text, true);
 }
@@ -82,7 +78,8 @@ void LeakSyntax::add_comparisons(const char* option, const ItemList& list, const
 Role LeakSyntax::role_of(ExprId leaf) const { return roles_->at_steps[context_.exprs[leaf].variable()].role; }
 
 void LeakSyntax::read_resets(const Model& model) {
-  if (question_.reset.empty()) return;
+  const std::vector<ResetInput> inputs = resets_in(question_.reset, question_.reset_cycles);
+  if (inputs.empty()) return;
   const auto is_public_input = [&](ExprId signal) {
     return is_variable(context_.exprs[signal].op) && role_of(signal) == Role::Public;
   };
@@ -90,11 +87,8 @@ void LeakSyntax::read_resets(const Model& model) {
     const smv::NodeId node = parse("--reset", protected_name(name));
     return Level{node, spec::condition_on(context_, model, spec_.tree, node), is_high};
   };
-  const ItemList list("--reset", question_.reset);
-  if (list.condition) throw Error("--reset takes no condition");
-  for (const std::string& item : list.items) {
-    const bool is_high = item[0] != '!';
-    const Level& reset = resets_.emplace_back(level_of(boost::trim_copy(item.substr(is_high ? 0 : 1)), is_high));
+  for (const auto& [name, is_active_high] : inputs) {
+    const Level& reset = resets_.emplace_back(level_of(name, is_active_high));
     if (!is_public_input(reset.signal))
       throw Error(fmt::format("--reset needs a public input, and {} is none; --assume can speak of other signals",
                               quote(reset.node).before));

@@ -6,8 +6,6 @@
 
 namespace hypersafe::query {
 
-inline constexpr std::size_t kMostResetCycles = 400;
-
 enum class LeakForm {
   /// Two runs that agree on all that is public agree on what is observed.
   Noninterference,

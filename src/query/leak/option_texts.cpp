@@ -70,6 +70,19 @@ ItemList::ItemList(const char* option, const std::string& text) : items(1) {
   if (items.empty()) throw Error(fmt::format("{} needs a name", option));
 }
 
+std::vector<ResetInput> resets_in(const std::string& text, std::size_t cycles) {
+  if (cycles < 1 || cycles > kMostResetCycles)
+    throw Error(fmt::format("a reset takes from 1 to {} cycles", kMostResetCycles));
+  if (text.empty()) return {};
+  const ItemList list("--reset", text);
+  if (list.condition) throw Error("--reset takes no condition");
+  std::vector<ResetInput> resets;
+  resets.reserve(list.items.size());
+  for (const std::string& item : list.items)
+    resets.push_back({boost::trim_copy(item.substr(item[0] == '!' ? 1 : 0)), item[0] != '!'});
+  return resets;
+}
+
 std::string protected_name(const std::string& name) {
   const bool is_quoted = name.size() > 2 && name.starts_with('"') && name.find_first_of("\"\n", 1) == name.size() - 1;
   const bool is_plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos &&

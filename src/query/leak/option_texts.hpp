@@ -1,7 +1,7 @@
 #pragma once
 
+#include "formats/read.hpp"
 #include "hypersafe/question.hpp"
-#include "model/model.hpp"
 
 // The texts of a leak question, before the parser of specs sees their pieces.
 namespace hypersafe::query {
@@ -15,6 +15,11 @@ struct ItemList {
   std::vector<std::string> items;
   std::optional<std::string> condition;
 };
+
+inline constexpr std::size_t kMostResetCycles = 400;
+
+/// Reads a list such as `rst,!rst_n`, which may be empty. Throws Error, also if the cycles are too few or too many.
+std::vector<ResetInput> resets_in(const std::string& text, std::size_t cycles);
 
 /// The name as a spec can have it. Throws Error.
 std::string protected_name(const std::string& name);

@@ -140,7 +140,7 @@ void add_checks(const Netlist& netlist, Nets& nets, Context& context, Model& mod
     if (check->claim->is_assumption()) {
       lowering.add_assumption(*check);
       const std::string place = fmt::format("{}:{}", std::get<0>(position(check)), check->place.line);
-      if (!contains(assumed_at, place)) assumed_at.push_back(place);
+      if (check->place.file != nullptr && !contains(assumed_at, place)) assumed_at.push_back(place);
       continue;
     }
     const std::size_t place =

@@ -52,6 +52,9 @@ Model lower(Context& context, const VerilogDesign& design, const Netlist& netlis
     model.notes.push_back(
         fmt::format("These memory files were not found, so their memories start with any contents: {}.",
                     fmt::join(netlist.missing_files, ", ")));
+  for (const auto& [name, is_active_high] : design.resets)
+    model.notes.push_back(
+        fmt::format("Each run starts with '{}' {}, and is checked after that.", name, is_active_high ? "high" : "low"));
   if (!netlist.has_sampled_clocks) return model;
   model.notes.emplace_back("The design has no single clock edge, so a step is one sample of its clocks.");
   for (const auto& [id, bit, is_rising] : netlist.clock_edges)

@@ -61,10 +61,11 @@ void Interpreter::check(const Statement& statement) {
   if (claim.is_assumption() || surroundings_.reads_assertions) {
     Check own{&claim, frames_.back().instance->path, statement.place};
     const bool is_initial = process_ != nullptr && process_->kind == Process::Kind::Initial;
+    const Node counts = claim.is_assumption() ? graph_.truth(true) : graph_.invert(netlist_.is_resetting);
     if (claim.property != nullptr) {
-      add_monitors(own, path_);
+      add_monitors(own, counts);
     } else {
-      own.fails = graph_.both(is_initial ? graph_.both(path_, netlist_.first_step()) : path_,
+      own.fails = graph_.both(is_initial ? graph_.both(path_, netlist_.first_step()) : graph_.both(path_, counts),
                               claim.role == Claim::Role::Cover ? passes : graph_.invert(passes));
     }
     std::vector<Node> read = own.nodes();
@@ -111,7 +112,7 @@ Node Interpreter::condition_of(const Temporal& own) {
   return any;
 }
 
-void Interpreter::add_monitors(Check& check, Node is_enabled) {
+void Interpreter::add_monitors(Check& check, Node counts) {
   // A property reads each signal as it was before the block, and in later steps, of which the way here says nothing.
   std::unordered_map<Node, bool> facts = std::exchange(facts_, {});
   const Edges outer_edges = edges_;
@@ -142,9 +143,8 @@ void Interpreter::add_monitors(Check& check, Node is_enabled) {
       layers.insert(layers.begin(), &by_default);
     Terms::Id property = translation.property(*layers[0]);
     if (is_cover) property = translation.terms.negate(property);
-    Node starts = is_enabled;
-    if (process_->kind == Process::Kind::Initial)
-      starts = graph_.both(starts, graph_.invert(builder.has_held(graph_.truth(true))));
+    Node starts = graph_.both(path_, counts);
+    if (process_->kind == Process::Kind::Initial) starts = graph_.both(starts, graph_.invert(builder.has_held(counts)));
 
     if (const Temporal& core = *layers.back();
         check.claim->role == Claim::Role::Assert && core.kind == Temporal::Kind::Implication) {

@@ -28,6 +28,7 @@ class Elaboration {
   void run() {
     add_instances();
     tie_clocks(netlist_, design_.options.clocks);
+    InitialReset reset(netlist_, design_.resets, design_.reset_cycles);
     mark_secrets(netlist_, design_.secrets);
     for (const Placed& placed : placed_) {
       if (!placed.is_black_box) run_declarations(*placed.instance);
@@ -39,7 +40,7 @@ class Elaboration {
     processes_.set_initial_values();
     joints_.merge_drivers();
     name_free_values();
-    add_storage(netlist_);
+    add_storage(netlist_, reset);
   }
 
  private:

@@ -175,13 +175,15 @@ class Interpreter {
   std::optional<Node> array_query(const Expression& expression);
   std::optional<Node> method(const Expression& expression);
   std::optional<Node> formal_function(const Expression& expression, Width width);
-  Node past_of(Node value, Node is_enabled, const Expression* clock, const Place& place);
+  Node value_before_start(Node value);
+  Node past_of(Node value, Node initial, Node is_enabled, const Expression* clock, const Place& place);
   std::optional<Node> sampled_value(const Expression& expression);
   void load_memory(const Expression& expression);
 
   // These are in assertions.cpp.
   void check(const Statement& statement);
-  void add_monitors(Check& check, Node is_enabled);
+  /// An attempt begins only where `counts` holds.
+  void add_monitors(Check& check, Node counts);
   /// Gives the edges of a property's one clock, and where their `iff` holds. Throws Origin.
   std::pair<Edges, Node> clock_of(const Temporal& property, const Place& place);
   Node condition_of(const Temporal& own);

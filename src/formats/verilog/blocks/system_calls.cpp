@@ -5,6 +5,7 @@
 
 #include "formats/verilog/blocks/interpreter.hpp"
 #include "formats/verilog/blocks/memory_file.hpp"
+#include "formats/verilog/graph/substitution.hpp"
 #include "source/limits.hpp"
 
 namespace hypersafe::verilog {
@@ -165,9 +166,26 @@ std::optional<Node> Interpreter::method(const Expression& expression) {
   return result;
 }
 
-Node Interpreter::past_of(Node value, Node is_enabled, const Expression* clock, const Place& place) {
+// Before the first tick, the standard gives a variable the value that it is declared with. Any other signal is x.
+Node Interpreter::value_before_start(Node value) {
+  for (std::vector<Node> pending{value}, seen; !pending.empty();) {
+    const Node node = pending.back();
+    pending.pop_back();
+    if (contains(seen, node)) continue;
+    append(pending, graph_[seen.emplace_back(node)].operands);
+    if (graph_[node].op != WordOp::Read) continue;
+    const Symbol* const symbol = netlist_.signals[graph_[node].number].symbol;
+    const bool is_declared_with_value =
+        symbol != nullptr && symbol->kind == Symbol::Kind::Variable && symbol->value != nullptr;
+    if (!is_declared_with_value || symbol->value->digits.size() != graph_.width(node)) return kNoNode;
+    value = Substitution(graph_, node, graph_.of_digits(symbol->value->digits, symbol->place))(value);
+  }
+  return value;
+}
+
+Node Interpreter::past_of(Node value, Node initial, Node is_enabled, const Expression* clock, const Place& place) {
   const Width width = graph_.width(value);
-  const SignalId id = netlist_.add_signal({.name = "$past", .width = width, .place = place});
+  const SignalId id = netlist_.add_signal({.name = "$past", .width = width, .place = place, .initial = initial});
   const bool is_in_property = property_ticks_ != kNoNode;
   auto [edges, ticks] = std::pair(edges_, is_in_property ? property_ticks_ : graph_.truth(true));
   if (clock != nullptr) std::tie(edges, ticks) = edges_of(clock->sequence->clock, place);
@@ -210,8 +228,9 @@ std::optional<Node> Interpreter::sampled_value(const Expression& expression) {
   const Node is_enabled = is_past && argument(2) != nullptr ? truth_of(*argument(2)) : graph_.truth(true);
   Node now = evaluate(*argument(0));
   if (name == "$rose" || name == "$fell") now = graph_.slice(name == "$rose" ? now : graph_.invert(now), 0, 1);
+  const Node initial = property_ticks_ != kNoNode ? value_before_start(now) : kNoNode;
   Node before = now;
-  for (Value step = 0; step < *steps; ++step) before = past_of(before, is_enabled, clock, expression.place);
+  for (Value step = 0; step < *steps; ++step) before = past_of(before, initial, is_enabled, clock, expression.place);
   if (name == "$past") return before;
   if (name == "$rose" || name == "$fell") return graph_.both(now, graph_.invert(before));
   return name == "$stable" ? graph_.equal(now, before) : graph_.invert(graph_.equal(now, before));

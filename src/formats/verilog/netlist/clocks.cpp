@@ -25,22 +25,14 @@ bool has_unclocked_property(const Netlist& netlist) {
 }  // namespace
 
 void tie_clocks(Netlist& netlist, std::span<const std::string> groups) {
-  const auto input_named = [&](const std::string& name) {
-    for (SignalId id = 0; id < netlist.signals.size(); ++id) {
-      const Signal& signal = netlist.signals[id];
-      const std::optional<BitRange> bits = signal.is_top_input ? bits_named(signal, {name}) : std::nullopt;
-      if (bits && bits->width == 1) return std::pair(id, bits->offset);
-    }
-    throw Error(fmt::format("--clock needs inputs of one bit, and {} has none named '{}'", netlist.top, name));
-  };
   std::set<std::pair<SignalId, Width>> named;
   for (const std::string& group : groups) {
     std::vector<std::string> names;
     boost::split(names, group, boost::is_any_of(","));
-    const auto [first, first_bit] = input_named(boost::trim_copy(names[0]));
+    const auto [first, first_bit] = input_bit_named(netlist, "--clock", boost::trim_copy(names[0]));
     netlist.clock_edges.emplace(first, first_bit, true);
     for (const std::string& name : names) {
-      const auto [id, bit] = input_named(boost::trim_copy(name));
+      const auto [id, bit] = input_bit_named(netlist, "--clock", boost::trim_copy(name));
       if (!named.emplace(id, bit).second) throw Error(fmt::format("--clock names '{}' twice", name));
       if (id == first && bit == first_bit) continue;
       netlist.signals[id].has_tied_bits = true;

@@ -202,6 +202,8 @@ struct Netlist {
   /// Otherwise each step is an edge of this bit of an input, if anything has a clock.
   std::optional<std::pair<SignalId, Width>> sole_clock;
   bool is_clock_rising = true;
+  /// It is true in the steps of the reset that the user has asked for, in which no attempt begins.
+  Node is_resetting = kNoNode;
   /// These bits of inputs are clocks. The flag says that the edge is a rise.
   std::set<std::tuple<SignalId, Width, bool>> clock_edges;
 

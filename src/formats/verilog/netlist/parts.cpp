@@ -42,6 +42,11 @@ std::optional<BitRange> bits_of_secret(const Part& part, const SecretName& secre
   return secret.name.starts_with(element.name) ? bits_of_secret(element, secret) : std::nullopt;
 }
 
+std::optional<BitRange> bits_named(const Signal& signal, const SecretName& name) {
+  return signal.width != 0 && name.name.starts_with(signal.name) ? bits_of_secret(Part::of(signal), name)
+                                                                 : std::nullopt;
+}
+
 void add_matching_bits(const Part& part, const SecretName& pattern, std::vector<BitRange>& found) {
   const std::string_view head = head_like(pattern.name, part.name);
   if (!matches(head, part.name)) return;
@@ -80,9 +85,13 @@ std::string Part::bit_name(Width bit) const {
   return type->width == 1 ? name : fmt::format("{}[{}]", name, range().index_at(bit - offset));
 }
 
-std::optional<BitRange> bits_named(const Signal& signal, const SecretName& name) {
-  return signal.width != 0 && name.name.starts_with(signal.name) ? bits_of_secret(Part::of(signal), name)
-                                                                 : std::nullopt;
+std::pair<SignalId, Width> input_bit_named(const Netlist& netlist, const char* option, const std::string& name) {
+  for (SignalId id = 0; id < netlist.signals.size(); ++id) {
+    const std::optional<BitRange> bits =
+        netlist.signals[id].is_top_input ? bits_named(netlist.signals[id], {name}) : std::nullopt;
+    if (bits && bits->width == 1) return {id, bits->offset};
+  }
+  throw Error(fmt::format("{} needs inputs of one bit, and {} has none named '{}'", option, netlist.top, name));
 }
 
 void mark_secrets(Netlist& netlist, std::span<const SecretName> secrets) {

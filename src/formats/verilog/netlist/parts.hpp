@@ -27,8 +27,8 @@ struct Part {
   std::string bit_name(Width bit) const;
 };
 
-/// The bits of the signal that have this name, if any.
-std::optional<BitRange> bits_named(const Signal& signal, const SecretName& name);
+/// The one bit of an input of the top module that an option names. Throws Error.
+std::pair<SignalId, Width> input_bit_named(const Netlist& netlist, const char* option, const std::string& name);
 
 /// Marks the bits of the signals that the secrets name, and the signals of secret instances.
 void mark_secrets(Netlist& netlist, std::span<const SecretName> secrets);

@@ -259,10 +259,11 @@ void keep_unwritten_bits(Netlist& netlist, SignalId id) {
 
 }  // namespace
 
-void add_storage(Netlist& netlist) {
+void add_storage(Netlist& netlist, InitialReset& reset) {
   mark_signals_read(netlist);
   for (Signal& signal : netlist.signals) settle_reset_edges(netlist, signal);
   Storage storage(netlist);
+  reset.wait_for_clocks();
   for (SignalId id = 0; id < netlist.signals.size(); ++id) {
     storage.add_registers(id);
     keep_unwritten_bits(netlist, id);

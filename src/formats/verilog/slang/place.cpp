@@ -13,8 +13,14 @@ Span Place::span() const {
   const std::uint32_t begin = offset_of(line, column);
   if (const std::uint32_t end = end_line == 0 ? 0 : offset_of(end_line, end_column); end > begin)
     return {file, begin, end};
-  // A declaration or a use of a macro has only a start.
-  return {file, begin, static_cast<std::uint32_t>(std::min(text.find_first_of(" \t\n,;()[=", begin), text.size()))};
+  // A declaration or a use of a macro has only a start. The latter goes on to the end of its arguments.
+  std::size_t end = std::min(text.find_first_of(" \t\n,;()[=", begin), text.size());
+  const bool has_arguments = text.substr(begin).starts_with('`') && text.substr(end).starts_with('(');
+  for (int depth = 0; has_arguments && end < text.size();) {
+    depth += text[end] == '(' ? 1 : text[end] == ')' ? -1 : 0;
+    if (++end, depth == 0) break;
+  }
+  return {file, begin, static_cast<std::uint32_t>(end)};
 }
 
 void SourceFiles::add(const std::filesystem::path& path, const SourceFile& file) {
