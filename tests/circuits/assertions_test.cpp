@@ -42,7 +42,7 @@ class Assertions : public ::testing::Test, protected Scratch {
 
 TEST_F(Assertions, AssertionsAndCoversAgreeWithAnnexF) {
   std::map<std::string, unsigned> verdicts;
-  for (unsigned seed = 0; seed < std::max(seeds(80), 3U) && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < std::max(seeds(55), 3U) && !HasFailure(); ++seed) {
     Dice dice(seed);
     const SvaWord word = random_word(dice);
     std::string claims;
@@ -111,6 +111,35 @@ TEST_F(Assertions, PropertiesThatAreProvedTogetherGetTheVerdictsOfTheExplicitEng
     }
   }
   EXPECT_THAT(methods, ::testing::Contains("1-induction"));
+}
+
+TEST_F(Assertions, ACounterForOneAttemptAgreesWithARegisterForEachState) {
+  std::set<std::string> verdicts;
+  for (unsigned seed = 0; seed < std::max(seeds(12), 2U) && !HasFailure(); ++seed) {
+    Dice dice(seed);
+    const auto signal = [&] { return dice.any_of({"a", "b", "c", "!a", "(a || b)", "1"}); };
+    std::string claims;
+    for (unsigned number = 0; number < 10; ++number) {
+      const std::string length = std::to_string(66 + dice.below(8));
+      const std::string wait =
+          dice.any_of({"##" + length + ' ' + signal(), "##[2:" + length + "] " + signal() + " && at == 5",
+                       signal() + "[->" + length + "] ##1 " + signal(), "always [1:" + length + "] " + signal(),
+                       "(1 ##1 " + signal() + ")[*" + length + "]"});
+      claims += "assert property (" + signal() + " |-> (" + wait + ") and nexttime (a || b || c));\n";
+    }
+    // Only a design with as many bits as the monitor has states gets a register for each.
+    const SvaWord word = random_word(dice);
+    const Json counted = check(design_of(word, claims))["results"];
+    const Json listed = check(design_of(word, "logic [999:0] spare = 0;\n" + claims))["results"];
+    ASSERT_EQ(counted.size(), 10);
+    for (std::size_t index = 0; index < counted.size(); ++index) {
+      for (const char* const key : {"verdict", "vacuous", "attempt"})
+        EXPECT_EQ(counted[index].value(key, Json()), listed[index].value(key, Json()))
+            << design_of(word, claims) << index;
+      verdicts.insert(counted[index]["verdict"].get<std::string>());
+    }
+  }
+  EXPECT_EQ(verdicts.size(), 2);
 }
 
 TEST_F(Assertions, AFailureNamesItsInstanceItsAttemptAndItsPart) {

@@ -97,7 +97,7 @@ TEST_F(Verilog, ALeakQuestionPassesOverAnAssertionThatItCannotReadButNotOverAnAs
       "module reader(link.sink in, output logic out); assign out = in.word.valid & in.word.data[0]; endmodule\n"
       "module top(input logic clk, pub, input logic [3:0] key, output logic out);\n"
       "  link l(); assign l.word = '{valid: pub, data: key}; reader r(.in(l), .out(out));\n"
-      "  assert property (@(posedge clk) pub |=> pub);\n";
+      "  assert property (@(posedge clk) pub |=> @(negedge clk) pub);\n";
   const auto ask = [&](const std::string& more, const std::string& assumption) {
     return hypersafe({"check", write("d.sv", design + more + "endmodule"), "--secret", "key", "--observe", "out",
                       "--assume", assumption});
@@ -105,7 +105,8 @@ TEST_F(Verilog, ALeakQuestionPassesOverAnAssertionThatItCannotReadButNotOverAnAs
   EXPECT_EQ(ask("", "pub").status, 1);
   EXPECT_EQ(ask("", "!pub").status, 0);
   EXPECT_EQ(ask("assume property (@(posedge clk) !pub);\n", "TRUE").status, 0);
-  EXPECT_THAT(ask("assume property (@(posedge clk) pub |=> !pub);\n", "TRUE").errors, HasSubstr("d.sv:7:"));
+  EXPECT_THAT(ask("assume property (@(posedge clk) pub |=> @(negedge clk) !pub);\n", "TRUE").errors,
+              HasSubstr("d.sv:7:"));
 }
 
 TEST_F(Verilog, AssertionsAreNamedByTheirLabelsAndActOnTheStepThatTheySample) {

@@ -81,7 +81,7 @@ TEST(Library, BadInputAndFaultsAreErrorsThatOwnTheirText) {
     return std::string();
   };
   EXPECT_THAT(error_of("missing.smv", {}), HasSubstr("cannot read"));
-  EXPECT_THAT(error_of(password_check(), {.secrets = {"key"}}), HasSubstr("something to observe"));
+  EXPECT_THAT(error_of(password_check(), {.secrets = {"key"}}), HasSubstr("has no outputs"));
   EXPECT_THAT(error_of(password_check(), {{"key"}, {"oot"}}), HasSubstr("did you mean 'out'"));
   const File faulty("f.smv",
                     "MODULE main FROZENVAR key : boolean; VAR x : 0..2; ASSIGN init(x) := 0; next(x) := x + 1;");

@@ -8,7 +8,7 @@ endmodule
 
 module gated(input clk, input enable, input rst, input key, output out);
   reg open;
-  wire gated_clk = clk & (enable | rst);
+  wire gated_clk = clk & enable;
   always @(posedge gated_clk) if (rst) open <= 0;
   assign out = open & key;
 endmodule

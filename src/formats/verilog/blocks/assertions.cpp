@@ -151,14 +151,17 @@ void Interpreter::add_monitors(Check& check, Node counts) {
       Terms::Id never = translation.never_matches(*core.operands[0]);
       if (const auto disable = std::find_if(layers.begin(), layers.end(), disables); disable != layers.end())
         never = translation.terms.abort(Terms::Kind::Accept, translation.test_of(*disable), never);
-      check.is_triggered = builder.add(Automaton::of(translation.terms, never), translation.conditions, starts).fails;
+      check.is_triggered =
+          builder.add_for_failures(Automaton::of(translation.terms, never), translation.conditions, starts).fails;
       check.antecedent = core.operands[0]->place;
     }
     const Automaton automaton = Automaton::of(translation.terms, property);
     if (automaton.has_guesses && !check.claim->is_assumption()) {
       follow_failure(check, builder, graph_, translation, property, starts);
     } else {
-      const MonitorBuilder::Monitor monitor = builder.add(automaton, translation.conditions, starts);
+      const MonitorBuilder::Monitor monitor = check.claim->is_assumption()
+                                                  ? builder.add(automaton, translation.conditions, starts)
+                                                  : builder.add_for_failures(automaton, translation.conditions, starts);
       check.fails = monitor.fails;
       check.settling = monitor.settling;
     }

@@ -1,13 +1,91 @@
 #include "formats/verilog/monitors/monitor.hpp"
 
+#include <bit>
+
+#include "base/deep_stack.hpp"
+
 namespace hypersafe::verilog {
 
-SignalId MonitorBuilder::add_register() {
-  return netlist_.add_signal({.name = kMonitorStem, .width = 1, .place = place_, .initial = graph_.truth(false)});
+namespace {
+
+/// Up to so many states, each gets a register.
+constexpr std::size_t kFewStates = 64;
+
+/// Gives the number of the state that one obligation moves to, with a bit above it for a failure. Where it splits, a
+/// guess picks the part to follow. A successor is given by its distance if it has few predecessors, so all states of a
+/// long delay get the same node.
+class NextNumbers {
+ public:
+  NextNumbers(Graph& graph, const Automaton& automaton, std::span<const Node> conditions, Node number,
+              std::function<Node()> guess)
+      : graph_(graph),
+        automaton_(automaton),
+        conditions_(conditions),
+        number_(number),
+        guess_(std::move(guess)),
+        uses_(automaton.moves.size()) {
+    for (const Automaton::State& state : automaton.states) ++uses_[state.move];
+    for (const Automaton::Move& move : automaton.moves) {
+      for (const std::size_t part : move.parts) ++uses_[part];
+    }
+  }
+
+  Node after(std::size_t move, std::size_t own_number) {
+    known_.clear();
+    guesses_taken_ = 0;
+    return follow(move, own_number, false);
+  }
+
+ private:
+  static constexpr std::size_t kFewPredecessors = 8;
+
+  Node follow(std::size_t index, std::size_t own_number, bool is_shared) {
+    if (const auto known = known_.find(index); known != known_.end()) return known->second;
+    using Kind = Automaton::Move::Kind;
+    const auto& [kind, subject, parts] = automaton_.moves[index];
+    const Width width = graph_.width(number_);
+    is_shared |= uses_[index] > kFewPredecessors;
+    if (kind == Kind::Pass || kind == Kind::Fail)
+      return graph_.constant(kind == Kind::Fail ? std::uint64_t{1} << width : 0, width + 1);
+    if (kind == Kind::Enter && is_shared) return graph_.constant(subject + 1, width + 1);
+    if (kind == Kind::Enter) {
+      const Node distance = graph_.constant((subject + 1 - own_number) % (std::uint64_t{1} << width), width);
+      return graph_.resize(graph_.arithmetic(WordOp::Add, number_, distance), width + 1, false);
+    }
+    Node chosen = kNoNode;
+    for (const std::size_t part : parts) {
+      const Node own = with_enough_stack([&] { return follow(part, own_number, is_shared); });
+      chosen = chosen == kNoNode
+                   ? own
+                   : graph_.select(kind == Kind::Branch ? conditions_[subject] : next_guess(), chosen, own);
+    }
+    return known_[index] = chosen;
+  }
+
+  Node next_guess() {
+    if (guesses_taken_ == guesses_.size()) guesses_.push_back(guess_());
+    return guesses_[guesses_taken_++];
+  }
+
+  Graph& graph_;
+  const Automaton& automaton_;
+  std::span<const Node> conditions_;
+  Node number_;
+  std::function<Node()> guess_;
+  std::vector<std::size_t> uses_;
+  std::map<std::size_t, Node> known_;
+  std::vector<Node> guesses_;
+  std::size_t guesses_taken_ = 0;
+};
+
+}  // namespace
+
+SignalId MonitorBuilder::add_register(Width width) {
+  return netlist_.add_signal({.name = kMonitorStem, .width = width, .place = place_, .initial = graph_.zeros(width)});
 }
 
 void MonitorBuilder::connect(SignalId id, Node next) {
-  updates_.emplace_back(id, Update{.bits = {0, 1},
+  updates_.emplace_back(id, Update{.bits = {0, graph_.width(next)},
                                    .data = graph_.select(ticks_, next, netlist_.read(id)),
                                    .edges = edges_,
                                    .place = place_,
@@ -75,6 +153,40 @@ MonitorBuilder::Monitor MonitorBuilder::add(const Automaton& automaton, std::spa
   if (std::any_of(automaton.states.begin(), automaton.states.end(), std::mem_fn(&Automaton::State::is_rejecting)))
     monitor.settling = add_breakpoints(automaton, choices, active, next);
   return monitor;
+}
+
+// A register for each state mirrors a pipeline of the design, which makes its proof easy. But a design with fewer bits
+// than that has no such pipeline, and a counter then keeps a long delay small.
+MonitorBuilder::Monitor MonitorBuilder::add_for_failures(const Automaton& automaton, std::span<const Node> conditions,
+                                                         Node starts) {
+  const std::size_t states = automaton.states.size();
+  Width bits_of_design = 0;
+  for (auto signal = netlist_.signals.begin();
+       states > kFewStates && bits_of_design < states && signal != netlist_.signals.end(); ++signal)
+    bits_of_design += signal->symbol != nullptr && signal->symbol->kind == Symbol::Kind::Variable ? signal->width : 0;
+  if (states <= std::max<std::size_t>(kFewStates, bits_of_design + 1) ||
+      std::any_of(automaton.states.begin(), automaton.states.end(), std::mem_fn(&Automaton::State::is_rejecting)))
+    return add(automaton, conditions, starts);
+  return {follow_one_attempt(automaton, conditions, starts)};
+}
+
+// The register has the number of a state from 1, or 0 while no attempt is followed.
+Node MonitorBuilder::follow_one_attempt(const Automaton& automaton, std::span<const Node> conditions, Node starts) {
+  const Width width = std::bit_width(automaton.states.size());
+  const SignalId id = add_register(width);
+  const Node number = netlist_.read(id);
+  NextNumbers numbers(graph_, automaton, conditions, number, [this] { return guess(); });
+  std::vector<Node> next{
+      graph_.select(graph_.both(starts, guess()), numbers.after(automaton.start, 0), graph_.zeros(width + 1))};
+  for (const Automaton::State& state : automaton.states) next.push_back(numbers.after(state.move, next.size()));
+  for (Width bit = 0; bit < width; ++bit) {
+    for (std::size_t even = 0; even < next.size(); even += 2)
+      next[even / 2] =
+          graph_.select(graph_.slice(number, bit, 1), next[std::min(even + 1, next.size() - 1)], next[even]);
+    next.resize((next.size() + 1) / 2);
+  }
+  connect(id, graph_.slice(next[0], 0, width));
+  return graph_.both(ticks_, graph_.slice(next[0], width, 1));
 }
 
 // This is Miyano and Hayashi's construction. The rejecting states that are active at a breakpoint are watched until all

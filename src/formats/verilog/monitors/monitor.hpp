@@ -5,7 +5,7 @@
 
 namespace hypersafe::verilog {
 
-/// Builds automata as logic and registers of a netlist, one register for each state.
+/// Builds automata as logic and registers of a netlist.
 class MonitorBuilder {
  public:
   struct Monitor {
@@ -27,8 +27,11 @@ class MonitorBuilder {
         ticks_(ticks),
         place_(place) {}
 
-  /// An attempt begins at each tick at which `starts` holds.
+  /// It has a register for each state. An attempt begins at each tick at which `starts` holds.
   Monitor add(const Automaton& automaton, std::span<const Node> conditions, Node starts);
+  /// For an automaton without guesses: a bit that some guesses can set exactly where an attempt fails. It may follow
+  /// only one attempt, so it is of no use for an assumption.
+  Monitor add_for_failures(const Automaton& automaton, std::span<const Node> conditions, Node starts);
   /// Whether the bit has held at some earlier tick.
   Node has_held(Node bit);
   /// Whether the bit holds, or has held at any time since the tick before.
@@ -39,7 +42,8 @@ class MonitorBuilder {
   /// By move, the condition under which some obligation takes it.
   using Flow = std::vector<Node>;
 
-  SignalId add_register();
+  SignalId add_register(Width width = 1);
+  Node follow_one_attempt(const Automaton& automaton, std::span<const Node> conditions, Node starts);
   void connect(SignalId id, Node next);
   /// Gives the states that are active after the tick, and then whether an attempt fails.
   std::vector<Node> step(const Automaton& automaton, std::span<const Node> choices, std::span<const Node> active,
