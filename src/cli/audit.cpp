@@ -101,7 +101,8 @@ void define_audit(CLI::App& command) {
   command.add_option("file", options->file, "A TOML file with a design and its questions")
       ->type_name("FILE")
       ->required();
-  command.add_option("--question", options->question, "Only this question, with its whole result")->type_name("NAME");
+  command.add_option("--question", options->question, "Check only this question, and show its whole result")
+      ->type_name("NAME");
   options->exports.add_to(command);
   command.footer("Exit status: 0 all verdicts are as expected, 1 one is not, 2 bad input or usage, 3 one is unknown.");
   on_run(command, [options](Run& run) { return audit(run, *options); });

@@ -40,18 +40,20 @@ void BlackBoxOptions::add_to(CLI::App& command, bool can_simulate) {
   const auto between = [](double low, double high) { return CLI::Range(low, high).description(""); };
 
   command.option_defaults()->group(kProgramGroup);
-  add_list("--alphabet", alphabet, "Its inputs, separated by spaces, as 'a b c'");
-  add_list("--symbol", symbols, "One more input, taken as it is")->type_name("SYMBOL");
+  add_list("--alphabet", alphabet, "The command's input symbols, separated by spaces, such as 'a b c'");
+  add_list("--symbol", symbols, "One more input symbol, which is not split at spaces")->type_name("SYMBOL");
   CLI::Option* const call =
       add_list("--call", calls, "Inputs that open a bracket; makes the model a pushdown automaton");
   call->needs(add_list("--return", returns, "Inputs that close a bracket")->needs(call));
-  add_choice<Kind>(command, "--kind", protocol.kind,
-                   {{"dfa", Kind::Dfa}, {"mealy", Kind::Mealy}, {"moore", Kind::Moore}},
-                   "It answers 1 or 0 (dfa, the default), an output per input (mealy), or one output (moore)");
+  add_choice<Kind>(
+      command, "--kind", protocol.kind, {{"dfa", Kind::Dfa}, {"mealy", Kind::Mealy}, {"moore", Kind::Moore}},
+      "What the command answers: 1 or 0 (dfa, the default), an output per input (mealy), or one output (moore)");
   add_list("--outputs", outputs, "Outputs that a spec may name even if they are never seen");
-  add_list("--example", examples, "A word to try first, for one that random words would miss")->type_name("WORD");
-  CLI::Option* const per_word = command.add_flag(
-      "--per-word", protocol.per_word, "Start it for each word; it reads the word and accepts by exit status 0");
+  add_list("--example", examples, "An input word to try first, such as a keyword that random words would miss")
+      ->type_name("WORD");
+  CLI::Option* const per_word =
+      command.add_flag("--per-word", protocol.per_word,
+                       "Start the command once per word, with the word on its standard input; exit status 0 accepts");
   command.add_option("--separator", protocol.separator, "With --per-word, the text between symbols (default: none)")
       ->type_name("TEXT")
       ->needs(per_word);
@@ -71,11 +73,11 @@ void BlackBoxOptions::add_to(CLI::App& command, bool can_simulate) {
   const auto add_number = [&](const char* name, auto& count, double least, double most, const char* description) {
     command.add_option(name, count, description)->type_name("N")->check(between(least, most));
   };
-  add_number(
-      "--extra-states", settings.extra_states, 0, 1000,
-      "For --oracle wp, the most states that it may have missed; without this it tests for 2, and proves nothing");
-  add_number("--tests", settings.tests, 1, 1e15, "Random words per hypothesis (default: by its size)");
-  add_number("--seed", settings.seed, 0, 1e19, "Of the random words (default: 1)");
+  add_number("--extra-states", settings.extra_states, 0, 1000,
+             "For --oracle wp, assume that the black box has at most N more states than the model (default: test for "
+             "2, and claim no proof)");
+  add_number("--tests", settings.tests, 1, 1e15, "Test words per hypothesis (default: depends on its size)");
+  add_number("--seed", settings.seed, 0, 1e19, "The seed of the random words (default: 1)");
   add_number("--max-states", most_states, 1, 1e9, "Give up above this many states (default for a command: 1000)");
   command.option_defaults()->group(outer_group);
 }

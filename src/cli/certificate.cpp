@@ -8,7 +8,7 @@ namespace hypersafe::cli {
 
 void Certificate::add_to(CLI::App& command) {
   add_output_option(command, "--certificate", file,
-                    "Write a proof for the circuit that compose writes, which Certifaiger checks (*.aig or *.aag)");
+                    "Write a proof (*.aig or *.aag) that Certifaiger can check against the circuit from 'compose'");
 }
 
 void Certificate::plan(Run& run) const {

@@ -97,8 +97,8 @@ void define_diff(CLI::App& command) {
   const auto add_names = [&](const char* option, std::vector<std::string>& names, const char* meaning) {
     command.add_option(option, names, meaning)->type_name("NAME,...")->delimiter(',')->allow_extra_args(false);
   };
-  add_names("--output", options->ports.outputs, "For SMV models and circuits, what to compare");
-  add_names("--input", options->ports.inputs, "What to hold equal besides their inputs");
+  add_names("--output", options->ports.outputs, "For SMV models and circuits, the signals to compare");
+  add_names("--input", options->ports.inputs, "Further variables to assume equal in both models, besides their inputs");
   command.add_flag("--shared-inputs", options->on_shared_inputs, "Compare two automata on the inputs that both have");
   add_dead_end_option(command, options->search.dead_ends);
   options->black_box.add_to(command);
@@ -106,7 +106,7 @@ void define_diff(CLI::App& command) {
   on_run(command, [options, &command](Run& run) { return diff(run, *options, command.count("--kind") != 0); });
 }
 
-const Subcommand kDiff(70, "diff", "Show that two systems behave alike, or a shortest input that tells them apart",
+const Subcommand kDiff(70, "diff", "Show that two systems behave alike, or find a shortest input that tells them apart",
                        define_diff);
 
 }  // namespace

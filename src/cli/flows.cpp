@@ -44,10 +44,12 @@ ExitStatus tabulate_flows(Run& run, const FlowsCommand& options) {
 void define_flows(CLI::App& command) {
   const auto options = std::make_shared<FlowsCommand>();
   options->inputs.add_for_flows(command);
-  command.add_option("--split", options->split, "Ask for each value of this, assuming that it keeps that value")
+  command
+      .add_option("--split", options->split, "Check each value of EXPR separately, assuming that EXPR keeps that value")
       ->type_name("'EXPR [in SET]'");
   add_dead_end_option(command, options->search.dead_ends);
-  add_output_option(command, "--html", options->exports.html, "Write a page on which a cell opens its trace");
+  add_output_option(command, "--html", options->exports.html,
+                    "Write the table as a web page, on which each leaking cell opens its trace");
   command.footer(
       "Exit status: 0 all cells are proved, 1 some cell leaks, 2 bad input or usage, 3 some cell is unknown.");
   on_run(command, [options](Run& run) { return tabulate_flows(run, *options); });

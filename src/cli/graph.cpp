@@ -52,10 +52,10 @@ void define_graph(CLI::App& command) {
                       "What to draw (default: the product if a spec is given, else the model)");
   add_choice<GraphFormat>(command, "--format", options->format,
                           {{"dot", GraphFormat::Dot}, {"mermaid", GraphFormat::Mermaid}, {"svg", GraphFormat::Svg}},
-                          "Default: by the name of the output, else dot");
+                          "The output's format (default: by its file's ending, else dot)");
   add_count(command, "--around", options->around,
             "Draw only what lies within N steps of the counterexample, or else of the start");
-  add_output_option(command, "-o,--output", options->output, "Default: standard output");
+  add_output_option(command, "-o,--output", options->output, "The file to write (default: standard output)");
   add_dead_end_option(command, options->search.dead_ends);
   on_run(
       command, [options](Run& run) { return graph(run, *options); }, false);

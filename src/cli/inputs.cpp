@@ -36,16 +36,17 @@ void add_verilog_options(CLI::App& command, InputOptions& options) {
   LoadOptions& design = options.verilog;
   command.add_option("--top", design.top, "The top module of a Verilog design, or one for each trace")
       ->type_name("NAME,...");
-  add_repeatable(command, "-I", design.include_folders, "DIR", "Look for Verilog includes here");
+  add_repeatable(command, "-I", design.include_folders, "DIR", "Look for Verilog includes in this folder");
   add_repeatable(command, "-D", design.defines, "NAME[=VALUE]", "Define a Verilog macro");
   add_repeatable(command, "-G", design.parameters, "NAME=VALUE",
                  "Set a PARAMETER of an SMV model, or a parameter of a design's top module");
-  add_repeatable(command, "-f", design.file_lists, "FILE", "Read Verilog files, +incdir+ and +define+ from this list");
-  add_repeatable(command, "-F", design.relative_file_lists, "FILE", "The same, with paths that count from the list");
+  add_repeatable(command, "-f", design.file_lists, "FILE", "Read Verilog files and options from this file list");
+  add_repeatable(command, "-F", design.relative_file_lists, "FILE", "Like -f, with paths relative to the file list");
   add_repeatable(command, "-y", design.library_folders, "DIR",
-                 "Look for missing modules here; +libext+.ENDING adds to .v and .sv");
-  add_repeatable(command, "--blackbox", design.black_boxes, "MODULE", "Leave out the inside of this module");
-  add_repeatable(command, "--clock", design.clocks, "NAME,...", "These inputs of a design are one clock");
+                 "Look for missing modules in this folder, as NAME.v or NAME.sv; +libext+.EXT adds an ending");
+  add_repeatable(command, "--blackbox", design.black_boxes, "MODULE",
+                 "Leave out this module's logic, so that its outputs are arbitrary");
+  add_repeatable(command, "--clock", design.clocks, "NAME,...", "Treat these inputs of a design as the same clock");
   command.add_flag("--zero-init", design.zero_init,
                    "In Verilog, read uninitialised registers and x as 0, not as any value");
 }
@@ -55,19 +56,23 @@ void add_leak_options(CLI::App& command, LeakQuestion& leak, const char* meaning
   CLI::Option* const secret = add_repeatable(command, "--secret", leak.secrets, kNames, meaning_of_secret);
   add_repeatable(command, "--observe", leak.observed, kNames, "What an attacker sees (default: all outputs)")
       ->needs(secret);
-  add_repeatable(command, "--declassify", leak.declassified, kNames, "The secret may flow through these signals")
+  add_repeatable(command, "--declassify", leak.declassified, kNames, "Allow the secret to flow through these signals")
       ->needs(secret);
-  add_repeatable(command, "--assume", leak.assumptions, "EXPR", "This holds at every step of each run")->needs(secret);
+  add_repeatable(command, "--assume", leak.assumptions, "EXPR",
+                 "Assume that this holds at every step of each run; it may be temporal")
+      ->needs(secret);
   add_repeatable(command, "--assume-same", leak.assumed_same, "'EXPR,... [if EXPR]'",
-                 "This may leak: only runs that agree on it are compared")
+                 "Allow these values to leak: compare only runs that agree on them")
       ->needs(secret);
   CLI::Option* const reset =
-      command.add_option("--reset", leak.reset, "This input is active at the start ('!NAME' if active low)")
+      command
+          .add_option("--reset", leak.reset,
+                      "Start each run with this reset input active ('!NAME' if active low); may be repeated")
           ->type_name("NAME")
           ->join(',');
   command
       .add_option("--reset-cycles", leak.reset_cycles,
-                  "For how many edges of each clock, which are not observed (default: 1)")
+                  "Hold the reset for N edges of each clock; checking starts after them (default: 1)")
       ->type_name("N")
       ->check(CLI::Range(std::size_t{1}, query::kMostResetCycles).description(""))
       ->needs(reset);
@@ -82,13 +87,13 @@ void InputOptions::add_to(CLI::App& command, bool with_spec) {
   command.add_option("files", files, description)->type_name("FILE");
   add_verilog_options(command, *this);
   if (!takes_spec) return;
-  command.add_option("--property", property, "Only this property, by name or by number from 1")->type_name("NAME");
-  add_leak_options(command, leak, "In place of a spec: these must not influence what is observed");
+  command.add_option("--property", property, "Select one property, by name or by number from 1")->type_name("NAME");
+  add_leak_options(command, leak, "Ask about a leak, in place of a spec: these must not influence what is observed");
 }
 
 void InputOptions::add_for_flows(CLI::App& command) {
   add_to(command, false);
-  add_leak_options(command, leak, "Each use of the option is one secret of the table");
+  add_leak_options(command, leak, "What must not leak; repeat the option for each secret of the table");
   command.get_option("--secret")->required();
 }
 

@@ -64,7 +64,7 @@ void define_learn(CLI::App& command) {
   CLI::Option* const output = add_output_option(command, "-o,--output", options->output,
                                                 "Write the automaton to this file, or - for standard output");
   add_choice<bool>(command, "--format", options->is_mermaid, {{"dot", false}, {"mermaid", true}},
-                   "Of that file (default: mermaid for *.mmd, and else dot)");
+                   "The output's format (default: mermaid for *.mmd, else dot)");
   command.get_option("--format")->needs(output);
   command.add_flag("--show-table", options->shows_table, "With --algorithm lstar, show each observation table");
   options->black_box.add_to(command, true);
@@ -72,7 +72,7 @@ void define_learn(CLI::App& command) {
   on_run(command, [options](Run& run) { return learn_automaton(run, *options); });
 }
 
-const Subcommand kLearn(71, "learn", "Learn an automaton from a program, by asking it", define_learn);
+const Subcommand kLearn(71, "learn", "Learn an automaton from a program, by running it on chosen inputs", define_learn);
 
 }  // namespace
 }  // namespace hypersafe::cli

@@ -23,7 +23,7 @@ void define_lint(CLI::App& command) {
   on_run(command, [options](Run& run) { return lint(run, *options); });
 }
 
-const Subcommand kLint(80, "lint", "Infer a model's types, and find its faults and dead parts", define_lint);
+const Subcommand kLint(80, "lint", "Infer a model's types, and find its faults and dead code", define_lint);
 
 }  // namespace
 }  // namespace hypersafe::cli

@@ -102,7 +102,7 @@ void on_run(CLI::App& command, std::function<ExitStatus(Run&)> body, bool has_js
   command.add_option("--timeout", options->timeout, "Give up after this long")->type_name("SECONDS")->check(positive());
   command
       .add_option("--memory", options->memory,
-                  "Give up above this much, as 512M or 4G (default: most of the machine's)")
+                  "Give up above this much memory, such as 512M or 4G (default: 80% of the machine's or container's)")
       ->type_name("SIZE")
       ->transform(CLI::AsNumberWithUnit(units).description(""))
       ->check(positive());
@@ -132,7 +132,8 @@ void add_names_option(CLI::App& command, const std::string& option, const std::v
 
 void add_dead_end_option(CLI::App& command, DeadEnds& dead_ends) {
   add_choice<DeadEnds>(command, "--deadlock", dead_ends, {{"ignore", DeadEnds::Ignore}, {"stutter", DeadEnds::Stutter}},
-                       "Drop paths that end, or repeat their last state (default: both must agree)");
+                       "Ignore a path that reaches a dead end, or repeat its last state (default: try both, and give a "
+                       "verdict only if they agree)");
 }
 
 }  // namespace hypersafe::cli

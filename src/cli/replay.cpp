@@ -44,13 +44,14 @@ void define_replay(CLI::App& command) {
   const auto options = std::make_shared<ReplayOptions>();
   options->inputs.add_to(command, true);
   options->inputs.needs_only_cone = true;
-  command.get_option("files")->description("The models and the spec as for check, and then what check --json printed");
+  command.get_option("files")->description(
+      "The models and the spec as for 'check', and then a file with the output of 'check --json'");
   options->exports.add_to(command);
   command.footer("Exit status: 1 if it is still a counterexample, 0 if it no longer is.");
   on_run(command, [options](Run& run) { return replay(run, *options); });
 }
 
-const Subcommand kReplay(50, "replay", "Tell whether a saved counterexample still is one", define_replay);
+const Subcommand kReplay(50, "replay", "Check whether a saved counterexample still violates the spec", define_replay);
 
 }  // namespace
 }  // namespace hypersafe::cli

@@ -120,7 +120,8 @@ void define_simulate(CLI::App& command) {
   const auto options = std::make_shared<SimulateOptions>();
   options->inputs.add_to(command, true);
   CLI::Option* const seed =
-      command.add_option("--seed", options->seed, "Choose at random from this seed, not at a prompt")->type_name("N");
+      command.add_option("--seed", options->seed, "Take random steps from this seed, in place of asking at a prompt")
+          ->type_name("N");
   CLI::Option* const steps = add_count(command, "--steps", options->steps, "How many random steps (default: 20)");
   command
       .add_option("--play", options->play,

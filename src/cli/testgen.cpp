@@ -36,7 +36,7 @@ void define_testgen(CLI::App& command) {
   options->inputs.add_to(command, false);
   add_output_option(command, "-o,--output", options->output, "Write the tests here, and print only a summary");
   CLI::Option* const paths =
-      command.add_flag("--paths", options->paths, "A test for every feasible path, with its condition");
+      command.add_flag("--paths", options->paths, "Write a test for every feasible path, with its path condition");
   command.add_option("--depth", options->suite.depth, "Tests have at most this many steps (default with --paths: 1)")
       ->type_name("N")
       ->check(positive);
@@ -48,7 +48,8 @@ void define_testgen(CLI::App& command) {
   on_run(command, [options](Run& run) { return generate_tests(run, *options); });
 }
 
-const Subcommand kTestgen(81, "testgen", "Generate tests that take every reachable arm of a model", define_testgen);
+const Subcommand kTestgen(81, "testgen", "Generate tests that take every reachable arm of a model's case expressions",
+                          define_testgen);
 
 }  // namespace
 }  // namespace hypersafe::cli
