@@ -46,7 +46,7 @@ find_package(tomlplusplus REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mpi|playground|platform/wasm)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/((cli|mpi|platform/wasm)/[^/]*|playground/(meaning/)?[^/]*)$")
 
 add_library(hypersafe_core STATIC ${library_sources})
 target_compile_features(hypersafe_core PUBLIC cxx_std_20)

@@ -29,7 +29,7 @@ set(native_only
   cli/ library/ mpi/ platform/linux/ concolic/ learn/
   "system/(child|join_mpi)"
   formats/registry "formats/dot/(automaton|graph|labels|lowering|reader|writers)" "formats/verilog/[^w]"
-  "gates/(abc|solver|recheck)"
+  "gates/(abc|solver|recheck|joint_induction|steering)" "check/(batch|certificate|families|joint_proof)"
   "engines/(abc/|bounded/|concolic/|relational/|common/(abc_calls|gate_solver)|registry)"
   "report/(diff|learning|suite|graph/dot_program)")
 list(JOIN native_only "|" native_only)

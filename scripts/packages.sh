@@ -5,7 +5,7 @@
 BUILD_PACKAGES=(g++ cmake ninja-build libboost-dev libboost-filesystem-dev libgraphviz-dev libboost-regex-dev
   libtbb-dev libfmt-dev libcli11-dev nlohmann-json3-dev libsimdjson-dev libcadical-dev libbdd-dev libz3-dev libopenmpi-dev
   openmpi-bin libtomlplusplus-dev)
-TEST_PACKAGES=(libgtest-dev libgmock-dev python3 git graphviz berkeley-abc iverilog chromium clang libclang-rt-14-dev
+TEST_PACKAGES=(libgtest-dev libgmock-dev python3 git graphviz berkeley-abc iverilog chromium firefox-esr clang libclang-rt-14-dev
   dpkg-dev file make perl)
 PLAYGROUND_PACKAGES=(emscripten cmake ninja-build dpkg-dev python3 libboost-dev libfmt-dev nlohmann-json3-dev)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck mypy python3-pyflakes)

@@ -1,10 +1,10 @@
 // Gathers the menu from examples.json, the course, and the lines in a spec that name models for it.
 
-import { readdirSync } from "node:fs";
-import { basename, join } from "node:path";
-import type { Entry, Group, Language, Translated } from "../src/menu";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, extname, join } from "node:path";
+import type { Challenge, Entry, Exercise, Group, Language, Translated } from "../src/menu";
 import type { TextFile } from "../src/protocol";
-import { chaptersOf } from "./course";
+import { type Course, courseIn, type Item } from "./course";
 import examples from "./examples.json";
 import { read, root } from "./repository";
 
@@ -13,6 +13,7 @@ interface Listed extends Partial<Translated> {
   /** Under models/. An exercise without any asks for a formula, and has a solution. */
   models?: string[];
   spec?: string;
+  twin?: string;
 }
 
 const translated = (text: (language: Language) => string): Translated => ({ en: text("en"), ja: text("ja") });
@@ -37,39 +38,79 @@ function specAt(path: string): TextFile {
   return { name: basename(path), text: read(path).replace(/^-- (Holds on|Violated by): .*\n/gm, "") };
 }
 
-function entryOf(listed: Listed, task?: Translated): Entry {
-  const { id, models, spec } = listed;
-  const exercise = { en: `Exercise ${id}`, ja: `演習 ${id}` };
-  const title = task ? exercise : translated((language) => needed(listed[language], `a title for ${id}`));
-  if (models)
+const solutionPath = (id: string, ending: string): string => `models/tutorial/solutions/${id}.${ending}`;
+
+/** Its comments are left out, since they are for this build and for the tests. */
+const solutionAt = (path: string): TextFile => ({
+  name: `solution${extname(path)}`,
+  text: read(path).replace(/^--.*\n/gm, ""),
+});
+
+function challengeOf(
+  id: string,
+  question: (language: Language) => Item,
+  solution: (language: Language) => Item,
+): Challenge {
+  const model = solutionPath(id, "smv");
+  if (existsSync(join(root, model))) {
+    const compared = needed(/^-- Compared: (.*)/.exec(read(model))?.[1], `'Compared' in ${model}`);
+    return { kind: "mend", solution: solutionAt(model), compared };
+  }
+  if (question("en").parts.length === 0) return { kind: "formula", solution: solutionAt(solutionPath(id, "hq")) };
+  // The reason of the right choice starts with a word in bold.
+  const mark = /^<strong>.*?<\/strong>\s*/;
+  const choices = question("en").parts.map((_, index) => {
+    const partOf = (item: Item): string => needed(item.parts[index], `choice ${index + 1} of ${id}`);
+    const reasons = translated((language) => partOf(solution(language)));
+    if (mark.test(reasons.en) !== mark.test(reasons.ja)) throw new Error(`the languages disagree on exercise ${id}`);
     return {
-      id,
-      title,
-      task,
-      models: filesAt(models.map((model) => `models/${model}`)),
-      spec: spec ? specAt(spec) : undefined,
+      text: translated((language) => partOf(question(language))),
+      reason: translated((language) => reasons[language].replace(mark, "")),
+      isRight: mark.test(reasons.en),
     };
-  const solution = `models/tutorial/solutions/${id}.hq`;
-  const pair = [...modelsAfter("Holds on", solution), ...modelsAfter("Violated by", solution)];
-  return { id, title, task, models: filesAt(pair), separates: true };
+  });
+  return { kind: "choice", choices };
+}
+
+function exerciseOf(id: string, chapter: number, courses: Record<Language, Course>): Exercise {
+  const itemIn = (pick: (course: Course) => Course["hints"], what: string) => (language: Language) =>
+    needed(pick(courses[language])?.items.get(id), `${what} of ${id} in ${language}`);
+  const question = itemIn(({ chapters }) => chapters[chapter], "the task");
+  const hint = itemIn(({ hints }) => hints, "the hint");
+  const solution = itemIn(({ solutions }) => solutions, "the solution");
+  return {
+    ...challengeOf(id, question, solution),
+    task: translated((language) => question(language).text),
+    hint: translated((language) => hint(language).text),
+    remark: translated((language) => solution(language).text),
+  };
+}
+
+function entryOf(listed: Listed, exercise?: Exercise): Entry {
+  const { id, models, spec, twin } = listed;
+  const title = exercise
+    ? { en: `Exercise ${id}`, ja: `演習 ${id}` }
+    : translated((language) => needed(listed[language], `a title for ${id}`));
+  const paths =
+    models?.map((model) => `models/${model}`) ??
+    (["Holds on", "Violated by"] as const).flatMap((lead) => modelsAfter(lead, solutionPath(id, "hq")));
+  return { id, title, exercise, twin, models: filesAt(paths), spec: spec ? specAt(spec) : undefined };
 }
 
 function courseGroups(): Group[] {
-  const course = { en: chaptersOf("en"), ja: chaptersOf("ja") };
-  return course.en.map(({ exercises }, index) => {
-    const chapterIn = (language: Language) => needed(course[language][index], `a chapter in ${language}`);
+  const courses = { en: courseIn("en"), ja: courseIn("ja") };
+  return courses.en.chapters.map(({ items }, index) => {
+    const chapterIn = (language: Language) => needed(courses[language].chapters[index], `a chapter in ${language}`);
     const listed: Listed[] = needed(examples.chapters[index], `chapter ${index + 1}`);
-    for (const number of exercises.keys())
+    for (const number of items.keys())
       needed(
         listed.find(({ id }) => id === number),
         `exercise ${number}`,
       );
-    const taskOf = (id: string): Translated =>
-      translated((language) => needed(chapterIn(language).exercises.get(id), `exercise ${id} in ${language}`));
     return {
       title: translated((language) => chapterIn(language).title),
       page: translated((language) => chapterIn(language).address),
-      entries: listed.map((own) => entryOf(own, exercises.has(own.id) ? taskOf(own.id) : undefined)),
+      entries: listed.map((own) => entryOf(own, items.has(own.id) ? exerciseOf(own.id, index, courses) : undefined)),
     };
   });
 }

@@ -24,13 +24,19 @@ const common = {
 } satisfies BuildOptions;
 const scripts = await build({
   ...common,
-  entryPoints: ["src/main.ts", "src/worker.ts"],
+  entryPoints: ["src/main.ts", "src/worker.ts", "src/manual.ts"],
   format: "esm",
   minify: true,
   outdir: draft,
 });
 // For the tests under Node.
-await build({ ...common, entryPoints: ["src/core.ts"], format: "esm", outfile: join(wasm, "core.mjs") });
+await build({
+  ...common,
+  entryPoints: ["src/core.ts", "src/judging.ts"],
+  format: "esm",
+  outdir: wasm,
+  outExtension: { ".js": ".mjs" },
+});
 writeManual(
   draft,
   menu.flatMap(({ entries }) => entries),

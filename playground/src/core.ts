@@ -1,10 +1,10 @@
 import { instance } from "@viz-js/viz";
 import load from "emscripten-loader";
-import type { Command, OnProgress, Reply, Requests } from "./protocol";
+import type { Command, News, Reply, Requests } from "./protocol";
 
 /** The checker, compiled to WebAssembly. A call blocks its thread until it has the reply. */
 export interface Core {
-  ask<C extends Command>(command: C, request: Requests[C], onProgress?: OnProgress): Reply<C>;
+  ask<C extends Command>(command: C, request: Requests[C], onNews?: (news: News) => void): Reply<C>;
   bytes(): number;
 }
 
@@ -22,7 +22,7 @@ export async function loadCore(wasmBinary: ArrayBuffer): Promise<Core> {
     layOut: (graph) => graphviz.render(withKnownFont(graph), { format: "svg" }).output ?? "",
   });
   return {
-    ask(command, request, onProgress) {
+    ask(command, request, onNews) {
       let reply: Reply<typeof command> | undefined;
       // Half a surrogate pair is no character, and JSON's readers refuse one.
       pending = JSON.stringify({ command, ...request }, (_, value) =>
@@ -30,7 +30,7 @@ export async function loadCore(wasmBinary: ArrayBuffer): Promise<Core> {
       );
       receive = (text) => {
         const message = JSON.parse(text);
-        if (message.progress) onProgress?.(message.progress, message.finished);
+        if (message.progress || message.early) onNews?.(message);
         else reply = message;
       };
       module._answer_request();

@@ -1,4 +1,4 @@
-import { type Command, type FromWorker, failed, type OnProgress, type Reply, type Requests } from "./protocol";
+import { type Command, type FromWorker, failed, type News, type Reply, type Requests } from "./protocol";
 
 /** A browser closes a tab that takes much of a small device's memory. Only some browsers say how much there is. */
 function memoryLimit(): number {
@@ -10,14 +10,14 @@ function memoryLimit(): number {
 /** The core in a worker, which takes one request at a time. A new request stops the one before. */
 export class CoreWorker {
   #worker = this.#start();
-  #pending?: { resolve(reply: Reply<Command>): void; onProgress?: OnProgress };
+  #pending?: { resolve(reply: Reply<Command>): void; onNews?: (news: News) => void };
 
-  ask<C extends Command>(command: C, request: Requests[C], onProgress?: OnProgress): Promise<Reply<C>> {
+  ask<C extends Command>(command: C, request: Requests[C], onNews?: (news: News) => void): Promise<Reply<C>> {
     this.stop();
     this.#worker ??= this.#start();
     this.#worker?.postMessage({ command, request: { ...request, memory: memoryLimit() } });
     return new Promise<Reply<Command>>((resolve) => {
-      this.#pending = { resolve, onProgress };
+      this.#pending = { resolve, onNews };
     }) as Promise<Reply<C>>;
   }
 
@@ -39,14 +39,14 @@ export class CoreWorker {
     const worker = new Worker("worker.js", { type: "module" });
     worker.addEventListener("message", ({ data }: MessageEvent<FromWorker>) => {
       if (worker !== this.#worker) return;
-      if ("progress" in data) this.#pending?.onProgress?.(data.progress, data.finished);
-      else this.#finish(data.reply, data.isSpent);
+      if ("reply" in data) this.#finish(data.reply, data.isSpent);
+      else this.#pending?.onNews?.(data);
     });
     // Its script did not load. The next request tries again.
     worker.addEventListener("error", (event) => {
       if (worker !== this.#worker) return;
       this.#worker = undefined;
-      this.#finish(failed("crash", event.message ?? "worker.js did not load"), false);
+      this.#finish(failed("download", event.message ?? "worker.js"), false);
     });
     return worker;
   }

@@ -1,15 +1,17 @@
 import { button, download, element, part } from "./dom";
 import { Editor } from "./editor";
+import type { Entry } from "./menu";
 import type { Place } from "./place";
 import type { DeadEnds, Mark, TextFile } from "./protocol";
+import { translated } from "./translation";
 import { words } from "./words";
 import { mostFileBytes, mostModels, type Work, workOf } from "./work";
 
 /** The two editors, with a tab for each model, and the buttons that open and save files. */
 export class Files {
   work: Work = workOf([{ name: "model.smv", text: "" }]);
-  /** The models are those of an exercise, and each is checked by itself. */
-  isExercise = false;
+  /** The example or exercise that the files belong to. */
+  entry?: Entry;
   /** Counts the edits. */
   revision = 0;
   #shown = 0;
@@ -53,25 +55,39 @@ export class Files {
     return this.work.models[this.#shown] ?? this.work.models[0];
   }
 
-  /** Those that a request is about. */
-  get models(): TextFile[] {
-    return this.isExercise ? [this.shownModel] : this.work.models;
+  /** The models are then fixed, and each is checked by itself. */
+  get #asksForFormula(): boolean {
+    return this.entry?.exercise?.kind === "formula";
   }
 
-  show(work: Work, { original, isExercise }: Place): void {
+  /** The spec is then fixed. */
+  get #asksForModel(): boolean {
+    return this.entry?.exercise?.kind === "mend";
+  }
+
+  has(name: string): boolean {
+    return [...this.work.models, this.work.spec].some((file) => file.name === name);
+  }
+
+  /** Those that a request is about. */
+  get models(): TextFile[] {
+    return this.#asksForFormula ? [this.shownModel] : this.work.models;
+  }
+
+  show(work: Work, { original, entry }: Place): void {
     this.work = work;
-    this.isExercise = isExercise;
+    this.entry = entry;
     this.#originalTexts = [...original.models, original.spec].map((file) => file.text);
     this.#marks = [];
     part<HTMLSelectElement>("dead-ends").value = work.deadEnds;
-    this.#specEditor.show(work.spec, false);
+    this.#specEditor.show(work.spec, this.#asksForModel);
     this.#showModel(0);
   }
 
   mark(marks: Mark[]): void {
-    this.#marks = marks;
-    this.#modelEditor.mark(marks);
-    this.#specEditor.mark(marks);
+    this.#marks = marks.map((mark) => ({ ...mark, message: translated(mark.message) }));
+    this.#modelEditor.mark(this.#marks);
+    this.#specEditor.mark(this.#marks);
   }
 
   reveal(mark: Mark): void {
@@ -82,21 +98,23 @@ export class Files {
 
   label(): void {
     const { models, spec } = this.work;
-    const roles = this.isExercise ? [words.good, words.bad] : [];
+    const roles = this.#asksForFormula ? [words.good, words.bad] : [];
     const tabOf = ({ name }: TextFile, index: number): HTMLElement =>
       button(roles[index] ? `${name} (${roles[index]})` : name, () => this.#showModel(index), index === this.#shown);
     part("model-tabs").replaceChildren(...models.map(tabOf));
     part("spec-name").textContent = spec.name;
-    part("open-model").hidden = this.isExercise;
-    part("add-model").hidden = this.isExercise || models.length >= mostModels;
-    part("remove-model").hidden = this.isExercise || models.length === 1;
+    part("open-model").hidden = this.#asksForFormula;
+    part("open-spec").hidden = this.#asksForModel;
+    part("spec").hidden = this.#asksForModel && spec.text === "";
+    part("add-model").hidden = this.#asksForFormula || this.#asksForModel || models.length >= mostModels;
+    part("remove-model").hidden = this.#asksForFormula || models.length === 1;
     this.#modelEditor.label(words.model, words.modelHint);
-    this.#specEditor.label(words.spec, this.isExercise ? words.exerciseHint : words.specHint);
+    this.#specEditor.label(words.spec, this.#asksForFormula ? words.exerciseHint : words.specHint);
   }
 
   #showModel(index: number): void {
     this.#shown = index;
-    this.#modelEditor.show(this.shownModel, this.isExercise);
+    this.#modelEditor.show(this.shownModel, this.#asksForFormula);
     this.#modelEditor.mark(this.#marks);
     this.label();
   }
@@ -128,15 +146,21 @@ export class Files {
     const losesEdits = !["", text, ...this.#originalTexts].includes(target.text);
     if (losesEdits && !confirm(words.reallyReplace(target.name, name))) return;
     const opened = { name: this.#unusedName(name, target), text };
-    if (index >= 0) {
-      this.work.models[index] = opened;
-      this.#showModel(index);
-    } else {
-      this.work.spec = opened;
-      this.#specEditor.show(opened, false);
-      this.label();
+    // The example's spec is about the example's model, and would otherwise be checked against a stranger.
+    const dropsSpec =
+      index >= 0 &&
+      this.work.models.length === 1 &&
+      !this.#asksForModel &&
+      this.work.spec.text === this.entry?.spec?.text &&
+      name !== this.entry.models[0].name;
+    if (index < 0 || dropsSpec) {
+      this.work.spec = dropsSpec ? { name: this.#unusedName("spec.hq"), text: "" } : opened;
+      this.#specEditor.show(this.work.spec, false);
     }
+    if (index >= 0) this.work.models[index] = opened;
+    this.#showModel(index >= 0 ? index : this.#shown);
     this.#onEdit();
-    if (text.includes("\uFFFD")) this.#notify(words.notUtf8(name));
+    const notices = [dropsSpec ? words.specDropped : "", text.includes("\uFFFD") ? words.notUtf8(name) : ""];
+    this.#notify(notices.join(" ").trim());
   }
 }

@@ -5,14 +5,16 @@ import { download, element, part } from "./dom";
 import type { Draft } from "./draft";
 import { Drafts } from "./drafts";
 import { Files } from "./files";
-import { languages } from "./menu";
+import { type Entry, languages } from "./menu";
 import { Output } from "./output";
 import { ownFiles, Place } from "./place";
 import { Runner } from "./runner";
 import { simulate } from "./simulation";
+import { isSolved } from "./solved";
 import { recall, remember } from "./storage";
+import { showSolvedMark, showTask } from "./task";
 import { warnOfUnstored } from "./warning";
-import { language, speak, translatePage, words } from "./words";
+import { language, saying, speak, translatePage, words } from "./words";
 import { specOf } from "./work";
 
 const typingPauseMilliseconds = 500;
@@ -57,33 +59,37 @@ function noteEdit(): void {
   typingPause = setTimeout(markErrors, typingPauseMilliseconds);
 }
 
-function label(): void {
-  translatePage();
-  files.label();
-  warnOfUnstored(draft, drafts.setAside);
+function fillMenu(): void {
   const option = (value: string, title: string): HTMLElement => element("option", { value }, title);
+  const optionFor = ({ id, title, exercise }: Entry) =>
+    option(id, (exercise && isSolved(id) ? "✓ " : "") + title[language]);
   const groups = menu.map(({ title, entries }) =>
-    element("optgroup", { label: title[language] }, ...entries.map((entry) => option(entry.id, entry.title[language]))),
+    element("optgroup", { label: title[language] }, ...entries.map(optionFor)),
   );
   chooser.replaceChildren(place.isLink ? option("", words.fromLink) : "", option(ownFiles, words.ownFiles), ...groups);
   chooser.value = place.isLink ? "" : (place.entry?.id ?? ownFiles);
   chooser.ariaLabel = words.examples;
+}
+
+function label(): void {
+  translatePage();
+  files.label();
+  warnOfUnstored(draft, drafts.setAside);
+  fillMenu();
+  showTask(place, output);
   part<HTMLAnchorElement>("course").href = language === "ja" ? "docs/tutorial.ja.html" : "docs/tutorial.html";
-  part("task").hidden = !place.group;
-  part<HTMLAnchorElement>("chapter").href = place.group?.page[language] ?? "";
-  part("chapter").textContent = `${words.readChapter} ${place.group?.title[language]}`;
-  // This markup comes from the course, at build time. A link can only choose among the entries.
-  part("task-text").innerHTML = place.entry?.task?.[language] ?? "";
 }
 
 function showWork(): void {
   stopMarkingErrors();
   runner.cancel();
-  output.clear();
   files.show(draft.work, place);
+  output.clear();
   store();
   label();
-  notify(place.trouble ? words[place.trouble] : "");
+  const hasOldEdits = draft.isChanged && (place.isLink || place.entry !== undefined);
+  const phrase = place.trouble ?? (hasOldEdits ? (place.isLink ? "editedLink" : "editedExample") : undefined);
+  notify(phrase ? saying(element("span"), phrase) : "");
 }
 
 async function followAddress(): Promise<void> {
@@ -127,6 +133,7 @@ part("copy-link").onclick = copyLink;
 part("language").onclick = () => {
   speak(language === "en" ? "ja" : "en");
   label();
+  output.redraw();
 };
 part("reset").onclick = () => {
   if (!confirm(words.reallyReset)) return;
@@ -158,6 +165,10 @@ addEventListener("beforeunload", (event) => {
   event.preventDefault();
   // Chrome before version 119 asks only if this is set.
   event.returnValue = true;
+});
+addEventListener("solved", () => {
+  fillMenu();
+  showSolvedMark(place);
 });
 addEventListener("hashchange", followAddress);
 await followAddress();

@@ -42,21 +42,23 @@ export class Place {
     }
   }
 
-  get isExercise(): boolean {
-    return this.entry?.separates === true;
-  }
-
   get title(): string {
     return this.isLink ? words.fromLink : (this.entry?.title[language] ?? words.ownFiles);
   }
 
-  /** An exercise always has its own models, whatever a link or storage holds. */
+  /** An exercise always has the files that the student is not to write, whatever a link or storage holds. */
   adapt(work: Work): Work {
-    return this.entry?.separates ? { ...work, models: structuredClone(this.entry.models) } : work;
+    const { entry } = this;
+    if (entry?.exercise?.kind === "formula") return { ...work, models: structuredClone(entry.models) };
+    if (entry?.exercise?.kind === "mend") return { ...workOf([work.models[0]], entry.spec), deadEnds: work.deadEnds };
+    return work;
   }
 
   async linkTo(work: Work): Promise<string> {
-    const address = new URLSearchParams(this.entry?.separates ? { example: this.entry.id } : {});
+    const { entry } = this;
+    const address = new URLSearchParams(
+      entry?.exercise && entry.exercise.kind !== "choice" ? { example: entry.id } : {},
+    );
     address.set("work", await pack(work));
     return new URL(`#${address}`, location.href).href;
   }

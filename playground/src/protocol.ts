@@ -21,10 +21,15 @@ export type Move = { filter: string; option: number } | "random";
 
 export interface Requests {
   read: Inputs;
-  check: Inputs & { deadEnds: DeadEnds; form: "html" | "json" };
+  /** "graphs" is HTML with graphs. The models' own specs are checked after the spec, unless it is `specOnly`. */
+  check: Inputs & { deadEnds: DeadEnds; form: "graphs" | "html" | "json"; specOnly?: boolean };
+  /** Compares the meanings of two formulas. The model only declares their names. */
+  compare: Inputs & { solution: TextFile };
+  /** Looks for a run of the first model that no run of the second matches, in the sense of the spec. */
+  unmatched: Inputs;
   lint: Inputs;
-  /** `property` counts from 1, and 0 is the model alone. Without it, the first that can be followed is. */
-  simulate: Inputs & { property?: number; seed: number; moves: Move[]; filter: string };
+  /** `property` counts from 1, and 0 is the `shown` model alone. Without it, the first that can be followed is. */
+  simulate: Inputs & { shown: number; property?: number; seed: number; moves: Move[]; filter: string };
 }
 
 export type Command = keyof Requests;
@@ -40,24 +45,40 @@ export interface Mark {
   length: number;
 }
 
-interface Answers {
+/**
+ * How the spec relates to the solution:
+ * - `equivalent`: they hold on the same sets of runs, by a proof.
+ * - `alike`: no proof is possible, but they agree on thousands of sets.
+ * - `allowsMore`, `allowsLess`: the spec holds on the runs in the report and the solution does not, or the reverse.
+ * - `undecided`: the spec can fault, or a search ran out of memory.
+ * - `unsupported`: the spec has several formulas, too many quantifiers, secrets or trajectories.
+ */
+export type Relation = "equivalent" | "alike" | "allowsMore" | "allowsLess" | "undecided" | "unsupported";
+
+export interface Answers {
   read: object;
-  /** `report` is what `check` writes with --html or --json. */
+  /** `report` is what `check` writes with --html or --json. With nothing to check, it is a page about the model. */
   check: { verdicts: Verdict[]; report: string };
+  compare: { relation: Relation; report?: string };
+  unmatched: { verdict: Verdict; report: string };
   lint: { text: string };
   simulate: {
     text: string;
     turn: string;
     options: string[];
     hasMore: boolean;
+    /** It is empty unless the next step faults. */
+    fault: string;
     property: number;
     properties: { number: number; title: string }[];
   };
 }
 
 export interface Failure {
-  kind: "input" | "memory" | "crash" | "stopped";
+  kind: "input" | "fault" | "memory" | "crash" | "download" | "stopped";
   text: string;
+  /** A fault has a page. */
+  report?: string;
 }
 
 export type Reply<C extends Command> = { marks: Mark[]; warnings: string } & (
@@ -73,8 +94,11 @@ export interface Progress {
   states: number;
 }
 
-/** `finished` has a line for each property that was decided since the last call. */
-export type OnProgress = (progress: Progress, finished: string[]) => void;
+/**
+ * What the core says before its reply. `finished` has a line for each property that was decided since the last news.
+ * `early` is the reply without its graphs, which may take seconds more.
+ */
+export type News = { progress: Progress; finished: string[] } | { early: Reply<"check"> };
 
 export interface ToWorker {
   command: Command;
@@ -82,7 +106,7 @@ export interface ToWorker {
 }
 
 /** A worker that is spent has crashed, or holds much memory that only its end gives back. */
-export type FromWorker = { progress: Progress; finished: string[] } | { reply: Reply<Command>; isSpent: boolean };
+export type FromWorker = News | { reply: Reply<Command>; isSpent: boolean };
 
 export function failed(kind: Failure["kind"], text = ""): Reply<never> {
   return { marks: [], warnings: "", failure: { kind, text } };

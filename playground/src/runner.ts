@@ -1,6 +1,7 @@
 import { CoreWorker } from "./core_worker";
 import { part } from "./dom";
 import type { Command, Mark, Progress, Reply, Requests } from "./protocol";
+import { translated } from "./translation";
 import { language, words } from "./words";
 
 /** Quick answers come without a flash of the progress bar. */
@@ -20,17 +21,26 @@ export class Runner {
     part("stop").onclick = () => this.#core.stop();
   }
 
-  /** Gives nothing if another request or `cancel` came first. */
-  async run<C extends Command>(command: C, request: Requests[C]): Promise<Reply<C> | undefined> {
+  /** Gives nothing if another request or `cancel` came first. After `onEarly`, the work goes on without a progress bar. */
+  async run<C extends Command>(
+    command: C,
+    request: Requests[C],
+    onEarly?: (reply: Reply<"check">) => void,
+  ): Promise<Reply<C> | undefined> {
     const own = ++this.#latest;
     const started = performance.now();
     this.progress = undefined;
     this.finished = [];
     part<HTMLButtonElement>("stop").disabled = false;
     const clock = setInterval(() => this.#showProgress(performance.now() - started), quietMilliseconds);
-    const reply = await this.#core.ask(command, request, (progress, finished) => {
-      this.progress = progress;
-      this.finished.push(...finished);
+    const reply = await this.#core.ask(command, request, (news) => {
+      if ("early" in news) {
+        clearInterval(clock);
+        this.#rest();
+        return onEarly?.(news.early);
+      }
+      this.progress = news.progress;
+      this.finished.push(...news.finished);
     });
     clearInterval(clock);
     if (own !== this.#latest) return undefined;
@@ -55,7 +65,7 @@ export class Runner {
     const now = this.progress;
     part("progress").hidden = false;
     part("progress-text").textContent = now
-      ? words.progress(now.title, seconds, now.depth, now.states.toLocaleString(language))
+      ? words.progress(translated(now.title), seconds, now.depth, now.states.toLocaleString(language))
       : words.working;
   }
 }

@@ -1,4 +1,4 @@
-// The site in headless Chromium, from a sub-folder of a plain file server.
+// The site in headless Chromium and Firefox, from a sub-folder of a plain file server.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -7,7 +7,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
 import { root } from "./support.js";
 
 const server = spawn("python3", ["-u", "-m", "http.server", "--bind", "127.0.0.1", "--directory", root, "0"], {
@@ -16,14 +16,23 @@ const server = spawn("python3", ["-u", "-m", "http.server", "--bind", "127.0.0.1
 process.on("exit", () => server.kill());
 const [greeting] = await once(server.stdout, "data");
 export const home = `http://127.0.0.1:${/port (\d+)/.exec(greeting)[1]}/build/playground/`;
-export const browser = await chromium.launch({
-  executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+const pathOf = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+export const browser = await playwright.chromium.launch({
+  executablePath: pathOf("chromium"),
   // With the result in a process of its own, a click that comes within a frame of a change can go astray.
   args: ["--disable-site-isolation-trials"],
 });
 
+let startedFirefox;
+
+/** Playwright's usual driver needs a patched Firefox. This one speaks WebDriver BiDi, which any Firefox does. */
+function debiansFirefox() {
+  startedFirefox ??= playwright._bidiFirefox.launch({ channel: "moz-firefox", executablePath: pathOf("firefox-esr") });
+  return startedFirefox;
+}
+
 export async function shutDown() {
-  await browser.close();
+  await Promise.allSettled([startedFirefox?.then((firefox) => firefox.close()), browser.close()]);
   server.kill();
 }
 
@@ -34,6 +43,7 @@ export function linkTo(model, spec = "", name = "m.smv") {
 
 /** What a student does in one tab. Errors, and questions that the test does not expect, are added to `troubles`. */
 export class Visitor {
+  title = "";
   #troubles;
   #expectsQuestion = false;
 
@@ -81,8 +91,24 @@ export class Visitor {
   editor = (id) => this.page.locator(`#${id} .cm-content`);
   text = async (id) =>
     (await this.page.locator(`#${id} .cm-line:not(:has(.cm-placeholder))`).allTextContents()).join("\n");
-  sees = (selector, text) => this.page.locator(selector).filter({ hasText: text }).first().waitFor();
+  sees = (selector, text, state) => this.page.locator(selector).filter({ hasText: text }).first().waitFor({ state });
+  /** The middle of the element must be in the window, with nothing on top of it. */
+  isOnScreen = (selector) =>
+    this.page.locator(selector).evaluate((part) => {
+      const { x, y, width, height } = part.getBoundingClientRect();
+      return part.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    });
   seesResult = (text) => this.result.locator("body").filter({ hasText: text }).waitFor();
+
+  /** HYPERSAFE_SCREENSHOTS names the folder for the pictures. */
+  async photograph(moment) {
+    const folder = process.env.HYPERSAFE_SCREENSHOTS;
+    const { width } = this.page.viewportSize();
+    if (folder)
+      await this.page.screenshot({
+        path: join(folder, `${this.title} ${moment} ${width}.png`.replace(/[^\w.]+/g, "_")),
+      });
+  }
 
   async write(id, text) {
     await this.editor(id).click();
@@ -101,27 +127,40 @@ export class Visitor {
   }
 }
 
-/** A test in a fresh browser profile. HYPERSAFE_SCREENSHOTS names a folder for a picture of each test's end. */
-export function scenario(width, name, act, options = {}) {
+function scenarioIn(launch, width, name, act, options) {
   test(name, async () => {
-    const context = await browser.newContext({ viewport: { width, height: 800 }, locale: "en-GB", ...options });
-    context.setDefaultTimeout(120_000);
+    const context = await (await launch()).newContext({
+      viewport: { width, height: 800 },
+      locale: "en-GB",
+      ...options,
+    });
+    context.setDefaultTimeout(Number(process.env.HYPERSAFE_PATIENCE ?? 120_000));
     const page = await context.newPage();
     const troubles = [];
     context.on("request", (request) => {
       const url = request.url();
-      if (!url.startsWith("blob:") && !url.startsWith(home)) troubles.push(url);
+      if (!/^(blob|data):/.test(url) && !url.startsWith(home)) troubles.push(url);
     });
+    const user = Object.assign(new Visitor(page, troubles), { title: name });
     try {
-      await act(new Visitor(page, troubles), page);
+      await act(user, page);
       assert.deepEqual(troubles, []);
       for (const frame of page.frames())
         assert.ok(await frame.evaluate("document.documentElement.scrollWidth <= innerWidth"));
     } finally {
-      const folder = process.env.HYPERSAFE_SCREENSHOTS;
-      if (folder)
-        await page.screenshot({ path: join(folder, `${name.replace(/\W+/g, "_")}_${width}.png`), fullPage: true });
+      await user.photograph("end");
       await context.close();
     }
   });
+}
+
+/** A test in a fresh profile of Chromium. */
+export function scenario(width, name, act, options = {}) {
+  scenarioIn(() => browser, width, name, act, options);
+}
+
+/** The same test in Chromium and in Firefox. */
+export function mainScenario(width, name, act, options = {}) {
+  scenario(width, name, act, options);
+  scenarioIn(debiansFirefox, width, `${name}, in Firefox`, act, options);
 }

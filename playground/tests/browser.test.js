@@ -4,14 +4,14 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, describe, test } from "node:test";
 import { deflateSync } from "node:zlib";
-import { home, linkTo, scenario, shutDown } from "./browser.js";
-import { endless, endlessSpec, entries, read, site } from "./support.js";
+import { home, linkTo, mainScenario, scenario, shutDown } from "./browser.js";
+import { endless, endlessSpec, read, site } from "./support.js";
 
 after(shutDown);
 
 for (const width of [1366, 390]) {
   describe(`at ${width} px`, () => {
-    scenario(width, "the traffic light is checked", async (user, page) => {
+    mainScenario(width, "the traffic light is checked", async (user, page) => {
       await user.visit();
       assert.ok((await user.editor("model").locator(".tok-keyword").allTextContents()).includes("ASSIGN"));
       await user.press("Check");
@@ -39,27 +39,7 @@ for (const width of [1366, 390]) {
       await user.sees("#outdated", "has changed");
     });
 
-    scenario(width, "an exercise says whether the formula separates the models", async (user) => {
-      await user.visit("#example=2a");
-      await user.sees("#task", "Green lasts only one step");
-      await user.press("Check");
-      await user.sees("#headline", "Write a formula first");
-      for (const [formula, says] of [
-        ["forall A. G color[A] = red", "asks for too much"],
-        ["forall A. color[A] = red", "asks for too little"],
-        ["exists A. F (color[A] = green & X color[A] = green)", "it holds on the bad one"],
-        ["forall A. G !(color[A] = green & X color[A] = green)", "Well done"],
-      ]) {
-        await user.write("spec", formula);
-        await user.press("Check");
-        await user.sees("#headline", says);
-      }
-      await user.seesResult(/violated.*sticky/s);
-      await user.press("traffic_light.smv");
-      await user.seesResult("holds");
-    });
-
-    scenario(width, "a simulation goes step by step", async (user, page) => {
+    mainScenario(width, "a simulation goes step by step", async (user, page) => {
       await user.visit("#example=light");
       await user.press("Simulate");
       for (const option of ["color=red pressed=FALSE", "pressed=TRUE", "color=green pressed=FALSE"])
@@ -118,7 +98,7 @@ for (const width of [1366, 390]) {
         await user.sees("#task", "until the first press");
         await user.press("日本語");
         await user.press("検査");
-        await user.seesResult("violated");
+        await user.sees("#headline", "正解です");
       },
       { locale: "ja-JP", colorScheme: "dark" },
     );
@@ -126,7 +106,7 @@ for (const width of [1366, 390]) {
     scenario(width, "the course opens its exercises", async (user, page) => {
       await user.visit();
       await page.getByRole("link", { name: "Course" }).click();
-      await page.getByRole("link", { name: "3a.", exact: true }).click();
+      await page.getByRole("link", { name: "3a.", exact: true }).first().click();
       await user.sees("#task", "every press is followed by green");
       await page.getByRole("link", { name: "Read: 3. Safety and liveness" }).click();
       await user.sees(":target", "3. Safety and liveness");
@@ -135,17 +115,6 @@ for (const width of [1366, 390]) {
 }
 
 describe("at any width", () => {
-  scenario(1366, "each solution passes its exercise", async (user, page) => {
-    await user.visit();
-    for (const { id } of entries.filter(({ separates }) => separates)) {
-      await page.selectOption("#menu", id);
-      await user.sees("#task", id);
-      await user.write("spec", read(`models/tutorial/solutions/${id}.hq`));
-      await user.press("Check");
-      await user.sees("#headline", "Well done");
-    }
-  });
-
   scenario(1366, "work survives a reload, another example and a link", async (user, page) => {
     await user.visit();
     const original = await user.text("spec");
@@ -221,7 +190,7 @@ describe("at any width", () => {
     await user.sees("#notice", "does not have");
   });
 
-  scenario(1366, "the summary of several results links to each", async (user) => {
+  mainScenario(1366, "the summary of several results links to each", async (user) => {
     await user.visit("#example=operators");
     await user.press("Check");
     await user.result.getByRole("link", { name: "property red_until_press" }).click();
@@ -248,7 +217,7 @@ describe("at any width", () => {
   });
 
   scenario(1366, "Verilog gets a message", async (user) => {
-    await user.visit("#example=early_exit_verilog");
+    await user.visit(linkTo("module top; endmodule", "", "top.v"));
     await user.press("Check");
     await user.sees("#content", "needs slang");
   });

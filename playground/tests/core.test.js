@@ -15,7 +15,8 @@ after(() => rmSync(scratch, { recursive: true }));
 
 const corpus = process.env.HYPERSAFE_CORPUS;
 const fileAt = (path) => ({ name: basename(path), text: readFileSync(path, "utf8") });
-const check = (models, spec, more) => core.ask("check", { models, spec, deadEnds: "compare", form: "json", ...more });
+const check = (models, spec, more) =>
+  core.ask("check", { models, spec, deadEnds: "compare", form: "json", specOnly: true, ...more });
 const model = (text) => [{ name: "m.smv", text }];
 
 function rowsOf(path) {
@@ -40,8 +41,10 @@ function assertAsNative(models, spec, deadEnds = "compare") {
   });
   const { results, error } = JSON.parse(native.stdout);
   const { answer, failure, marks } = check(models, spec, { deadEnds });
-  if (error) {
-    assert.equal(failure?.kind, "input", `${names}`);
+  if (error?.message.startsWith("nothing to check")) {
+    assert.deepEqual(answer?.verdicts, [], `${names}: ${failure?.text}`);
+  } else if (error) {
+    assert.match(failure?.kind, /input|fault/, `${names}`);
     if (error.line)
       assert.deepEqual([marks[0].message, marks[0].line, marks[0].column], [error.message, error.line, error.column]);
   } else {
@@ -54,9 +57,9 @@ function assertAsNative(models, spec, deadEnds = "compare") {
 }
 
 test("every entry of the menu gets the native verdicts and lengths", () => {
-  for (const { id, models, spec, separates } of entries.filter(({ models }) => !models[0].name.endsWith(".v"))) {
-    if (!separates) assertAsNative(models, spec);
-    else for (const own of models) assertAsNative([own], fileAt(join(root, `models/tutorial/solutions/${id}.hq`)));
+  for (const { models, spec, exercise } of entries.filter(({ twin }) => !twin)) {
+    if (exercise?.kind !== "formula") assertAsNative(models, spec);
+    else for (const own of models) assertAsNative([own], exercise.solution);
   }
   assert.ok(entries.length > 60);
 });
@@ -101,7 +104,7 @@ test("so does each row of the SMV and HyperLTL corpus", { skip: !corpus && "HYPE
 test("each check that the course shows is in the menu", () => {
   const listed = entries.map(({ models, spec }) => [...models, ...(spec ? [spec] : [])].map(({ name }) => name).join());
   const commands = read("docs/tutorial.md").match(/^\$ hypersafe (check|simulate) models.*/gm);
-  for (const command of commands.filter((line) => !line.includes("password"))) {
+  for (const command of commands) {
     assert.ok(listed.includes(command.match(/\w+\.(smv|hq|v)\b/g).join()), command);
   }
   assert.ok(commands.length > 10);

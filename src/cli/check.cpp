@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "check/batch.hpp"
 #include "cli/black_boxes.hpp"
 #include "cli/certificate.hpp"
@@ -19,6 +21,9 @@ ExitStatus check(Run& run, const CheckCommand& options) {
   options.exports.plan(run);
   options.certificate.plan(run);
   options.black_box.check();
+  if ((options.is_distributed || !options.search.checkpoints.empty()) && !options.search.engine.empty() &&
+      options.search.engine != "explicit")
+    throw Error("--checkpoint and --distributed work only with the explicit engine");
   if (!given_command().empty())
     return check_black_box(run, options.inputs, options.search, options.black_box, options.exports);
   if (options.is_distributed) run.cluster = join_mpi();
@@ -35,6 +40,8 @@ ExitStatus check(Run& run, const CheckCommand& options) {
   TextStyle style = run.style();
   style.stats = options.search.measure_reductions;
   const bool prints = !options.exports.takes_output();
+  for (const Model* model : query.models_with_unchecked_specs())
+    run.tell(fmt::format("note: {} has specs of its own, which are checked only if it is given alone\n", model->name));
   // A stop shows in the result that follows.
   for (const query::Obligations* property : properties) stop_of([&] { announce(run, checker, *property, !prints); });
   const bool prints_text = prints && !run.common.json;
@@ -57,30 +64,39 @@ void define_check(CLI::App& command) {
   options->inputs.add_to(command, true);
   options->inputs.needs_only_cone = true;
   command.add_flag("--cover", options->inputs.with_covers,
-                   "Check a design's covers too; an unreachable one is a violation");
+                   "Also check a Verilog design's cover statements; an unreachable one is a violation");
   add_dead_end_option(command, search.dead_ends);
   add_count(command, "--depth", search.depth, "Look only at runs of up to this many steps");
   std::vector<std::pair<std::string, std::string>> engines{{"auto", ""}};
   for (const std::string& name : engine_names()) engines.emplace_back(name, name);
   add_choice(command, "--engine", search.engine, engines,
-             "Use only this engine (default: all, the explicit one first)");
+             "Use only this engine (default: auto, which runs all that suit the problem)");
   options->exports.add_to(command);
   options->certificate.add_to(command);
   CLI::Option* const distributed = command.add_flag("--distributed", options->is_distributed,
-                                                    "Spread the search over the processes that mpirun starts");
+                                                    "Spread the explicit search over the processes that mpirun starts");
   command
-      .add_option("--checkpoint", search.checkpoints, "Save the search here as it goes, and resume from what is saved")
+      .add_option("--checkpoint", search.checkpoints,
+                  "Save the explicit search in this folder as it goes, and resume from it")
       ->type_name("DIR")
       ->excludes(distributed);
   command.add_flag_callback(
-      "--no-reduce", [&search] { search.reductions = Reductions::none(); }, "Turn off all reductions");
+      "--no-reduce", [&search] { search.reductions = Reductions::none(); }, "Turn off all state-space reductions");
   command.add_flag("--stats", search.measure_reductions, "Show the size of the search and what each reduction saved");
   options->black_box.add_to(command);
   command.footer("Exit status: 0 holds, 1 violated, 2 bad input or usage, 3 unknown.");
-  on_run(command, [options](Run& run) { return check(run, *options); });
+  on_run(command, [options](Run& run) {
+    try {
+      return check(run, *options);
+    } catch (const ReachableFault& fault) {
+      if (run.speaks()) options->exports.write(run, fault);
+      throw;
+    }
+  });
 }
 
-const Subcommand kCheck(10, "check", "Check a spec, or else the model's own specs", define_check);
+const Subcommand kCheck(10, "check", "Check a spec, a leak question, or the model's own specs and assertions",
+                        define_check);
 
 }  // namespace
 }  // namespace hypersafe::cli

@@ -19,10 +19,11 @@ CLI::Option* add_output_option(CLI::App& command, const std::string& option, std
 }
 
 void Exports::add_to(CLI::App& command) {
-  add_output_option(command, "--html", html, "Write a page that shows the results");
-  add_output_option(command, "--vcd", vcd, "Write the first traces for a waveform viewer");
-  add_output_option(command, "--itf", itf,
-                    "Write the first traces for Apalache and Quint (default: to standard output)")
+  add_output_option(command, "--html", html, "Write the results as a web page");
+  add_output_option(command, "--vcd", vcd, "Write the first counterexample or example as a VCD waveform");
+  add_output_option(
+      command, "--itf", itf,
+      "Write the first counterexample or example as ITF, for Apalache and Quint (without FILE: to standard output)")
       ->expected(0, 1)
       ->default_str("-");
 }
@@ -57,6 +58,15 @@ bool Exports::write(Run& run, std::span<const Checked> results) const {
   save(vcd, [&] { return to_vcd(run.context, *traced); });
   save(itf, [&] { return to_itf(run.context, *traced); });
   return are_written;
+}
+
+void Exports::write(Run& run, const ReachableFault& fault) const {
+  try {
+    run.outputs.accept();
+    if (!html.empty()) run.write(html, to_html(run.context, fault));
+  } catch (const Error& error) {
+    run.tell(error.render());
+  }
 }
 
 }  // namespace hypersafe::cli

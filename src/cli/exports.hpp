@@ -21,6 +21,8 @@ struct Exports {
   bool takes_output() const { return html == "-" || vcd == "-" || itf == "-"; }
   /// Writes all that can be written, and tells of those that cannot. False if any could not.
   bool write(Run& run, std::span<const Checked> results) const;
+  /// Writes the page, or tells why it cannot.
+  void write(Run& run, const ReachableFault& fault) const;
 };
 
 }  // namespace hypersafe::cli

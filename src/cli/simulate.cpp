@@ -102,10 +102,15 @@ ExitStatus simulate(Run& run, const SimulateOptions& options) {
     throw Error(problem->property.span, "a simulation moves its runs in lockstep, so it cannot follow 'at'");
   Simulation simulation(run.context, *inputs.models()[0], problem, options.seed.value_or(0), run.budget);
   if (options.seed || options.steps) {
-    bool goes_on = simulation.finish_round_randomly();
-    while (goes_on && simulation.steps() < options.steps.value_or(kDefaultRandomSteps) &&
-           simulation.standing() != witness::Standing::GoalMet) {
-      goes_on = simulation.finish_round_randomly();
+    bool goes_on = true;
+    try {
+      do goes_on = simulation.finish_round_randomly();
+      while (goes_on && simulation.steps() < options.steps.value_or(kDefaultRandomSteps) &&
+             simulation.standing() != witness::Standing::GoalMet);
+    } catch (const Error&) {
+      // The run shows how the fault is reached.
+      if (!run.common.json) run.print(simulation.to_text(run.style()));
+      throw;
     }
     if (!run.common.json)
       run.print(simulation.to_text(run.style()) + (goes_on ? "" : "No step is possible: " + simulation.turn() + ".\n"));

@@ -63,7 +63,7 @@ Steering::Progress Steering::extend(const std::string& bits) {
     if (walk_.step(inputs, kAllLanes) != 0) return Progress::Leak;
     note_milestones(walk_.state());
   }
-  waypoints_.push_back({run_.positions, {walk_.state().begin(), walk_.state().end()}});
+  waypoints_.push_back({run_.positions, std::vector<bool>(walk_.state().begin(), walk_.state().end())});
   return Progress::Milestone;
 }
 

@@ -3,11 +3,21 @@
 #include <emscripten/emscripten.h>
 
 #include "playground/host.hpp"
+#include "report/exports.hpp"
 
 namespace hypersafe::playground {
 namespace {
 
-File file_of(const Json& file) { return {file["name"].get<std::string>(), file["text"].get<std::string>()}; }
+void add_mark(Json& marks, const Remark& remark, const char* severity) {
+  const Location& location = remark.location;
+  if (location.line == 0) return;
+  marks.push_back({{"severity", severity},
+                   {"message", remark.message},
+                   {"file", location.file},
+                   {"line", location.line},
+                   {"column", location.column},
+                   {"length", location.length}});
+}
 
 Json failure(const char* kind, const std::string& text) { return {{"failure", {{"kind", kind}, {"text", text}}}}; }
 
@@ -16,22 +26,26 @@ void mark_error(Request& request, const Error& error) {
   for (const Remark& note : error.notes()) request.mark(note, "info");
 }
 
+Json answer_to(Request& request) {
+  const std::map<std::string, Json (*)(Request&)> commands{
+      {"check", check}, {"compare", compare}, {"unmatched", unmatched_run}, {"lint", lint}, {"simulate", simulate}};
+  request.read_files();
+  const std::string command = request.json["command"];
+  return command == "read" ? Json::object() : commands.at(command)(request);
+}
+
 Json outcome_of(Request& request) {
   try {
     Json answer;
-    const bool is_stopped = stop_of([&] {
-                              request.read_files();
-                              const std::string command = request.json["command"];
-                              answer = command == "check"      ? check(request)
-                                       : command == "lint"     ? lint(request)
-                                       : command == "simulate" ? simulate(request)
-                                                               : Json::object();
-                            }).has_value();
+    const bool is_stopped = stop_of([&] { answer = answer_to(request); }).has_value();
     // The budget has no deadline, and nothing can interrupt it.
     return is_stopped ? failure("memory", "") : Json{{"answer", std::move(answer)}};
   } catch (const ReachableFault& fault) {
     mark_error(request, fault);
-    return failure("input", to_text(request.context, fault, {}));
+    return {{"failure",
+             {{"kind", "fault"},
+              {"text", to_text(request.context, fault, {})},
+              {"report", to_html(request.context, fault)}}}};
   } catch (const Error& error) {
     mark_error(request, error);
     return failure("input", error.render());
@@ -53,29 +67,23 @@ void Request::read_files() {
   query.emplace(context, query::load_sources(models, {}), query::Request{question}, budget);
 }
 
-void Request::mark(const Remark& remark, const char* severity) {
-  const Location& location = remark.location;
-  if (location.line == 0) return;
-  marks.push_back({{"severity", severity},
-                   {"message", remark.message},
-                   {"file", location.file},
-                   {"line", location.line},
-                   {"column", location.column},
-                   {"length", location.length}});
+void Request::mark(const Remark& remark, const char* severity) { add_mark(marks, remark, severity); }
+
+Json Request::reply_with(Json outcome) const {
+  std::string warnings;
+  outcome["marks"] = marks;
+  for (const Remark& warning : context.warnings) {
+    add_mark(outcome["marks"], warning, "warning");
+    warnings += warning.render("warning");
+  }
+  outcome["warnings"] = warnings;
+  return outcome;
 }
 
 /// The module's only entry.
 extern "C" EMSCRIPTEN_KEEPALIVE void answer_request() {
   Request request(Json::parse(host::take_request()));
-  Json reply = outcome_of(request);
-  std::string warnings;
-  for (const Remark& warning : request.context.warnings) {
-    request.mark(warning, "warning");
-    warnings += warning.render("warning");
-  }
-  reply["warnings"] = warnings;
-  reply["marks"] = std::move(request.marks);
-  host::send(text_of(reply));
+  host::send(text_of(request.reply_with(outcome_of(request))));
 }
 
 }  // namespace hypersafe::playground

@@ -18,6 +18,15 @@ Json properties_to_follow(std::span<const query::Obligations> all) {
   return properties;
 }
 
+void make_move(report::Simulation& simulation, const Json& move) {
+  if (move == "random") {
+    simulation.finish_round_randomly();
+  } else {
+    const std::size_t option = move["option"];
+    simulation.take(simulation.options(move["filter"].get<std::string>(), option + 1).at(option));
+  }
+}
+
 }  // namespace
 
 Json simulate(Request& request) {
@@ -27,24 +36,30 @@ Json simulate(Request& request) {
   const bool follows_spec = asked.contains("spec") && !properties.empty();
   const auto number =
       asked.value<std::size_t>("property", follows_spec ? properties[0]["number"].get<std::size_t>() : 0);
-  report::Simulation simulation(request.context, *query.models()[0],
+  report::Simulation simulation(request.context, *query.models().at(asked.value<std::size_t>("shown", 0)),
                                 number == 0 ? nullptr : &query.properties().at(number - 1).usual.problem, asked["seed"],
                                 request.budget);
-  for (const Json& move : asked["moves"]) {
-    if (move == "random") {
-      simulation.finish_round_randomly();
-    } else {
-      const std::size_t option = move["option"];
-      simulation.take(simulation.options(move["filter"].get<std::string>(), option + 1).at(option));
-    }
+  std::vector<report::Simulation::Step> steps;
+  std::string fault;
+  try {
+    for (const Json& move : asked["moves"]) make_move(simulation, move);
+    steps = simulation.options(asked["filter"].get<std::string>(), kMostOptions + 1);
+  } catch (const Error& error) {
+    // A fault has its place in the model, and a bad filter has none.
+    if (error.remark().location.line == 0) throw;
+    request.mark(error.remark(), "error");
+    fault = error.render();
   }
-  const std::vector<report::Simulation::Step> steps =
-      simulation.options(asked["filter"].get<std::string>(), kMostOptions + 1);
   std::vector<std::string> options;
   for (std::size_t i = 0; i < std::min(steps.size(), kMostOptions); ++i)
     options.push_back(simulation.describe(steps[i]));
-  return {{"text", simulation.to_text({})},         {"turn", simulation.turn()}, {"options", options},
-          {"hasMore", steps.size() > kMostOptions}, {"property", number},        {"properties", properties}};
+  return {{"text", simulation.to_text({})},
+          {"turn", simulation.turn()},
+          {"options", options},
+          {"hasMore", steps.size() > kMostOptions},
+          {"property", number},
+          {"properties", properties},
+          {"fault", fault}};
 }
 
 }  // namespace hypersafe::playground

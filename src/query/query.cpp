@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/collections.hpp"
 #include "query/leak/secrets.hpp"
 #include "spec/binding.hpp"
 
@@ -161,6 +162,16 @@ std::vector<const Obligations*> Query::selected() const {
   if (!all.empty()) return all;
   throw Error(fmt::format("none of the {} properties has the name or number '{}'{}", properties_.size(), selection_,
                           nearest.hint()));
+}
+
+std::vector<const Model*> Query::models_with_unchecked_specs() const {
+  std::vector<const Model*> found;
+  for (const Model* model : models_) {
+    const bool has_specs =
+        !model->properties.empty() || (model->exports != nullptr && !model->exports->hyperspecs.empty());
+    if (has_spec_ && has_specs && !contains(found, model)) found.push_back(model);
+  }
+  return found;
 }
 
 const Obligations& Query::only_property(bool may_branch) const {

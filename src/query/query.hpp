@@ -40,6 +40,8 @@ class Query {
   std::vector<const Obligations*> selected() const;
   /// So many covers of the design are not selected, though no property was asked for by name.
   std::size_t unchecked_covers() const { return selection_.empty() ? properties_.size() - selected().size() : 0; }
+  /// The models that state specs which the question passes over.
+  std::vector<const Model*> models_with_unchecked_specs() const;
   /// Throws Error unless exactly one property is selected, and it has a monitor or `may_branch`.
   const Obligations& only_property(bool may_branch = false) const;
   /// The first model's own properties, and then those of the spec.

@@ -9,8 +9,20 @@ namespace hypersafe {
 std::string to_vcd(const Context& context, const Checked& checked);
 /// The Informal Trace Format of Apalache and Quint. The result must have a witness.
 std::string to_itf(const Context& context, const Checked& checked);
-/// One page that needs nothing else. It has graphs if the models are small and Graphviz is on PATH.
-std::string to_html(Context& context, std::span<const Checked> results, const Budget& budget);
+
+/// Graphs are drawn only if the models are small and Graphviz is on PATH, and may then take seconds.
+enum class Graphs { Drawn, LeftOut };
+
+/// One page that needs nothing else.
+std::string to_html(Context& context, std::span<const Checked> results, const Budget& budget,
+                    Graphs graphs = Graphs::Drawn);
+/// The error, and the runs that reach it.
+std::string to_html(const Context& context, const ReachableFault& fault);
+/// For a model of which nothing is asked: its size, its graph and any dead end.
+std::string to_html(const Context& context, const Model& model, const Census& census, const Budget& budget,
+                    Graphs graphs);
+/// Only the runs of a witness, all of which are of this model.
+std::string to_html(const Context& context, const Model& model, const Witness& witness);
 /// The table, in which a cell leads to its trace.
 std::string to_html(Context& context, const FlowTable& table, const Budget& budget);
 

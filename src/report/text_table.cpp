@@ -21,6 +21,7 @@ class TableDrawing {
     std::vector<std::string> legend;
     if (has_changes_) legend.emplace_back(is_tall ? "* changed; a step lists only what changed" : "* changed");
     if (has_silent_steps_) legend.emplace_back(". a step that is not read");
+    if (has_waits_) legend.emplace_back("a gap: this run waits");
     if (table_.hidden_signals != 0)
       legend.push_back(fmt::format("{} more variables with --all", table_.hidden_signals));
     if (has_shortened_) legend.emplace_back("all bits with --all");
@@ -98,6 +99,7 @@ class TableDrawing {
     const std::string text = !changes ? value : signal.marked.empty() ? value + '*' : signal.marked[trace][step];
     if (!table_.position_at(step)) {
       has_silent_steps_ = true;
+      has_waits_ |= !table_.step_of(trace, step);
       return grid.add(table_.step_of(trace, step) ? text : "", Ink::Faint);
     }
     grid.add(text, signal.differs(step) ? Ink::Red : changes ? Ink::Bold : Ink::Plain);
@@ -172,6 +174,7 @@ class TableDrawing {
   bool has_gaps_ = false;
   bool has_shortened_ = false;
   bool has_silent_steps_ = false;
+  bool has_waits_ = false;
 };
 
 }  // namespace

@@ -153,6 +153,9 @@ Error TraceNames::undefined(const Span& use, const std::string& name, const smv:
       return {use, fmt::format("'{}' is not defined in {}; write {}[{}] for this notation of EAHyper and RVHyper", name,
                                model.name, bare, quantifier.trace)};
   }
+  const auto is_known = [&](std::string_view part) { return find_in(model, std::string(part)) != nullptr; };
+  if (const std::optional<std::string> advice = smv::advice_for_dashes(name, is_known))
+    return {use, fmt::format("'{}' is not defined in {}; {}", name, model.name, *advice)};
   NearestName nearest(declared_form(model, name));
   for (const auto& [known, named] : model.names) nearest.consider(known);
   for (const auto& [known, value] : model.symbols) nearest.consider(known);

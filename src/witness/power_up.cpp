@@ -11,13 +11,19 @@ namespace {
 
 constexpr std::size_t kMostNamedRegisters = 4;
 
+/// An implication fails where its conclusion does.
+ExprId atom_at(const Formula& body, std::uint32_t node) {
+  while (body.nodes[node].connective == Connective::Implies) node = body.nodes[node].operands.back();
+  return body.nodes[node].atom;
+}
+
 class PowerUpSearch {
  public:
   PowerUpSearch(const Context& context, const Problem& problem, const Witness& witness, const Blame& blame,
                 const Budget& budget)
       : exprs_(context.exprs),
         model_(*problem.models[0]),
-        atom_(problem.property.body.nodes[blame.node].atom),
+        atom_(atom_at(problem.property.body, blame.node)),
         witness_(witness),
         blame_(blame),
         budget_(budget),

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include "check/joint_proof.hpp"
+#include "query/query.hpp"
 #include "support/loaded.hpp"
 #include "support/naive_sva.hpp"
 #include "support/program.hpp"
@@ -176,6 +178,22 @@ TEST_F(Assertions, AHardPropertyDoesNotStarveTheEasyOnesAfterIt) {
   const Ran ran = hypersafe({"check", "m.smv", "--timeout", "8"});
   EXPECT_EQ(ran.status, 1);
   EXPECT_THAT(ran.output, ::testing::ContainsRegex("holds: LTLSPEC 2.*violated: LTLSPEC 3"));
+}
+
+TEST(JointProofs, ARelationalInvariantIsALemmaForPropertiesWithItsPremises) {
+  Context context;
+  const Budget budget;
+  const auto file = [](const char* ending) { return File{source_file("tests/cases/assertions/relational.") + ending}; };
+  const query::Query query(context, query::load_sources(std::array{file("smv")}, {}), {SpecQuestion{file("hq")}},
+                           budget);
+  const std::span<const query::Obligations> properties = query.properties();
+  for (const std::size_t count : {1, 2}) {
+    check::Session session(context, {}, budget);
+    for (const check::Family& family : check::families_of(context.exprs, properties.first(count)))
+      check::prove_together(session, family, {}, budget);
+    EXPECT_EQ(session.joint_proofs.contains(&properties[1].usual.problem), count == 2);
+    EXPECT_TRUE(count == 1 || session.joint_proofs.contains(&properties[0].usual.problem));
+  }
 }
 
 }  // namespace

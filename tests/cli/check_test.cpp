@@ -28,6 +28,7 @@ TEST_F(Check, EverySpecOfTheLibraryAndTheCourseHoldsAndFailsWhereItSays) {
   std::vector<std::filesystem::path> files;
   for (const char* folder : {"specs", "models/tutorial/solutions"})
     files.insert(files.end(), std::filesystem::directory_iterator(source_file(folder)), {});
+  std::erase_if(files, [](const std::filesystem::path& file) { return file.extension() != ".hq"; });
   for (const std::filesystem::path& file : files) {
     int claims = 0;
     for (const std::string& line : split(read_bytes(file), '\n')) {

@@ -72,6 +72,35 @@ TEST_F(Input, MistakesAreNamedWithTheirPlace) {
   EXPECT_THAT(hypersafe({"states", "missing.smv"}).errors, HasSubstr("cannot read 'missing.smv'"));
 }
 
+TEST_F(Input, AMisspeltOrMissingKeywordIsReportedAtItsPlace) {
+  const std::string model =
+      "MODULE main\nVAR\n  n : 0..3;\n  up : boolean;\nDEFINE\n  top := n = 3;\nASSIGN\n  init(n) := 0;\n"
+      "  next(n) := case\n    (up) & !top : n + 1;\n    TRUE : n;\n  esac;\n  next(up) := !up;\n"
+      "SPEC AG EF top\nLTLSPEC G (n < 4)\n";
+  EXPECT_EQ(hypersafe({"check", write("m.smv", model)}).status, 0);
+  for (const auto& [right, typed, message] : std::vector<std::array<std::string, 3>>{
+           {"ASSIGN", "ASIGN", ":7:1: error: 'ASIGN' is no keyword; did you mean 'ASSIGN'?"},
+           {"ASSIGN", "assign", ":7:1: error: 'assign' is no keyword; did you mean 'ASSIGN'?"},
+           {"DEFINE", "DEFIN", ":5:1: error: 'DEFIN' is no keyword; did you mean 'DEFINE'?"},
+           {"VAR", "VRA", ":2:1: error: 'VRA' is no keyword; did you mean 'VAR'?"},
+           {"case", "cas", ":9:14: error: 'cas' is no keyword; did you mean 'case'?"},
+           {"esac", "esca", ":12:3: error: 'esca' is no keyword; did you mean 'esac'?"},
+           {"SPEC AG", "SPCE AG", ":14:1: error: 'SPCE' is no keyword; did you mean 'SPEC'?"},
+           {"LTLSPEC", "LTLSEPC", ":15:1: error: 'LTLSEPC' is no keyword; did you mean 'LTLSPEC'?"},
+           {"  esac;\n", "", ":11:13: error: 'esac' is missing after this"},
+           {"  esac;\n", "", ":9:14: note: its 'case' is here"},
+           {"VAR\n", "", ":2:3: error: 'VAR' is missing before this"},
+           {"DEFINE\n  top := n = 3;\nASSIGN\n", "", ":5:3: error: 'ASSIGN' is missing before this"},
+           {"n + 1", "n-1", ":10:19: error: 'n-1' is not defined; write 'n - 1' with blanks"},
+           {"0..3;", "0..3", ":4:3: error: expected ';', found 'up'"}}) {
+    expect_refused(std::string(model).replace(model.find(right), right.size(), typed), "m.smv" + message);
+  }
+  expect_refused(model, "s.hq:1:1: error: 'foral' is no keyword; did you mean 'forall'?", "foral A. G up[A]");
+  expect_refused(model, "found 'SPEC'; SPEC stands in a model", "SPEC AG up");
+  expect_refused(model, "start with 'forall A.'", "G up");
+  expect_refused(model, "write 'n - 1' with blanks", "forall A. G (n-1)[A] < 3");
+}
+
 TEST_F(Input, BadUsageIsStatusTwo) {
   const std::string model = source_file("models/password.smv");
   for (const Arguments& arguments : std::vector<Arguments>{{},

@@ -45,7 +45,7 @@ TEST_F(Views, RunsOfDifferentSpeedAreSavedWholeAndCutAnew) {
   EXPECT_EQ(ran.result()["runs"]["A"]["read"], Json({0, 2}));
   EXPECT_EQ(ran.result()["runs"]["A"]["steps"][1]["print"], false);
   EXPECT_THAT(read("w.vcd"), HasSubstr("hypersafe_waits"));
-  EXPECT_THAT(read("p.html"), HasSubstr(R"(data-step="1" class="silent")"));
+  EXPECT_THAT(read("p.html"), HasSubstr(R"(data-step="1" class="silent)"));
   const std::string saved = write("saved.json", ran.output);
   EXPECT_EQ(hypersafe({"replay", model, spec, saved}).status, 1);
   const std::string first_steps = write("s.hq", "forall A at (pc < 2). forall B at (pc < 2). X same(print)[A, B]");
@@ -107,6 +107,21 @@ TEST_F(Views, TheCauseIsTheSmallestSetOfDifferences) {
           .result()["cause"];
   EXPECT_EQ(cause["smallest"], true);
   EXPECT_EQ(cause["differences"], Json::parse(R"([{"name": "master", "step": 0, "kind": "input"}])"));
+}
+
+TEST_F(Views, AFaultEndsARandomSimulationAfterTheRunThatReachesIt) {
+  const Ran ran = hypersafe(
+      {"simulate", write("m.smv", "MODULE main VAR x : 0..2; ASSIGN init(x) := 0; next(x) := x + 1;"), "--seed", "1"});
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.output, HasSubstr("2  |  2*"));
+  EXPECT_THAT(ran.errors, HasSubstr("cannot take the value 3"));
+}
+
+TEST_F(Views, ASpecSaysThatItLeavesOutTheSpecsOfTheModel) {
+  const Ran ran =
+      hypersafe({"check", write("m.smv", "MODULE main VAR x : boolean; INVARSPEC x"), write("s.hq", "forall A. TRUE")});
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_THAT(ran.errors, HasSubstr("m.smv has specs of its own"));
 }
 
 TEST_F(Views, GraphvizAcceptsEveryGraph) {

@@ -56,6 +56,11 @@ class Browser:
         return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"].get("value")
 
 
+def luminance(colour):
+    linear = [value / 255 / 12.92 if value <= 10 else ((value / 255 + 0.055) / 1.055) ** 2.4 for value in colour]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
 COUNTER = ("MODULE main IVAR up : boolean; VAR x : 0..{0};\n"
            "ASSIGN init(x) := 0; next(x) := case up & x < {0} : x + 1; TRUE : x; esac;\n")
 
@@ -176,7 +181,7 @@ class Page(unittest.TestCase):
         self.open(self.write("m.smv", COUNTER.format(199)), self.write("s.hq", "forall A. G x[A] != 199"))
         for key, step in [("End", 199), ("Home", 0), *(("ArrowRight", step) for step in range(1, 9))]:
             self.assertEqual((self.press(key), self.state_of("A"), self.state_of("now")), (step, f"x = {step}", f"A: x = {step}"))
-        self.assertEqual(self.each(".picture", "part.offsetHeight > 0").count(True), 2)
+        self.assertEqual(self.each(".picture", "part.checkVisibility({visibilityProperty: true})").count(True), 2)
 
     def test_what_is_left_out_is_mentioned(self):
         cells = "".join(f"VAR c{i} : 0..3; ASSIGN init(c{i}) := 0; next(c{i}) := c{i};\n" for i in range(48))
@@ -200,7 +205,8 @@ class Page(unittest.TestCase):
         parts = " & ".join(f"x[A] != {100 + i}" for i in range(150))
         self.open(self.write("m.smv", "MODULE main VAR x : 0..12; INIT x = 0 TRANS next(x) = x + 1 | x = 0 & next(x) = 0"),
                   self.write("s.hq", f"forall A. G ({parts})"))
-        self.assertRegex(self.text(), r"(?s)x\[A\] != 249.*12 .*dead end")
+        self.assertRegex(self.text(), r"(?s)x\[A\] != 249.*A dead end.*dead end\s+▼")
+        self.assertEqual((self.step(), self.each("td.current", "part.innerText")), (12, ["12"]))
         self.assert_nothing_is_hidden_below()
 
     def test_a_formula_row_has_its_whole_condition(self):
@@ -247,8 +253,12 @@ class Page(unittest.TestCase):
     def test_print_has_all_steps_of_all_variables(self):
         wide = "".join(f"VAR c{i} : {{a_rather_long_value, another_long_value}}; ASSIGN next(c{i}) := c{i};\n" for i in range(12))
         self.open(self.write("m.smv", COUNTER.format(15) + wide), self.write("s.hq", "forall A. G x[A] != 15"))
+        self.browser.call("Emulation.setEmulatedMedia", media="print")
+        self.assertIn("Left out: 12 variables", self.text())
+        self.browser.call("Emulation.setEmulatedMedia")
         self.click("input[type=checkbox]")
         self.browser.call("Emulation.setEmulatedMedia", media="print")
+        self.assertNotIn("Left out", self.text())
         self.resize(718)
         self.assertLessEqual(max(self.each("td[data-step]", "part.getBoundingClientRect().right")), 718)
         shrinking = self.each(".picture svg", "part.getBoundingClientRect().width / part.width.baseVal.value")
@@ -290,6 +300,71 @@ class Page(unittest.TestCase):
         self.open(self.write("c.aag", f"aag 2 1 1 0 0\n2\n4 2\nl0 {name}\n"), self.write("s.hq", f'forall A. G !"{name}"[A]'))
         self.assertEqual(self.browser.value("document.querySelectorAll('th.name')[1].innerText"), name)
         self.assertEqual(self.state_of("A"), name)
+
+    def test_the_keys_follow_a_link_in_the_summary(self):
+        spec = "".join(f"property p{value}: forall A. G x[A] != {value};\n" for value in (3, 2, 1)) + "property last: forall A. TRUE;"
+        self.open(self.write("m.smv", COUNTER.format(4)), self.write("s.hq", spec))
+        self.browser.call("Emulation.setDeviceMetricsOverride", width=self.WIDTH, height=4000, deviceScaleFactor=1, mobile=False)
+        for target in ("#p2", "#p3"):
+            self.click(f"nav a[href='{target}']")
+            self.press("ArrowLeft")
+            self.assertEqual(self.steps(), [3, 2, 0])
+
+    def test_the_summary_tells_a_vacuous_proof_from_a_real_one(self):
+        spec = "property empty: forall A. G (x[A] = 9 -> up[A]); property real: forall A. G x[A] < 9;"
+        self.open(self.write("m.smv", COUNTER.format(4)), self.write("s.hq", spec))
+        self.assertEqual(self.each("nav .verdict", "part.innerText"), ["! holds vacuously", "✓ holds"])
+        self.assertEqual(len(set(self.colours("nav .verdict", "backgroundColor"))), 2)
+
+    def test_a_fault_has_a_page(self):
+        self.open(self.write("m.smv", "MODULE main VAR x : 0..2; ASSIGN init(x) := 0; next(x) := x + 1; INVARSPEC x < 9"))
+        self.assertRegex(self.text(), "(?s)A fault can be reached.*cannot take the value 3.*m.smv:1:59.*the fault")
+        self.assertEqual([self.step(), self.press("ArrowLeft")], [2, 1])
+
+    def test_a_run_that_waits_takes_no_step_and_silent_steps_can_be_read(self):
+        model = "MODULE main FROZENVAR gap : 1..3; VAR x : 0..3; ASSIGN init(x) := 0; next(x) := x < gap ? x + 1 : 0;"
+        self.open(self.write("m.smv", model), self.write("s.hq", "forall A at (x = gap). forall B at (x = gap). G x[A] != x[B] + 2"))
+        self.assertIn("this run takes no step", self.text())
+        for source, target in self.each(".edge title", "part.textContent.split('->')"):
+            self.assertNotEqual(source, target)
+        self.assertTrue(self.each("td.silent.changed", "1") and self.each("td.waits", "1"))
+        self.assertEqual(set(self.each("td.silent", "getComputedStyle(part).opacity")), {"1"})
+        for ink, paper in zip(self.colours("td.silent", "color"), self.colours("td.silent", "backgroundColor")):
+            self.assertGreater((luminance(paper) + 0.05) / (luminance(ink) + 0.05), 4.5)
+
+    def test_a_model_without_a_run_does_not_claim_to_follow_the_step(self):
+        for size, says in ((3, "None of the runs that are shown"), (99, "other.smv has too many states")):
+            other = self.write("other.smv", COUNTER.format(size).replace("init(x) := 0", "init(x) := 1"))
+            self.open(self.write("m.smv", COUNTER.format(2)), other, self.write("s.hq", "forall A. exists B. G x[A] = x[B]"))
+            self.assertIn(says, self.text())
+            self.assertNotIn("other.smv, around", self.text())
+
+    def test_states_show_the_variables_that_matter_and_the_layout_stays(self):
+        still = "".join(f"VAR c{i} : boolean; ASSIGN init(c{i}) := FALSE; next(c{i}) := c{i};\n" for i in range(49))
+        model = self.write("m.smv", COUNTER.format(45).replace("MODULE main", f"MODULE main {still}"))
+        for last in (45, 14):
+            self.open(model, self.write("s.hq", f"forall A. G x[A] != {last}"))
+            places = set()
+            for key in ("End", "Home", *["ArrowRight"] * 14):
+                step = self.press(key)
+                self.assertEqual(self.state_of("A"), f"x = {step}")
+                places.add(str(self.each("input[type=range]", "part.offsetTop") + self.each("input[type=range], figure", "[part.offsetLeft, part.offsetWidth]")))
+                self.assertEqual(set(self.each(".badge", """{
+                    const [own, frame] = [part, part.closest(".picture")].map(box => box.getBoundingClientRect());
+                    return own.top >= frame.top && own.bottom <= frame.bottom && frame.height <= innerHeight; }""")), {True})
+            self.assertEqual(len(places), 1, places)
+
+    def test_wide_values_mark_the_part_that_differs(self):
+        model = """MODULE main FROZENVAR s : boolean; VAR w : unsigned word[32]; a : array 0..2 of 0..3;
+                   ASSIGN w := s ? 0ud32_1234567 : 0ud32_1239567; a[0] := 1; a[1] := s ? 2 : 3; a[2] := 0; HYPERSPEC forall A. forall B. G same(w, a)[A, B]"""
+        self.open(self.write("m.smv", model))
+        self.assertEqual(sorted(self.each("td u", "part.innerText")), ["2", "3", "4", "9"])
+
+    def test_a_graph_with_hundreds_of_labels_is_cut_down(self):
+        spec = self.write("s.hq", "forall A. forall B. G (same(low_in)[A, B] -> same(low_out)[A, B])")
+        self.open("models/library/register_wiped.smv", spec)
+        self.assertRegex(self.text(), "The product with the monitor, around")
+        self.assertLess(max(self.each(".picture", "part.querySelectorAll('.edge text').length")), 100)
 
     def test_holds(self):
         self.open("models/traffic_light_fixed.smv", self.write("s.hq", "forall A. G color[A] = green -> G pressed[A]"))

@@ -4,9 +4,11 @@
 
 #include <array>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <regex>
 
 #include "base/collections.hpp"
+#include "formats/smv/keywords.hpp"
 
 namespace hypersafe::smv {
 namespace {
@@ -102,7 +104,28 @@ std::optional<std::string> advice_for_path_quantifier(const Scanner& scanner) {
   return fmt::format("in CTL, write '{}{}' without a blank", name, after[0]);
 }
 
+/// For a spec file, or a property in it, that does not start with a quantifier.
+std::optional<std::string> advice_for_spec_start(const Scanner& scanner) {
+  const std::string_view name = scanner.peek_name();
+  if (name == "MODULE") return "this is a model, where a spec is needed";
+  if (name == "HYPERSPEC") return "HYPERSPEC stands in a model; here, write only the formula";
+  if (contains(kSections, name))
+    return fmt::format("{} stands in a model, at its end; a formula here looks like: forall A. G x[A]", name);
+  if (scanner.last().end != 0 || scanner.rest().empty()) return {};
+  return "start with 'forall A.', and write [A] after each variable";
+}
+
 }  // namespace
+
+std::optional<std::string> advice_for_dashes(std::string_view name,
+                                             const std::function<bool(std::string_view)>& is_known) {
+  if (name.find('-') == std::string_view::npos || name.ends_with('-')) return {};
+  std::vector<std::string> parts;
+  boost::split(parts, name, [](char c) { return c == '-'; });
+  const auto is_operand = [&](const std::string& part) { return matches(part, "\\d+") || is_known(part); };
+  if (!std::all_of(parts.begin(), parts.end(), is_operand)) return {};
+  return fmt::format("write '{}' with blanks, since a name may contain '-'", fmt::join(parts, " - "));
+}
 
 std::optional<std::string> advice_for_word(std::string_view word, bool is_spec) {
   const std::string lower = boost::to_lower_copy(std::string(word));
@@ -129,7 +152,8 @@ std::optional<std::string> advice_at(const Scanner& scanner, bool is_spec) {
        {last.end == 0 ? std::nullopt : advice_for_sign(last.file->text().substr(last.begin), last.text().size()),
         advice_for_sign(scanner.rest(), 0), is_spec ? advice_for_trace_list(scanner) : std::nullopt,
         advice_for_word(last.text(), is_spec), advice_for_word(name, is_spec),
-        is_spec ? advice_for_stars(scanner) : advice_for_path_quantifier(scanner)}) {
+        is_spec ? advice_for_stars(scanner) : advice_for_path_quantifier(scanner),
+        is_spec ? advice_for_spec_start(scanner) : std::nullopt}) {
     if (advice) return advice;
   }
   return {};

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/deep_stack.hpp"
 #include "formats/smv/advice.hpp"
 #include "formats/smv/hierarchy.hpp"
@@ -264,12 +266,15 @@ Error Hierarchy::undefined(const Span& use, const std::string& name, const Scope
       local.size() == 1 && std::isupper(local[0]) != 0 && use.begin != 0 && use.file->text()[use.begin - 1] == '[';
   if (const std::optional<std::string> advice = is_like_trace ? kTracesNeedSpecFile : advice_for_word(local, false))
     return {use, fmt::format("'{}' is not defined; {}", local, *advice)};
-  NearestName nearest(local);
-  for (const auto& [known, span] : declared_at_) nearest.consider(local_name(known, scope));
+  std::set<std::string, std::less<>> names{"TRUE", "FALSE"};
+  for (const auto& [known, span] : declared_at_) names.emplace(local_name(known, scope));
   for (const Local* own = scope.locals.get(); own != nullptr && !own->name.empty(); own = own->outer.get())
-    nearest.consider(own->name);
-  for (const auto& [known, value] : model_.symbols) nearest.consider(known);
-  for (const std::string_view truth : {"TRUE", "FALSE"}) nearest.consider(truth);
+    names.emplace(own->name);
+  for (const auto& [known, value] : model_.symbols) names.emplace(known);
+  if (const auto advice = advice_for_dashes(local, [&](std::string_view part) { return names.contains(part); }))
+    return {use, fmt::format("'{}' is not defined; {}", local, *advice)};
+  NearestName nearest(local);
+  for (const std::string& known : names) nearest.consider(known);
   Error error(use, fmt::format("'{}' is not defined{}", local, nearest.hint()));
   if (local.find('-') == std::string_view::npos) return error;
   return std::move(error).with_note("a name may contain '-': put a blank before '-' and '->'");

@@ -1,5 +1,6 @@
 #include "formats/smv/embedded.hpp"
 #include "formats/smv/nuxmv.hpp"
+#include "formats/smv/repair.hpp"
 #include "formats/smv/tokens.hpp"
 #include "formats/x3.hpp"
 
@@ -269,12 +270,31 @@ const auto spec_file =
     (+named_property > grammar::end_of_file("'property'")) |
     (new_property > formula > -semicolon > grammar::end_of_file("an operator or the end of the file"));
 
+void run_file(Parse& parse, Tokens::File kind) {
+  kind == Tokens::File::Model ? grammar::run(model_file, parse) : grammar::run(*secret >> *part >> spec_file, parse);
+}
+
+/// A syntax error is reported at the slip that has caused it, if that can be found.
+void parse_file(Parse& parse, const SourceFile& file, Tokens::File kind) {
+  try {
+    run_file(parse, kind);
+  } catch (const Error& error) {
+    const auto parse_anew = [&](const SourceFile& repaired) {
+      std::vector<Remark> warnings;
+      Parse trial(repaired, kind, warnings);
+      trial.takes_verilog = parse.takes_verilog;
+      run_file(trial, kind);
+    };
+    throw error_behind(error, file, parse.scanner.upcoming().begin, parse_anew).value_or(error);
+  }
+}
+
 }  // namespace
 
 ModelSyntax parse_model(const SourceFile& file, std::vector<Remark>& warnings) {
   Parse parse(file, Tokens::File::Model, warnings);
   if (parse.scanner.rest().empty()) throw Error({&file, 0, 0}, "the file is empty: a model needs a 'MODULE main'");
-  grammar::run(model_file, parse);
+  parse_file(parse, file, Tokens::File::Model);
   return {std::move(parse.builder.tree), std::move(parse.modules), std::move(parse.properties)};
 }
 
@@ -282,7 +302,7 @@ SpecSyntax parse_spec(const SourceFile& file, std::vector<Remark>& warnings, boo
   Parse parse(file, Tokens::File::Spec, warnings);
   parse.takes_verilog = takes_verilog;
   if (parse.scanner.rest().empty()) throw Error({&file, 0, 0}, "the file is empty: it holds no formula");
-  grammar::run(*secret >> *part >> spec_file, parse);
+  parse_file(parse, file, Tokens::File::Spec);
   for (PropertySyntax& property : parse.properties) property.parts = parse.parts;
   return {std::move(parse.builder.tree), std::move(parse.properties), std::move(parse.secrets)};
 }

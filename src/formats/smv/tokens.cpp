@@ -7,6 +7,7 @@
 #include "base/collections.hpp"
 #include "base/layout.hpp"
 #include "formats/smv/advice.hpp"
+#include "formats/smv/keywords.hpp"
 #include "formats/smv/nuxmv.hpp"
 
 namespace hypersafe::smv {
@@ -110,11 +111,6 @@ constexpr std::array kVerilogInfixes{Operator{"&&", Kind::And, kVerilogAnd}, Ope
 
 constexpr Operator kTernaryOperator{"?:", Kind::Ternary, kTernary, Grouping::Right};
 
-constexpr std::array kSections{"MODULE"sv,   "VAR"sv,     "IVAR"sv,       "FROZENVAR"sv, "DEFINE"sv,  "MDEFINE"sv,
-                               "ASSIGN"sv,   "INIT"sv,    "TRANS"sv,      "INVAR"sv,     "ISA"sv,     "CONSTANTS"sv,
-                               "FAIRNESS"sv, "JUSTICE"sv, "COMPASSION"sv, "SPEC"sv,      "CTLSPEC"sv, "LTLSPEC"sv,
-                               "PSLSPEC"sv,  "COMPUTE"sv, "INVARSPEC"sv};
-constexpr std::array kAddedSections{"PARAMETER"sv, "TYPE"sv, "ACTION"sv, "HYPERSPEC"sv};
 constexpr std::array kControlWords{"if"sv, "elsif"sv, "else"sv, "for"sv, "end"sv, "END"sv};
 /// In PSL, these may follow a variable.
 constexpr std::array kPslInfixes{"until"sv, "until_"sv, "before"sv, "before_"sv, "abort"sv, "within"sv, "W"sv, "IN"sv};

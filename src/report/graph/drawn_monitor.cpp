@@ -172,7 +172,11 @@ std::optional<Drawing> draw_monitor(Context& context, const Checked& checked, co
   Graph graph(expand, [&](const DrawnMonitor::State& state) {
     return Drawing::Node{.lines = {monitor.name_of(state)}, .is_bad = monitor.is_bad(state)};
   });
-  if (checked.result.witness) graph.add_path("", monitor.run_on(*checked.result.witness));
+  Graph::Path path;
+  if (checked.result.witness) path.states = monitor.run_on(*checked.result.witness);
+  for (std::size_t from = 0; from + 1 < path.states.size(); ++from)
+    path.steps.push_back({from, path.states[from], path.states[from + 1]});
+  if (!path.states.empty()) graph.add_path(path);
   std::optional<Drawing> drawing = graph.draw(std::array{monitor.initial()}, {});
   if (!drawing) return {};
   drawing->legend = monitor.legend();

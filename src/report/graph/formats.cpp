@@ -33,7 +33,7 @@ std::string to_dot(const Drawing& drawing, std::string_view prefix) {
   for (std::size_t i = 0; i < drawing.nodes.size(); ++i) {
     const Drawing::Node& node = drawing.nodes[i];
     text += fmt::format("  n{0} [id=\"{1}{0}\", label={2}{3}{4}{5}];\n", i, prefix, dot_text(node.lines, "\\n"),
-                        node.is_on_path ? on_path : "", node.is_bad ? ", peripheries=2" : "",
+                        node.is_on_path ? on_path : "", node.is_bad ? ", peripheries=2, class=bad" : "",
                         node.is_cut ? ", style=\"rounded,dashed\"" : "");
     if (node.is_initial)
       text += fmt::format("  start{0} [shape=point, style=solid, label=\"\"];\n  start{0} -> n{0};\n", i);

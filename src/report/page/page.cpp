@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "base/collections.hpp"
 #include "report/explanation.hpp"
 #include "report/flow_rows.hpp"
 #include "report/phrases.hpp"
@@ -12,8 +13,6 @@
 namespace hypersafe {
 namespace report {
 namespace {
-
-std::string paragraph(std::string_view text) { return fmt::format("<p>{}</p>\n", escaped(text)); }
 
 /// The formula as it was written, with its premises and its decisive part marked.
 std::string marked_formula(const Checked& checked) {
@@ -54,7 +53,7 @@ std::string explanation_of(const Context& context, const Checked& checked) {
   if (explanation.path.empty()) return html;
   html += "<ol class=\"path\">\n";
   for (const auto& [when, what, where] : explanation.path)
-    html += fmt::format("<li>{}: <code>{}</code> <span class=\"quiet\">{}</span></li>\n", when, escaped(what),
+    html += fmt::format("<li>{}: <code>{}</code> <code class=\"quiet\">{}</code></li>\n", when, escaped(what),
                         escaped(where));
   return html + "</ol>\n";
 }
@@ -68,14 +67,22 @@ std::string registers_of(const LeakProof& proof) {
   return html;
 }
 
-std::string dead_end_of(const Context& context, const DeadEnd& dead_end) {
-  return "<h2>A dead end</h2>\n<pre class=\"table\">" + escaped(to_text(context, dead_end, {})) + "</pre>\n";
-}
-
 std::string verdict_of(const Decision& result) {
   constexpr std::array kSigns{"&#10003;", "&#10007;", "?"};
-  return fmt::format(R"(<span class="verdict {}">{} {}</span>)", name_of(result.verdict),
-                     kSigns[static_cast<std::size_t>(result.verdict)], headline_of(result));
+  const bool is_vacuous = result.verdict == Verdict::Holds && result.is_vacuous == true;
+  return fmt::format(R"(<span class="verdict {}">{} <span>{}{}</span></span>)",
+                     is_vacuous ? "vacuous" : name_of(result.verdict),
+                     is_vacuous ? "!" : kSigns[static_cast<std::size_t>(result.verdict)], headline_of(result),
+                     is_vacuous ? " vacuously" : "");
+}
+
+std::string sources_of(const Problem& problem) {
+  std::vector<std::string> names;
+  for (const Model* model : problem.models) {
+    if (!contains(names, escaped(model->name))) names.push_back(escaped(model->name));
+  }
+  return fmt::format(R"(<p class="quiet">Formula: <code>{}</code> Model: <code>{}</code></p>)",
+                     escaped(place_of(problem.property.span)), fmt::join(names, ", "));
 }
 
 std::string verdict_list(std::span<const Checked> results) {
@@ -106,6 +113,41 @@ std::string flow_table(const FlowTable& table) {
   return html + "</tr>\n</table></div></nav>\n";
 }
 
+std::string section_of(Context& context, const Checked& checked, const std::string& title, std::size_t place,
+                       const Budget& budget, Graphs graphs) {
+  const Decision& result = checked.result;
+  std::string attributes = fmt::format(R"( id="p{}" class="{}")", place, checked.refutes() ? "" : "example");
+  std::string panel;
+  std::vector<std::size_t> steps;
+  std::string html = fmt::format("<h1>{} {}</h1>{}", verdict_of(result), escaped(title), sources_of(*checked.problem));
+  html += marked_formula(checked);
+  for (const std::string& finding : findings_of(checked)) html += paragraph(finding);
+  if (result.leak_proof) html += registers_of(*result.leak_proof);
+  if (result.witness) {
+    const TraceTable table = table_of(context, checked, false);
+    attributes += stepper_attributes(table);
+    html += explanation_of(context, checked);
+    panel = "<div class=\"traces\"><h2>" + escaped(caption_of(checked)) + "</h2>\n" +
+            timelines(
+                context, &checked, table, [&] { return table_of(context, checked, true).signals; }, steps);
+    panel += source_lines(context, checked, table, steps) + "</div>\n";
+  } else if (result.stats.states != 0) {
+    html += "<h2>What was explored</h2>\n<ul>";
+    // What the reductions saved is for the experts, who have --stats.
+    Stats sizes = result.stats;
+    sizes.savings.clear();
+    for (const std::string& line : stats_of(sizes)) html += "<li>" + escaped(line) + "</li>";
+    html += "</ul>\n";
+  }
+  if (graphs == Graphs::Drawn) panel += figures(context, checked, steps, fmt::format("p{}", place), budget);
+  return fmt::format("<section{}>\n{}<div class=\"panels\">{}</div></section>\n{}", attributes, html, panel,
+                     result.dead_end ? dead_end_section(context, *result.dead_end) : "");
+}
+
+}  // namespace
+
+std::string paragraph(std::string_view text) { return fmt::format("<p>{}</p>\n", escaped(text)); }
+
 std::string page_around(const std::string& subject, const std::string& body) {
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
@@ -115,37 +157,10 @@ std::string page_around(const std::string& subject, const std::string& body) {
       escaped(subject), kPageStyle, body, kPageScript);
 }
 
-std::string section_of(Context& context, const Checked& checked, const std::string& title, std::size_t place,
-                       const Budget& budget) {
-  const Decision& result = checked.result;
-  std::string attributes = fmt::format(R"( id="p{}" class="{}")", place, checked.refutes() ? "" : "example");
-  std::string panel;
-  std::vector<std::size_t> steps;
-  std::string html =
-      fmt::format(R"(<h1>{} {}</h1><p class="quiet">{} on {}</p>)", verdict_of(result), escaped(title),
-                  escaped(place_of(checked.problem->property.span)), escaped(checked.problem->models[0]->name));
-  html += marked_formula(checked);
-  for (const std::string& finding : findings_of(checked)) html += paragraph(finding);
-  if (result.leak_proof) html += registers_of(*result.leak_proof);
-  if (result.witness) {
-    const TraceTable table = table_of(context, checked, false);
-    attributes += fmt::format(R"( data-start="{}")", table.decisive_step.value_or(0));
-    if (table.loop) attributes += fmt::format(R"( data-loop="{}")", *table.loop);
-    html += explanation_of(context, checked);
-    panel = "<div class=\"traces\"><h2>" + escaped(caption_of(checked)) + "</h2>\n" +
-            timelines(context, checked, table, steps);
-    panel += source_lines(context, checked, table, steps) + "</div>\n";
-  } else if (result.stats.states != 0) {
-    html += "<h2>What was explored</h2>\n<ul>";
-    for (const std::string& line : stats_of(result.stats)) html += "<li>" + escaped(line) + "</li>";
-    html += "</ul>\n";
-  }
-  if (result.dead_end) html += dead_end_of(context, *result.dead_end);
-  return fmt::format("<section{}>\n{}<div class=\"panels\">{}{}</div></section>\n", attributes, html, panel,
-                     figures(context, checked, steps, fmt::format("p{}", place), budget));
+std::string stepper_attributes(const TraceTable& table) {
+  return fmt::format(R"( data-start="{}")", table.decisive_step.value_or(0)) +
+         (table.loop ? fmt::format(R"( data-loop="{}")", *table.loop) : "");
 }
-
-}  // namespace
 
 std::string escaped(std::string_view text) {
   std::string html;
@@ -157,10 +172,10 @@ std::string escaped(std::string_view text) {
 
 }  // namespace report
 
-std::string to_html(Context& context, std::span<const Checked> results, const Budget& budget) {
+std::string to_html(Context& context, std::span<const Checked> results, const Budget& budget, Graphs graphs) {
   std::string body = results.size() > 1 ? report::verdict_list(results) : "";
   for (std::size_t place = 0; place < results.size(); ++place)
-    body += report::section_of(context, results[place], report::title_of(results[place]), place, budget);
+    body += report::section_of(context, results[place], report::title_of(results[place]), place, budget, graphs);
   return report::page_around(results[0].problem->models[0]->name, body);
 }
 
@@ -171,7 +186,7 @@ std::string to_html(Context& context, const FlowTable& table, const Budget& budg
     const std::string title =
         fmt::format("from {} to {}{}", cell.secret, cell.output,
                     table.split.empty() ? "" : fmt::format(", while {} = {}", table.split, cell.value));
-    body += report::section_of(context, table.results[*cell.result], title, *cell.result, budget);
+    body += report::section_of(context, table.results[*cell.result], title, *cell.result, budget, Graphs::Drawn);
   }
   return report::page_around("flows", body);
 }

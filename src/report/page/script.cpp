@@ -24,7 +24,9 @@ function placeBadges(picture, step) {
     node.append(badge);
     used.set(node, offset + width + 2);
     const [inner, outer] = [node.getBoundingClientRect(), picture.getBoundingClientRect()];
-    picture.scrollBy(inner.x + inner.width / 2 - outer.x - outer.width / 2, 0);
+    const toCentre = (start, end) => inner[start] < outer[start] + 16 || inner[end] > outer[end] - 16
+      ? (inner[start] + inner[end] - outer[start] - outer[end]) / 2 : 0;
+    picture.scrollBy(toCentre("left", "right"), toCentre("top", "bottom"));
   }
 }
 
@@ -59,8 +61,10 @@ function makeStepper(section) {
     for (const old of section.querySelectorAll(".current")) old.classList.remove("current");
     for (const part of section.querySelectorAll(`[data-step="${step}"]`)) part.classList.add("current");
     heads[index].closest(".stave").classList.add("current");
-    const label = heads[index].textContent === "." ? "A silent step" : `Step ${heads[index].textContent}`;
-    section.querySelector("output").textContent = `${label} (last: ${heads.at(-1).textContent})`;
+    const isSilent = heads[index].textContent === ".";
+    section.querySelector(".unread").hidden = !isSilent;
+    section.querySelector(".read").hidden = isSilent;
+    section.querySelector(".read span").textContent = heads[index].textContent;
     slider.value = index;
     bringIntoView(heads[index]);
     showPictures(section, step);
@@ -80,15 +84,19 @@ function makeStepper(section) {
 }
 
 const steppers = [...document.querySelectorAll("section[data-start]")].map(makeStepper);
-let touched;
-for (const stepper of steppers) {
-  for (const kind of ["pointerdown", "focusin"]) stepper.section.addEventListener(kind, () => { touched = stepper; });
+let chosen;
+for (const kind of ["pointerdown", "focusin", "click"]) {
+  addEventListener(kind, event => {
+    const link = event.target.closest?.("nav a");
+    chosen = link ? document.querySelector(link.hash) : event.target.closest?.("section") ?? chosen;
+  });
 }
+for (const kind of ["hashchange", "load"]) addEventListener(kind, () => { chosen = document.querySelector(":target") ?? chosen; });
 
-// The keys move the traces that were touched last, as long as those are on the screen.
+// The keys belong to the section that was touched or linked to last, as long as that is on the screen.
 function stepperInView() {
-  const place = touched?.section.getBoundingClientRect();
-  if (place && place.bottom > 0 && place.top < innerHeight) return touched;
+  const place = chosen?.getBoundingClientRect();
+  if (place && place.bottom > 0 && place.top < innerHeight) return steppers.find(stepper => stepper.section === chosen);
   return steppers.find(stepper => stepper.section.getBoundingClientRect().bottom > innerHeight / 3) ?? steppers.at(-1);
 }
 

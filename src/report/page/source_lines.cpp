@@ -113,11 +113,12 @@ std::string source_lines(const Context& context, const Checked& checked, const T
                            *own);
     }
     if (!rows.empty())
-      html += fmt::format(R"(<div class="why" data-step="{0}"><h2>The lines that made {2}</h2><table>{1}</table></div>)"
+      html += fmt::format(R"(<div class="why" data-step="{0}"><h2>The lines that made {2}</h2>)"
+                          R"(<table translate="no">{1}</table></div>)"
                           "\n",
                           step, rows, table.position_at(step) ? "step " + table.label_of(step) : "this silent step");
   }
-  return html;
+  return "<div class=\"stack\">" + html + "</div>";
 }
 
 }  // namespace hypersafe::report

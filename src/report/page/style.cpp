@@ -3,7 +3,8 @@
 namespace hypersafe::report {
 
 // Graphviz writes its colours as attributes, which these rules override. `--names` is the width of a stave's first
-// column, which the script measures, and `--width` is that of a graph.
+// column, which the script measures, and `--width` and `--height` are those of a graph. The children of a stack lie on
+// top of each other, so that it has the same size at every step.
 const char* const kPageStyle = R"css(
 :root { --ink: #111; --paper: #fff; --quiet: #555; --shade: #f4f4f4; --rule: #999; --blue: #0b57d0; --red: #b3261e; --green: #14632f;
         --stripe: #ffe2a3; --between-stripes: #fff6df; }
@@ -30,7 +31,7 @@ pre.table { white-space: pre; overflow-x: auto; line-height: 1.35; }
 .verdict { color: #fff; padding: .05em .45em; border-radius: .2em; white-space: nowrap; }
 .verdict.holds { background: #14632f; }
 .verdict.violated { background: #b3261e; }
-.verdict.unknown { background: #6b5400; }
+.verdict.unknown, .verdict.vacuous { background: #6b5400; }
 .flows { overflow-x: auto; }
 .flows th, .flows td { padding: .2em .5em; text-align: left; white-space: nowrap; }
 .flows a .verdict { text-decoration: underline; }
@@ -42,7 +43,7 @@ mark.decisive { border: 2px solid var(--decisive); border-radius: .2em; padding:
             align-items: center; padding: .4em 0; }
 .controls button { font: inherit; padding: .15em .8em; }
 .controls input[type=range] { flex: 1; min-width: 8em; }
-.controls output { font-weight: bold; min-width: 9em; }
+.controls output { font-weight: bold; min-width: 12em; }
 .stave { overflow-x: auto; margin-bottom: .8em; }
 table { border-spacing: 0; }
 .timeline { font-size: .9em; }
@@ -60,12 +61,14 @@ table { border-spacing: 0; }
 .timeline .notes td { font: .8em/1.2 system-ui, sans-serif; color: var(--ink); white-space: normal; vertical-align: bottom; max-width: 7em; }
 .timeline .truth td, .timeline .truth th { color: var(--ink); background: var(--shade); line-height: 1.7; }
 .changed { font-weight: bold; color: var(--ink) !important; box-shadow: inset 2px 0 var(--ink); }
-.silent { opacity: 0.55; font-style: italic; }
+.silent { font-style: italic; background: var(--shade); }
+.waits::before { content: "\22EF\A0"; }
+.timeline u, .key u { text-decoration: none; font-weight: bold; font-style: normal; color: var(--paper); background: var(--ink); }
 .differs { background: repeating-linear-gradient(135deg, var(--stripe) 0 5px, var(--between-stripes) 5px 10px); }
 .in-loop { border-top: 4px double var(--ink); }
 .timeline td.decisive { outline: 3px solid var(--decisive); outline-offset: -3px; font-weight: bold; }
-.key span { padding: 0 .4em; }
-.minor { display: none; }
+.key span, .key u { padding: 0 .4em; }
+.minor, .unprinted { display: none; }
 .traces:has(input:checked) .minor { display: table-row-group; }
 .why td, .why th { text-align: left; vertical-align: top; padding: .1em .8em .1em 0; font-size: .85em; }
 .why th, .why .place { white-space: nowrap; color: var(--quiet); }
@@ -77,7 +80,7 @@ figure { margin: 0; flex: 1 1 auto; max-width: 100%; }
 figure > p { max-width: 30em; }
 .picture { overflow: auto; padding: .8em 0 0 .6em; }
 .picture svg { overflow: visible; max-width: 100%; height: auto; }
-.picture > p, .no-picture, .picture[data-from]:not(.shown) { display: none; }
+.picture > p, .no-picture { display: none; }
 figure:has([data-from]):not(:has(.shown)) .no-picture { display: block; }
 svg text { font-family: sans-serif; }
 svg text, svg [fill=black] { fill: var(--ink); }
@@ -89,8 +92,13 @@ svg [fill^="#"] { fill: var(--decisive); }
 .badge text { fill: var(--paper); font: bold 13px sans-serif; text-anchor: middle; }
 @media screen {
   .picture svg { min-width: calc(var(--width) * .65); }
-  .stepped .stave:not(.current), .stepped .why:not(.current) { display: none; }
-  .timeline .current { border-left: 3px solid var(--blue); border-right: 3px solid var(--blue); }
+  .stepped .stack { display: grid; grid-template-columns: minmax(0, auto); align-items: start; }
+  .stepped .stack > * { grid-area: 1 / 1; }
+  .stepped .stave:not(.current), .stepped .why:not(.current), .picture[data-from]:not(.shown) { visibility: hidden; }
+  .stepped .picture { max-height: 85vh; }
+  .stepped .picture svg { max-height: max(85vh - 1.5em, var(--height) * .65); }
+  .timeline [data-step] { border-left: 3px solid transparent; border-right: 3px solid transparent; }
+  .timeline .current { border-left-color: var(--blue); border-right-color: var(--blue); }
   .timeline th.current { background: var(--blue); color: var(--paper); }
 }
 @media screen and (max-width: 60em) {
@@ -107,8 +115,8 @@ svg [fill^="#"] { fill: var(--decisive); }
 @media print {
   body { font-size: 10pt; }
   .panels { display: block; }
-  .controls, .badge, .wide svg { display: none; }
-  .wide > p { display: block; }
+  .controls, .advice, .badge, .wide svg, .picture[data-from]:not(.shown) { display: none; }
+  .wide > p, .traces:not(:has(input:checked)) .unprinted { display: block; }
   .stave, .why { break-inside: avoid; }
   .stave, .picture, pre.table { overflow: visible; }
   pre.table { white-space: pre-wrap; }

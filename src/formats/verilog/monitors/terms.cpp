@@ -40,7 +40,7 @@ Terms::Id Terms::make(Term term) {
   return entry->second;
 }
 
-Terms::Id Terms::junction(Kind kind, std::vector<Id> operands) {
+Terms::Id Terms::junction(Kind kind, const std::vector<Id>& operands) {
   const Id neutral = kind == Kind::And ? kTrue : kFalse;
   std::vector<Id> flat;
   for (const Id operand : operands) {
@@ -74,7 +74,7 @@ Terms::Id Terms::abort(Kind kind, Test test, Id operand) {
   if (!is_junction(term.kind)) return make({.kind = kind, .operands = {operand}, .subject = test});
   std::vector<Id> parts = term.operands;
   for (Id& part : parts) part = with_enough_stack([&] { return abort(kind, test, part); });
-  return junction(term.kind, std::move(parts));
+  return junction(term.kind, parts);
 }
 
 Terms::Id Terms::negate(Id id) {
@@ -87,7 +87,7 @@ Terms::Id Terms::negate_anew(Term term) {
   for (Id& operand : term.operands) operand = negate(operand);
   term.kind = dual_of(term.kind);
   term.is_strong = is_match(term.kind) && !term.is_strong;
-  return is_junction(term.kind) ? junction(term.kind, std::move(term.operands)) : make(std::move(term));
+  return is_junction(term.kind) ? junction(term.kind, term.operands) : make(std::move(term));
 }
 
 Terms::Id Terms::derive(Id id) {
@@ -103,9 +103,9 @@ Terms::Id Terms::derive_match(const Term& term) {
     if (sequences.matches_empty(rest)) after = junction(any, {after, derive(term.operands[0])});
     std::vector<Id> parts{after};
     for (const Test test : tests) parts.push_back(letter(any == Kind::Or ? test : test ^ 1));
-    ways.push_back(junction(dual_of(any), std::move(parts)));
+    ways.push_back(junction(dual_of(any), parts));
   }
-  return junction(any, std::move(ways));
+  return junction(any, ways);
 }
 
 Terms::Id Terms::derive_anew(Id id) {
@@ -122,7 +122,7 @@ Terms::Id Terms::derive_anew(Id id) {
     case Kind::Release: return both(now[1], either(now[0], id));
     case Kind::Accept: return either(letter(term.subject), abort(term.kind, term.subject, now[0]));
     case Kind::Reject: return both(letter(term.subject ^ 1), abort(term.kind, term.subject, now[0]));
-    default: return junction(term.kind, std::move(now));
+    default: return junction(term.kind, now);
   }
 }
 
@@ -133,7 +133,7 @@ Terms::Id Terms::cofactor(Id id, Test condition, bool truth) {
   if (const auto known = cofactors_.find({id, truth}); known != cofactors_.end()) return known->second;
   std::vector<Id> parts = term.operands;
   for (Id& part : parts) part = with_enough_stack([&] { return cofactor(part, condition, truth); });
-  return cofactors_[{id, truth}] = junction(term.kind, std::move(parts));
+  return cofactors_[{id, truth}] = junction(term.kind, parts);
 }
 
 Terms::Id Terms::progress(Id id, const std::function<bool(std::size_t)>& letter) {

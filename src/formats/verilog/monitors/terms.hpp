@@ -59,7 +59,7 @@ class Terms {
   Sequences sequences;
 
   const Term& operator[](Id id) const { return terms_[id]; }
-  Id junction(Kind kind, std::vector<Id> operands);
+  Id junction(Kind kind, const std::vector<Id>& operands);
   Id both(Id a, Id b) { return junction(Kind::And, {a, b}); }
   Id either(Id a, Id b) { return junction(Kind::Or, {a, b}); }
   Id match(Kind kind, Sequences::Id sequence, Id operand, bool is_strong, std::uint32_t part);
