@@ -81,7 +81,7 @@ std::string sources_of(const Problem& problem) {
   for (const Model* model : problem.models) {
     if (!contains(names, escaped(model->name))) names.push_back(escaped(model->name));
   }
-  return fmt::format(R"(<p class="quiet">Formula: <code>{}</code> Model: <code>{}</code></p>)",
+  return fmt::format(R"(<p class="quiet">Formula: <code>{}</code> &emsp;Model: <code>{}</code></p>)",
                      escaped(place_of(problem.property.span)), fmt::join(names, ", "));
 }
 

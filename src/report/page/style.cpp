@@ -95,6 +95,7 @@ svg [fill^="#"] { fill: var(--decisive); }
   .stepped .stack { display: grid; grid-template-columns: minmax(0, auto); align-items: start; }
   .stepped .stack > * { grid-area: 1 / 1; }
   .stepped .stave:not(.current), .stepped .why:not(.current), .picture[data-from]:not(.shown) { visibility: hidden; }
+  .stack:has(> .why) { contain: inline-size; }
   .stepped .picture { max-height: 85vh; }
   .stepped .picture svg { max-height: max(85vh - 1.5em, var(--height) * .65); }
   .timeline [data-step] { border-left: 3px solid transparent; border-right: 3px solid transparent; }
