@@ -134,7 +134,8 @@ std::string Model::whole_signal(const std::string& own) const {
 std::string Model::outermost_vector(std::string own) const {
   while (own.ends_with(']')) {
     const auto whole = names.find(own.substr(0, own.rfind('[')));
-    if (whole == names.end() || whole->first == own || whole->second.bits.empty() || contains(whole->second.members, own))
+    if (whole == names.end() || whole->first == own || whole->second.bits.empty() ||
+        contains(whole->second.members, own))
       break;
     own = whole->first;
   }
