@@ -16,7 +16,10 @@ class Assertions : public ::testing::Test, protected Scratch {
 
   static SvaWord random_word(Dice& dice) {
     SvaWord word{std::vector<unsigned>(1 + dice.below(6))};
-    for (unsigned& letter : word.letters) letter = dice.below(8) | (dice.one_in(2) ? dice.below(8) : 0);
+    for (unsigned& letter : word.letters) {
+      letter = dice.below(8);
+      if (dice.one_in(2)) letter |= dice.below(8);
+    }
     word.loop = dice.below(word.letters.size());
     return word;
   }
@@ -60,7 +63,8 @@ TEST_F(Assertions, AssertionsAndCoversAgreeWithAnnexF) {
       expected[fmt::format("p{}", number)] = {property, is_cover ? held != 0 : held == attempts};
     }
     const std::string design = design_of(word, claims);
-    const Json output = check(design, {"--cover", "--engine", seed % 4 == 0 ? "auto" : "explicit"});
+    // One engine is faster than all, but the explicit one would try each combination of a monitor's guesses.
+    const Json output = check(design, {"--cover", "--engine", seed % 4 == 0 ? "auto" : "bdd"});
     ASSERT_EQ(output["results"].size(), expected.size()) << output << '\n' << design;
     for (const Json& result : output["results"]) {
       SCOPED_TRACE(fmt::format("seed {}: {}{}", seed, design_of(word, ""), result["formula"].dump()));
@@ -83,7 +87,7 @@ TEST_F(Assertions, AnAssumptionKeepsJustTheRunsOfAnnexF) {
     const std::string design =
         design_of(word, "assume property (" + property.text() + ");\nassert property (s_eventually 0);\n");
     const bool is_kept = attempts_that_hold(property, word, word.letters.size(), false) == word.letters.size();
-    const Json result = check(design, {"--engine", "explicit"})["results"][0];
+    const Json result = check(design, {"--engine", "bdd"})["results"][0];
     EXPECT_EQ(is_kept ? result["verdict"] : result["reason"], is_kept ? "violated" : "no_traces") << design;
     outcomes.insert(is_kept);
   }
