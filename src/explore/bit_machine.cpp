@@ -10,6 +10,9 @@ using BitVector [[gnu::vector_size(kSquares * sizeof(Word)), gnu::may_alias]] = 
 /// Four squares of 64 by 64 bits, side by side.
 struct alignas(64) Squares : std::array<std::array<Word, kSquares>, 64> {};
 
+/// So few rows are moved bit by bit, which is faster than to transpose. A long counter has such levels.
+constexpr std::size_t kFewRows = 4;
+
 void transpose(Squares& squares) {
   with_best_vectors([&] {
     auto* const lines = reinterpret_cast<BitVector*>(squares.data());
@@ -82,6 +85,14 @@ void BitMachine::fill(Slot slot, std::size_t /*rows*/, Value value) {
 
 void BitMachine::unpack(const Packing& packing, std::span<const Slot> slots, std::size_t rows, const Word* keys,
                         std::size_t stride) {
+  if (rows <= kFewRows) {
+    for (std::size_t field = 0; field < slots.size(); ++field) {
+      Word bits = 0;
+      for (std::size_t row = 0; row < rows; ++row) bits |= packing.layout[field].get(keys + row * stride) << row;
+      *column(slots[field]) = bits;
+    }
+    return;
+  }
   for (std::size_t word = 0, field = 0; word < packing.words(); ++word) {
     Squares squares{};
     for (std::size_t row = 0; row < rows; ++row) squares[row % 64][row / 64] = keys[row * stride + word];
@@ -94,6 +105,15 @@ void BitMachine::unpack(const Packing& packing, std::span<const Slot> slots, std
 
 void BitMachine::pack(const Packing& packing, std::span<const Slot> slots, std::size_t rows, Word* columns) const {
   for (std::size_t word = 0, field = 0; word < packing.words(); ++word) {
+    if (rows <= kFewRows) {
+      std::array<Word, kFewRows> keys{};
+      for (; field < slots.size() && packing.layout[field].word == word; ++field) {
+        const Word bits = *column(slots[field]);
+        for (std::size_t row = 0; row < kFewRows; ++row) keys[row] |= (bits >> row & 1) << packing.layout[field].shift;
+      }
+      std::copy_n(keys.begin(), rows, &columns[word * kMostRows]);
+      continue;
+    }
     Squares squares{};
     for (; field < slots.size() && packing.layout[field].word == word; ++field) {
       std::copy_n(column(slots[field]), kWords, squares[packing.layout[field].shift].begin());
@@ -108,9 +128,18 @@ void BitMachine::save(std::span<const Slot> slots, std::size_t /*rows*/, std::ve
   for (std::size_t i = 0; i < slots.size(); ++i) std::copy_n(column(slots[i]), kWords, &saved[i * kWords]);
 }
 
-// Rows are moved 64 columns at a time, as words.
+// Many rows are moved 64 columns at a time, as words.
 void BitMachine::restore(std::span<const Slot> slots, const std::vector<Word>& saved, std::size_t rows,
                          const std::uint32_t* from) {
+  if (from != nullptr && rows <= kFewRows) {
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      Word bits = 0;
+      for (std::size_t row = 0; row < rows; ++row)
+        bits |= (saved[i * kWords + from[row] / 64] >> (from[row] % 64) & 1) << row;
+      *column(slots[i]) = bits;
+    }
+    return;
+  }
   for (std::size_t first = 0; first < slots.size(); first += 64) {
     const std::size_t count = std::min<std::size_t>(64, slots.size() - first);
     Squares squares{};
