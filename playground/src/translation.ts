@@ -13,6 +13,9 @@ const longestSentence = 1500;
 /** A name never holds the "; " that stands before advice. */
 const holePatterns: Record<string, string> = { "{}": "((?:(?!; ).)+?)", "{#}": "(\\d[\\d., ]*?)", "{*}": "(.+?)" };
 
+/** Longer templates are tried first. This one precedes them all, or the template of one item would take in the whole list. */
+const listOfCauses = "{*}, and in {*}";
+
 const templates = Object.entries(catalogue)
   .map(([english, japanese]) => {
     const pieces = english.split(/\{[*#]?\}/);
@@ -21,9 +24,10 @@ const templates = Object.entries(catalogue)
     const pattern = pieces.map(
       (piece, index) => piece.replace(/[^\w\s]/g, "\\$&") + (holePatterns[holes[index] ?? ""] ?? ""),
     );
-    return { pieces, isPhrase, japanese, pattern: new RegExp(`^${pattern.join("")}$`) };
+    const priority = english === listOfCauses ? longestSentence : pieces.join("").length;
+    return { pieces, isPhrase, japanese, priority, pattern: new RegExp(`^${pattern.join("")}$`) };
   })
-  .sort((a, b) => b.pieces.join("").length - a.pieces.join("").length);
+  .sort((a, b) => b.priority - a.priority);
 
 function phraseFor(text: string, known: Map<string, string | undefined>): string | undefined {
   if (known.has(text)) return known.get(text);

@@ -24,6 +24,13 @@ for (const width of [1366, 390]) {
       await user.result.locator("td[data-step='1']").first().click();
       await page.keyboard.press("ArrowRight");
       await user.seesResult("Step 2");
+    });
+
+    // The driver for Firefox reports no downloads.
+    scenario(width, "the result page is saved with its graphs", async (user) => {
+      await user.visit();
+      await user.press("Check");
+      await user.result.locator("figure svg").first().waitFor();
       assert.match((await user.save("#content .bar button"))[1], /^<!DOCTYPE html>.*<svg/s);
     });
 

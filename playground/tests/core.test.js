@@ -35,13 +35,14 @@ function assertAsNative(models, spec, deadEnds = "compare") {
   for (const { name, text } of files) writeFileSync(join(folder, name), text);
   const names = files.map(({ name }) => name);
   const options = ["--json", ...(deadEnds === "compare" ? [] : ["--deadlock", deadEnds])];
-  const native = spawnSync(join(root, "build/hypersafe"), ["check", ...names, ...options], {
-    cwd: folder,
-    maxBuffer: 1 << 28,
-  });
-  const { results, error } = JSON.parse(native.stdout);
+  const native = (...words) =>
+    JSON.parse(spawnSync(join(root, "build/hypersafe"), words, { cwd: folder, maxBuffer: 1 << 28 }).stdout);
+  const checked = native("check", ...names, ...options);
+  // Without any property, the playground counts the model's states.
+  const onlyCounts = checked.error?.message.startsWith("nothing to check");
+  const { results, error } = onlyCounts ? native("states", names[0], "--json") : checked;
   const { answer, failure, marks } = check(models, spec, { deadEnds });
-  if (error?.message.startsWith("nothing to check")) {
+  if (onlyCounts && !error) {
     assert.deepEqual(answer?.verdicts, [], `${names}: ${failure?.text}`);
   } else if (error) {
     assert.match(failure?.kind, /input|fault/, `${names}`);
