@@ -119,6 +119,8 @@ struct Attempt {
 
 /// The variables of the monitors of a design's assertions have this stem.
 inline constexpr const char* kMonitorStem = "$monitor";
+/// The bits behind `$past` have this stem. An explanation gives their value as one word.
+inline constexpr const char* kPastStem = "$past";
 
 /// What explains a property that stands for an assertion or a cover of a design.
 struct Assertion {

@@ -44,6 +44,7 @@ void Query::ask(const SpecQuestion& question, const Sources& sources, const Requ
   has_spec_ = question.spec.has_value();
   if (!question.spec) {
     if (read_models(sources, request, {}, "") == nullptr) throw Error("several models need a spec that relates them");
+    if (with_covers_ && !models_[0]->is_design) throw Error("--cover is for the cover statements of a Verilog design");
     return add(own_problems(context_, *models_[0]));
   }
   if (sources.models.empty() && request.learned == nullptr)

@@ -89,8 +89,9 @@ class TableBuilder {
       return std::none_of(candidate.sources.begin(), candidate.sources.end(), has_value);
     });
     if (detail == Detail::Relevant) {
-      std::erase_if(candidates_,
-                    [](const Candidate& own) { return own.name.starts_with(kMonitorStem) || own.is_guess; });
+      std::erase_if(candidates_, [](const Candidate& own) {
+        return own.name.starts_with(kMonitorStem) || own.name.starts_with(kPastStem) || own.is_guess;
+      });
     }
     if (detail != Detail::EachVariable) {
       join_actions();
@@ -444,6 +445,8 @@ std::string value_at(const Context& context, const Model& model, const Mention& 
                      std::size_t step) {
   Evaluator evaluator(context);
   evaluator.look_at(witness.traces[mention.trace][step], witness.traces[mention.trace][step + 1]);
+  if (mention.name.starts_with(kPastStem) && mention.type.kind == Type::Unsigned)
+    return fmt::format("0x{:x}", static_cast<std::uint64_t>(evaluator(mention.expr).value));
   const auto named = model.names.find(mention.name);
   const bool is_vector = named != model.names.end() && (!named->second.bits.empty() || named->second.labels != nullptr);
   return text_of(evaluator, is_vector ? named->second : Named{.term = {mention.type, mention.expr, {}}});

@@ -162,6 +162,16 @@ TEST_F(Assertions, AFailureNamesItsInstanceItsAttemptAndItsPart) {
               ::testing::EndsWith("2 properties: 1 violated, 1 holds (1 vacuously).\n"));
 }
 
+TEST_F(Assertions, AFailureGivesThePastValuesAsWords) {
+  write("top.sv",
+        "`define STILL(x) $stable(x)\nmodule top(input clk); logic [3:0] n = 9; always @(posedge clk) n <= n + 1;\n"
+        "assert property (@(posedge clk) ##2 n == $past(n, 2) || `STILL(n)); endmodule");
+  const std::string output = hypersafe({"check", "top.sv"}).output;
+  EXPECT_THAT(output,
+              ::testing::AllOf(::testing::HasSubstr("$past(n, 2) = 0x9"), ::testing::HasSubstr("$past(n) = 0xa"),
+                               ::testing::Not(::testing::HasSubstr("$past["))));
+}
+
 TEST_F(Assertions, ACertificateHasTheLemmasOfAJointProof) {
   const Arguments question{source_file("tests/cases/assertions/fifo_lemmas.v"), "--property", "in_order"};
   ASSERT_EQ(hypersafe({"check", question[0], question[1], question[2], "--certificate", "w.aag"}).status, 0);

@@ -62,7 +62,21 @@ class CheckLowering {
     return any;
   }
 
-  /// The names of the signals that the checks read. They get their values once the model has its names.
+  /// Nothing unless the model has all bits of this register behind `$past`, and one number holds them.
+  std::optional<Mention> past_value(SignalId id) const {
+    const Signal& signal = netlist_.signals[id];
+    if (signal.past_text.empty() || signal.width > 64) return {};
+    std::vector<ExprId> bits;
+    for (Width index = 0; index < signal.width; ++index) {
+      const std::optional<VarId> variable = nets_.variable_of(id, index);
+      if (!variable) return {};
+      bits.push_back(model_.variables[*variable].now);
+    }
+    if (bits.size() == 1) return Mention{signal.past_text, 0, {Type::Boolean}, bits[0]};
+    return Mention{signal.past_text, 0, {Type::Unsigned, static_cast<unsigned>(bits.size())}, exprs_.number_of(bits)};
+  }
+
+  /// What the checks read. The design's own signals get their values once the model has its names.
   std::vector<Mention> mentions_in(std::span<const Check* const> rounds) const {
     std::vector<Mention> mentions;
     std::vector<Node> pending;
@@ -75,7 +89,8 @@ class CheckLowering {
       if (own.op != WordOp::Read) continue;
       const Signal& signal = netlist_.signals[own.number];
       if (signal.symbol != nullptr) mentions.push_back({signal.name});
-      if (signal.name == "$sampled" || signal.name == "$past" || signal.only_catches_pulses)
+      if (const std::optional<Mention> past = past_value(own.number)) mentions.push_back(*past);
+      if (signal.name == "$sampled" || signal.name == kPastStem || signal.only_catches_pulses)
         pending.push_back(signal.drivers[0].next != kNoNode ? signal.drivers[0].next : signal.drivers[0].value);
     }
     return mentions;
@@ -162,6 +177,10 @@ void resolve_mentions(Model& model) {
   for (Property& property : model.properties) {
     for (Formula::Node& node : property.body.nodes) {
       for (Mention& mention : std::exchange(node.mentions, {})) {
+        if (mention.expr != kNoExpr) {
+          node.mentions.push_back(std::move(mention));
+          continue;
+        }
         const auto named = model.names.find(mention.name);
         if (named != model.names.end() && named->second.kind == Named::Kind::Term && !named->second.term.is_set())
           node.mentions.push_back({std::move(mention.name), 0, named->second.term.type, named->second.term.value});

@@ -17,6 +17,19 @@ constexpr auto kIgnoredTasks = std::to_array<std::string_view>(
      "$fmonitor", "$fclose", "$fflush",  "$dump",    "$finish",     "$stop",          "$exit",
      "$fatal",    "$error",  "$warning", "$info",    "$timeformat", "$printtimescale"});
 
+/// How to write the earlier value that a call reads. The source of a call in a macro is the macro's use, so there only
+/// an argument that is a name can be written.
+std::string past_text_of(const Expression& call, Value steps) {
+  constexpr std::size_t kWidest = 40;
+  const Expression& argument = *call.operands[0];
+  const bool is_written_out = call.place.span().text().starts_with(call.text);
+  if (!is_written_out && (argument.kind != Expression::Kind::Name || argument.symbol == nullptr)) return {};
+  if (is_written_out && call.text == kPastStem) return call.place.span().summary(kWidest);
+  return fmt::format("{}({}{})", kPastStem,
+                     is_written_out ? argument.place.span().summary(kWidest) : argument.symbol->name,
+                     steps > 1 ? fmt::format(", {}", steps) : "");
+}
+
 /// The sum of the bits, as a tree of adders that are no wider than they must be.
 Node count_of_ones(Graph& graph, Node value) {
   const Width width = graph.width(value);
@@ -185,7 +198,7 @@ Node Interpreter::value_before_start(Node value) {
 
 Node Interpreter::past_of(Node value, Node initial, Node is_enabled, const Expression* clock, const Place& place) {
   const Width width = graph_.width(value);
-  const SignalId id = netlist_.add_signal({.name = "$past", .width = width, .place = place, .initial = initial});
+  const SignalId id = netlist_.add_signal({.name = kPastStem, .width = width, .place = place, .initial = initial});
   const bool is_in_property = property_ticks_ != kNoNode;
   auto [edges, ticks] = std::pair(edges_, is_in_property ? property_ticks_ : graph_.truth(true));
   if (clock != nullptr) std::tie(edges, ticks) = edges_of(clock->sequence->clock, place);
@@ -231,8 +244,9 @@ std::optional<Node> Interpreter::sampled_value(const Expression& expression) {
   const Node initial = property_ticks_ != kNoNode ? value_before_start(now) : kNoNode;
   Node before = now;
   for (Value step = 0; step < *steps; ++step) before = past_of(before, initial, is_enabled, clock, expression.place);
-  if (name == "$past") return before;
   if (name == "$rose" || name == "$fell") return graph_.both(now, graph_.invert(before));
+  netlist_.signals[pasts.back().first].past_text = past_text_of(expression, *steps);
+  if (is_past) return before;
   return name == "$stable" ? graph_.equal(now, before) : graph_.invert(graph_.equal(now, before));
 }
 

@@ -91,6 +91,8 @@ struct Signal {
   /// It is null if the name is only a stem.
   const DataType* type = nullptr;
   Place place;
+  /// A register behind `$past` or a comparison with the past has a text such as `$past(d, 2)`, for explanations.
+  std::string past_text;
 
   /// A bit that nothing drives is an input of the model.
   bool is_input = false;
