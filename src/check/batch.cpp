@@ -51,6 +51,12 @@ class Batch {
     });
   }
 
+  /// A saved or distributed search must meet its tasks in the same order on every run. So must one engine that is to
+  /// give the same counterexamples, unless a time limit has to be shared.
+  bool keeps_order() const {
+    return session_.is_long_run() || (!session_.options.engine.empty() && !session_.options.has_timeout);
+  }
+
   void schedule(std::size_t place) {
     turns_.add([this, place](std::optional<double> seconds) { return take_turn(place, seconds); });
   }
@@ -60,8 +66,7 @@ class Batch {
     if (standings_[place] == Standing::Final || (standings_[place] != Standing::Waiting && session_.budget.end()))
       return true;
     if (standings_[place] == Standing::Waiting && !seconds && has_untried_family(place)) seconds = Turns::kFirstSeconds;
-    // A saved or distributed search must meet its tasks in the same order on every run.
-    results_[place] = checker_.check(*selected_[place], session_.is_long_run() ? std::nullopt : seconds);
+    results_[place] = checker_.check(*selected_[place], keeps_order() ? std::nullopt : seconds);
     const Decision& result = results_[place].result;
     const bool needs_time = checker_.needs_more_time(result);
     const bool is_open = needs_time || result.reason == Reason::TooWide || result.reason == Reason::Memory;

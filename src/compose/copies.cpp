@@ -78,11 +78,15 @@ KeptGraphs::Recipe Copies::recipe_of(const Source& source) const {
 }
 
 // A small graph is explored again, so that a property's counterexample does not depend on the properties before it.
-void Copies::keep_graphs() {
+void Copies::keep_graphs(bool was_cut_short) {
   constexpr std::size_t kBytesPerState = 40;
   constexpr std::size_t kPartsOfMemory = 8;
+  // The destructor would count the states too late.
+  if (was_cut_short && search_context_.stats != nullptr)
+    std::exchange(search_context_.stats, nullptr)->model_states = model_states();
   KeptGraphs::Entries entries;
   for (Source& source : sources_) {
+    if (was_cut_short && !source.is_kept) continue;
     const Graph& graph = source.explorer->graph();
     const std::size_t bytes = graph.size() * kBytesPerState + graph.targets.size() * sizeof(StateId);
     const bool is_worth_it = static_cast<double>(source.explorer->work()) > kSmallGraph &&

@@ -93,8 +93,9 @@ class Copies {
   /// True if a graph was replaced by its quotient: the search must then start again.
   bool try_quotient(double effort);
   void transfer(Archive& archive);
-  /// Leaves the large, complete graphs to later searches. The copies are of no use afterwards.
-  void keep_graphs();
+  /// Leaves the large, complete graphs to later searches. A search that was cut short leaves only those that it was
+  /// given, since it may have stopped in the middle of building its own. The copies are of no use afterwards.
+  void keep_graphs(bool was_cut_short);
   /// Goes back to the concrete graphs for good. False if they are in use already.
   bool drop_quotients();
 

@@ -134,9 +134,17 @@ TEST(Lassos, PropertiesShareALargeGraphAndKeepTheirVerdicts) {
   Loaded together(model, spec);
   ASSERT_EQ(together.problems.size(), bodies.size());
   const Budget budget({}, SIZE_MAX);
-  Checker checker(together.context, {.engine = "explicit"}, budget);
+  bool is_out_of_time = false;
+  const auto stop_if_due = [&](const Progress&) {
+    if (is_out_of_time) throw Stopped(StopCause::Timeout);
+  };
+  Checker checker(together.context, {.progress = stop_if_due, .engine = "explicit"}, budget);
   std::vector<bool> shares;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
+    // A turn that is too short does not lose the graph.
+    is_out_of_time = i == 1;
+    EXPECT_TRUE(!is_out_of_time || checker.check(together.problems[i]).verdict == Verdict::Unknown);
+    is_out_of_time = false;
     const Decision result = checker.check(together.problems[i]);
     EXPECT_EQ(result.verdict, Loaded(model, "forall A. " + bodies[i]).check().verdict) << bodies[i];
     shares.push_back(std::any_of(result.stats.savings.begin(), result.stats.savings.end(),

@@ -29,8 +29,13 @@ using Attempt = std::optional<Evidence>;
 template <class Search>
 Evidence with_restarts(compose::Copies& copies, Search search) {
   Attempt attempt;
-  while (!attempt) attempt = search();
-  copies.keep_graphs();
+  try {
+    while (!attempt) attempt = search();
+  } catch (const Stopped& stop) {
+    if (stop.cause() == StopCause::Timeout) copies.keep_graphs(true);
+    throw;
+  }
+  copies.keep_graphs(false);
   return std::move(*attempt);
 }
 
