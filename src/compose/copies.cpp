@@ -81,9 +81,6 @@ KeptGraphs::Recipe Copies::recipe_of(const Source& source) const {
 void Copies::keep_graphs(bool was_cut_short) {
   constexpr std::size_t kBytesPerState = 40;
   constexpr std::size_t kPartsOfMemory = 8;
-  // The destructor would count the states too late.
-  if (was_cut_short && search_context_.stats != nullptr)
-    std::exchange(search_context_.stats, nullptr)->model_states = model_states();
   KeptGraphs::Entries entries;
   for (Source& source : sources_) {
     if (was_cut_short && !source.is_kept) continue;

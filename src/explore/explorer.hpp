@@ -24,8 +24,8 @@ class Explorer {
   ~Explorer();
 
   const Graph& graph() const { return graph_; }
-  /// It also counts those that the graph does not have yet.
-  std::size_t states() const { return index_.size(); }
+  /// It also counts those that the graph does not have yet, and still counts after `release` has taken the index.
+  std::size_t states() const { return std::max(index_.size(), expanded_); }
   const Stepper& stepper() const { return stepper_; }
   const Packing& label() const { return label_; }
   const Word* packed_state(StateId id) const { return index_[id]; }

@@ -316,12 +316,14 @@ class TableBuilder {
 
 }  // namespace
 
+std::string text_of_word(Value bits) { return fmt::format("0x{:x}", static_cast<std::uint64_t>(bits)); }
+
 std::string text_of(Evaluator& evaluator, const Named& named) {
   if (named.labels != nullptr) {
     const auto label = named.labels->find(evaluator(named.term.value).value);
     if (label != named.labels->end()) return label->second;
   }
-  if (named.is_memory_word) return fmt::format("0x{:x}", static_cast<std::uint64_t>(evaluator(named.term.value).value));
+  if (named.is_memory_word) return text_of_word(evaluator(named.term.value).value);
   if (named.bits.empty()) {
     const Outcome outcome = evaluator(named.term.value);
     return outcome.faulted() ? "?" : named.term.type.format(outcome.value, evaluator.context());
@@ -446,7 +448,7 @@ std::string value_at(const Context& context, const Model& model, const Mention& 
   Evaluator evaluator(context);
   evaluator.look_at(witness.traces[mention.trace][step], witness.traces[mention.trace][step + 1]);
   if (mention.name.starts_with(kPastStem) && mention.type.kind == Type::Unsigned)
-    return fmt::format("0x{:x}", static_cast<std::uint64_t>(evaluator(mention.expr).value));
+    return text_of_word(evaluator(mention.expr).value);
   const auto named = model.names.find(mention.name);
   const bool is_vector = named != model.names.end() && (!named->second.bits.empty() || named->second.labels != nullptr);
   return text_of(evaluator, is_vector ? named->second : Named{.term = {mention.type, mention.expr, {}}});

@@ -61,6 +61,8 @@ TraceTable table_of(const Context& context, const Checked& checked, bool all_sig
 TraceTable table_of_variables(const Context& context, const Checked& checked);
 TraceTable table_of(const Context& context, std::span<const ReachableFault::Path> paths, bool all_signals);
 
+/// A design's word is written in hexadecimal, without a sign.
+std::string text_of_word(Value bits);
 /// In the evaluator's view. A circuit's vectors are shown in hex, and its enums by name.
 std::string text_of(Evaluator& evaluator, const Named& named);
 /// The value of a name in a trace, as text.

@@ -56,8 +56,7 @@ std::string range_of(const Named& vector) {
 std::vector<std::string> as_numbers(std::vector<std::string> values, const Named& source) {
   for (const auto& [number, label] : source.labels != nullptr ? *source.labels : std::map<Value, std::string>())
     std::replace(values.begin(), values.end(), label,
-                 source.bits.empty() ? (number != 0 ? "TRUE" : "FALSE")
-                                     : fmt::format("0x{:x}", static_cast<std::uint64_t>(number)));
+                 source.bits.empty() ? (number != 0 ? "TRUE" : "FALSE") : report::text_of_word(number));
   return values;
 }
 

@@ -142,9 +142,13 @@ TEST(Lassos, PropertiesShareALargeGraphAndKeepTheirVerdicts) {
   std::vector<bool> shares;
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     // A turn that is too short does not lose the graph.
-    is_out_of_time = i == 1;
-    EXPECT_TRUE(!is_out_of_time || checker.check(together.problems[i]).verdict == Verdict::Unknown);
-    is_out_of_time = false;
+    if (i == 1) {
+      is_out_of_time = true;
+      const Decision cut = checker.check(together.problems[i]);
+      is_out_of_time = false;
+      EXPECT_EQ(cut.verdict, Verdict::Unknown);
+      EXPECT_EQ(cut.stats.model_states, 60000);
+    }
     const Decision result = checker.check(together.problems[i]);
     EXPECT_EQ(result.verdict, Loaded(model, "forall A. " + bodies[i]).check().verdict) << bodies[i];
     shares.push_back(std::any_of(result.stats.savings.begin(), result.stats.savings.end(),
